@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tests.support.table import Table, notes, snapshot
 from tests.table.goods import POISON, RIFLE, buy, give, stick
 from vttbridge.model.answers import RefusedError
+from vttbridge.model.commands import Act
 from vttbridge.table.browse import search, shelve
 
 BARE = {"seq", "id", "type", "at", "command"}
@@ -198,3 +199,25 @@ def test_a_secret_card_tells_its_readers_that_it_is_one():
         event = table.do("buy", by=table.ann, character=kay, ware=rope, secret=secret)
         assert ('"secret":true' in table.seen(replace(event, patches=None), table.ann)) == secret
         assert "secret" not in table.seen(event, table.bob)
+
+
+class Scheme(Act, frozen=True):
+    """A rule whose author forgot to say who sees it, or says so too late."""
+
+    late: bool
+
+    def perform(self, turn):
+        turn.card.title = "The Spy schemes"
+        turn.card.note("The Spy bribes a guard.")
+        turn.roll("The Spy's luck", "1d6")
+        if self.late:
+            turn.card.about(None, "Something stirs")
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_card_reaches_only_the_gm_until_its_audience_is_stated(table, late):
+    event = table._decide(Scheme(late, id="scheme"), table.gm, [4])
+    assert "The Spy's luck" in table.seen(event, table.gm)
+    for seat in (table.ann, table.spectator):
+        assert "Spy" not in table.seen(event, seat)
+        assert not seen(table, event, seat).get("rolls")

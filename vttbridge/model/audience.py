@@ -5,6 +5,7 @@ from vttbridge.model.entities import Seat
 Audience = tuple[str, ...] | None
 """None is everyone. A tuple is the GMs and those seats."""
 
+EVERYONE: Audience = None
 GM_ONLY: tuple[str, ...] = ()
 
 

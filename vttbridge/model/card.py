@@ -2,15 +2,16 @@
 
 from fractions import Fraction
 
-from vttbridge.model.audience import Audience, narrowed, widened
+from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
 from vttbridge.model.events import Mark, Modifier, Note, Rolled
 
 
 class Card:
-    """Each part reaches those who can see the card and the character that the part is about.
+    """Until `about` or `show` states its audience, a card and each part added to it are the GM's.
 
+    A part reaches those who can see both the card and the character that the part is about.
     That is the card's own character unless the part names another with `who`. So the title
     and outcome of a card for several characters must name none of them.
     """
@@ -19,7 +20,8 @@ class Card:
         self.kind = kind
         self.title = ""
         self.character: Character | None = None
-        self.audience: Audience = None
+        self._audience = EVERYONE
+        self._stated = False
         self.created: str | None = None
         self.success: bool | None = None
         self.outcome = ""
@@ -31,23 +33,34 @@ class Card:
         self.notes: list[Note] = []
         self.forecasts: dict[str, Fraction] = {}
 
+    @property
+    def audience(self) -> Audience:
+        return self._audience if self._stated else GM_ONLY
+
+    def show(self, title: str, to: Audience) -> None:
+        """Name the card and its audience. Do it before any roll: it decides who sees the dice."""
+        self.title, self._stated = title, True
+        self.restrict(to)
+
     def about(self, character: Character | None, title: str, *, secret: bool = False) -> None:
-        """Name the card. Call it before any roll, since it decides who sees the dice."""
-        self.title, self.character = title, character
+        """Show the card to those who can see the character or, if `secret`, to its players."""
+        self.character = character
         if secret:
-            self.restrict(insiders(character))
-        elif character:
-            self.restrict(onlookers(character))
+            self.show(title, insiders(character))
+        else:
+            self.show(title, onlookers(character) if character else EVERYONE)
 
     def restrict(self, audience: Audience) -> None:
-        self.audience = narrowed(self.audience, audience)
+        self._audience = narrowed(self._audience, audience)
 
     def share_with(self, character: Character) -> None:
-        self.audience = widened(self.audience, insiders(character))
+        self._audience = widened(self._audience, insiders(character))
 
     def audience_for(self, who: Character | None) -> Audience:
+        if not self._stated:
+            return GM_ONLY
         subject = who or self.character
-        return onlookers(subject) if subject else None
+        return onlookers(subject) if subject else EVERYONE
 
     def modifier(self, name: str, value: int, who: Character | None = None) -> int:
         """List a modifier unless it is zero, and hand its value back for summing."""

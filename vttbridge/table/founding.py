@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Command
 from vttbridge.model.context import Context
 from vttbridge.model.entities import ONLY, Campaign, Clock, Shop
@@ -41,7 +42,8 @@ def found(
         shop = Shop(turn.new_id(), "General store", open=True)
         turn.put(shop)
         stock(turn, shop, [Listing(*ware) for ware in system.starter_shop()])
-    turn.card.kind, turn.card.title, turn.card.outcome = "create_table", name, system.name
+    turn.card.show(name, EVERYONE)
+    turn.card.kind, turn.card.outcome = "create_table", system.name
     event = event_of(turn)
     event.anchors, event.epoch = announce(context, 2), epoch
     return event

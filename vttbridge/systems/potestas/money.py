@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from vttbridge.model.answers import RefusedError
+from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
 from vttbridge.model.fields import Input
 from vttbridge.systems.potestas.rules import HUNDREDFOLD, MONEY, Rules
@@ -27,9 +28,8 @@ def money_text(money: Decimal) -> str:
     return f"{money.normalize():,f}P"
 
 
-def worth(turn: Play, value: int) -> str:
-    credit_money(turn, value)
-    return f"Value {value} is about {money_text(money_of(turn.rules, value))}"
+def worth(rules: Rules, value: int) -> str:
+    return f"Value {value} is about {money_text(money_of(rules, value))}"
 
 
 def credit_money(turn: Play, value: int) -> None:
@@ -50,11 +50,12 @@ class Convert(Act, frozen=True):
         if (self.value is None) == (self.money is None):
             raise RefusedError("bad_request", "Give either a Value or a sum of money.")
         if self.value is not None:
-            turn.card.title = worth(turn, self.value)
+            turn.card.show(worth(turn.rules, self.value), EVERYONE)
+            credit_money(turn, self.value)
             return
         money = Decimal(str(self.money))
         value = value_to_pay(turn.rules, money)
-        turn.card.title = f"{money_text(money)} is Value {value}"
+        turn.card.show(f"{money_text(money)} is Value {value}", EVERYONE)
         credit_money(turn, value)
         if money_of(turn.rules, value) != money:
-            turn.card.note(f"That rounds up: {worth(turn, value)}.")
+            turn.card.note(f"That rounds up: {worth(turn.rules, value)}.")

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.audience import Audience, narrowed
+from vttbridge.model.audience import EVERYONE, Audience, narrowed
 from vttbridge.model.commands import Act
 from vttbridge.model.downtime import QUARTER
 from vttbridge.model.draft import onlookers
@@ -85,7 +85,8 @@ class NewSeason(Act, frozen=True):
         season = turn.clock.period + 1
         if self.season not in (None, season):
             raise RefusedError("stale", f"The next season is number {season}.")
-        turn.card.title, turn.card.hours = f"Season {season}", self.hours
+        turn.card.show(f"Season {season}", EVERYONE)
+        turn.card.hours = self.hours
         turn.put(replace(turn.clock, period=season, hour=turn.clock.hour + self.hours))
         for dossier in turn.all(Dossier):
             turn.put(replace(dossier, hours=0))

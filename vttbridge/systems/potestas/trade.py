@@ -26,7 +26,7 @@ from vttbridge.model.wealth_check import (
     with_cost,
     with_gain,
 )
-from vttbridge.systems.potestas.money import worth
+from vttbridge.systems.potestas.money import credit_money, worth
 from vttbridge.systems.potestas.rules import RESTRICTED_HOURS
 from vttbridge.systems.potestas.sheet import FLOOR, Licence, Options, Play, Possession, Price
 from vttbridge.systems.potestas.wealth import credit_gaps, move, swing
@@ -67,7 +67,8 @@ def buy(turn: Play, order: Order[Price], options: Options) -> None:
     errand = _Errand(quick, price.value, _delay(turn, price), 20 if options.take == 20 else 1)
     need_hours(turn, buyer, errand.longest)
     if turn.quoting:
-        turn.card.note(f"{worth(turn, price.value)}.")
+        turn.card.note(f"{worth(turn.rules, price.value)}.")
+        credit_money(turn, price.value)
         credit_gaps(turn)
     wealth = turn.sheet(buyer).wealth
     bonus = turn.card.modifier("Wealth", wealth) + turn.ruled()

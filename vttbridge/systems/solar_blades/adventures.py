@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
+from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act, Command
 from vttbridge.model.entities import Character, Prompt
 from vttbridge.model.fields import CharacterId, Input, PendingId, Role
@@ -62,7 +63,7 @@ class StartAdventure(Act, frozen=True):
         for pending in turn.choices():
             turn.remove(pending)
         turn.put(replace(clock, period=clock.period + 1, phase=UNDER_WAY))
-        turn.card.title = f"Adventure {clock.period + 1} begins"
+        turn.card.show(f"Adventure {clock.period + 1} begins", EVERYONE)
         for character in turn.all(Character):
             if character.visibility != "gm" and character.id not in spared:
                 _squander(turn, character)
@@ -77,7 +78,7 @@ class EndAdventure(Command, frozen=True):
             raise RefusedError("wrong_phase", "The adventure has ended already.")
         _recover(turn)
         turn.put(replace(turn.clock, phase=OVER))
-        turn.card.title = "The adventure ends"
+        turn.card.show("The adventure ends", EVERYONE)
         turn.card.conclude("Credits and Luck recover")
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal, get_args
 from msgspec.structs import asdict, replace
 
 from vttbridge.model.answers import RefusedError
+from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act, Command
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, Role
@@ -99,9 +100,9 @@ class BeginPlay(Command, frozen=True):
     """End outfitting for everyone, so that shopping takes time from now on."""
 
     def perform(self, turn: Play) -> None:
+        turn.card.show("Play begins", EVERYONE)
         if not end_outfitting(turn):
             raise RefusedError("bad_request", "Nobody is still outfitting.")
-        turn.card.title = "Play begins"
         turn.card.conclude("Shopping takes time from now on")
 
 

@@ -139,8 +139,7 @@ class DeclareDefault(Command, frozen=True):
             if borrower is None:
                 raise RefusedError("bad_request", "Name those who answer for the party's loan.")
             debtors = [borrower]
-        turn.card.title = f"Default on {debt.name}"
-        turn.card.restrict(turn.audience_of(debt))
+        turn.card.show(f"Default on {debt.name}", turn.audience_of(debt))
         for debtor in debtors:
             sheet = turn.sheet(debtor)
             turn.set_sheet(debtor, replace(sheet, defaults=sheet.defaults + 1))

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError, at_most
+from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
 from vttbridge.model.fields import Input, Name, OwnCharacterId
 from vttbridge.model.shopping import Goods, Shopping, buyer_of, place_order
@@ -55,12 +56,12 @@ class Convert(Act, frozen=True):
         money = f"{dollars_text(cash)} ({int(cash * GUILDERS_PER_DOLLAR):,} guilders)"
         if self.dc is None:
             up, down = dc_to_pay(rules, cash), dc_worth(rules, cash)
-            turn.card.title = f"{money} is DC {up}"
+            turn.card.show(f"{money} is DC {up}", EVERYONE)
             if down != up:
                 turn.card.note(f"That rounds up, for paying. As income it is DC {down}.")
         else:
             about = "under" if self.dc < rules.cash[0].dc else "about"
-            turn.card.title = f"DC {self.dc} is {about} {money}"
+            turn.card.show(f"DC {self.dc} is {about} {money}", EVERYONE)
         credit_cash_table(turn)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
+from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Command
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
@@ -58,6 +59,7 @@ class NewCycle(Command, frozen=True):
             raise RefusedError(
                 "wrong_phase", "Run this cycle's upkeep first, or choose to skip it."
             )
+        turn.card.show(f"Cycle {clock.period + 1} begins", EVERYONE)
         _settle_choices(turn)
         for character in turn.all(Character):
             old = turn.sheet(character)
@@ -65,5 +67,4 @@ class NewCycle(Command, frozen=True):
             fresh = Sheet(old.wealth, old.commerce, strain=old.next_strain, discreet=discreet)
             turn.set_sheet(character, replace(fresh, cycle=clock.period + 1))
         turn.put(replace(clock, period=clock.period + 1, phase=""))
-        turn.card.title = f"Cycle {clock.period + 1} begins"
         turn.card.conclude("Purchasing reopens")

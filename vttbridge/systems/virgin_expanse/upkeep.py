@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError, at_most
-from vttbridge.model.audience import narrowed
+from vttbridge.model.audience import EVERYONE, narrowed
 from vttbridge.model.commands import Act, Command
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import PARTY, Character, Item
@@ -109,7 +109,7 @@ class RunUpkeep(Act, frozen=True):
             assets[turn.find(Character, self.party_payer or next(iter(assets))).id] += shared
         at_most(MOST_TESTS, sum(map(len, assets.values())), "upkeep tests a cycle, so exempt some")
         turn.put(replace(turn.clock, phase=LOGISTICS))
-        turn.card.title = "The Logistics Phase"
+        turn.card.show("The Logistics Phase", EVERYONE)
         turn.card.note("The upkeep numbers are vttbridge's own, not the game's.", mark="ours")
         turn.ruled()
         for payer, held in assets.items():

@@ -5,6 +5,7 @@ from typing import Annotated, Generic
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
+from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Command
 from vttbridge.model.downtime import DAY, hours_text
 from vttbridge.model.entities import Character, Dossier
@@ -41,7 +42,7 @@ class Configure(Command, Generic[RulesT], frozen=True):
         turn.put(new)
         if new.rules != old.rules:
             reword_conditions(turn)
-        turn.card.title = "The table's settings change"
+        turn.card.show("The table's settings change", EVERYONE)
         turn.card.conclude(f"Changed: {differences(old, new)}")
 
 
@@ -60,7 +61,8 @@ class AdvanceClock(Command, frozen=True):
         for dossier in turn.all(Dossier):
             turn.put(replace(dossier, hours=0))
         day, hour = divmod(turn.clock.hour, DAY)
-        turn.card.title, turn.card.hours = "Time passes", self.hours
+        turn.card.show("Time passes", EVERYONE)
+        turn.card.hours = self.hours
         turn.card.conclude(f"Day {day + 1:,}, {hour:02}:00")
         if self.downtime is not None:
             turn.card.note(f"Everyone has {hours_text(self.downtime)} of downtime.")

@@ -122,8 +122,7 @@ class Award(Command, frozen=True):
             turn.audience_of(_pay(turn, *due)) for due in zip(self.to, shares, strict=True)
         ]
         card = turn.card
-        card.title = self.reason or "An award"
-        card.restrict(reduce(widened, audiences))
+        card.show(self.reason or "An award", reduce(widened, audiences))
         # The whole total would tell onlookers what a hidden recipient got.
         known = sum(n for n, a in zip(shares, audiences, strict=True) if covers(a, card.audience))
         if self.each:

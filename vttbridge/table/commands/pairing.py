@@ -25,8 +25,8 @@ class PairCode(IssuesLink, frozen=True):
         if not turn.by_gm and seat.id != turn.seat.id:
             raise RefusedError("forbidden", "You can only pair your own seat.")
         add_key(turn, seat, turn.context.token_hash, turn.context.now + CODE_MINUTES * 60_000)
-        turn.card.title, turn.card.created = f"A pairing code for {seat.name}", seat.id
-        turn.card.restrict((seat.id,))
+        turn.card.show(f"A pairing code for {seat.name}", (seat.id,))
+        turn.card.created = seat.id
 
 
 class Redeem(Command, frozen=True):
@@ -41,8 +41,7 @@ class Redeem(Command, frozen=True):
         seat = turn.stored(Seat, code.seat)
         turn.remove(code)
         add_key(turn, seat, turn.context.token_hash)
-        turn.card.title = f"{seat.name} pairs a browser"
-        turn.card.restrict((seat.id,))
+        turn.card.show(f"{seat.name} pairs a browser", (seat.id,))
 
 
 class Admit(Command, frozen=True):
@@ -71,5 +70,5 @@ class Admit(Command, frozen=True):
         else:
             raise RefusedError("forbidden", "Only a player's seat can be joined this way.")
         link_account(turn, seat, self.account)
-        turn.card.title, turn.card.created = f"{seat.name} is admitted", seat.id
-        turn.card.restrict(GM_ONLY)
+        turn.card.show(f"{seat.name} is admitted", GM_ONLY)
+        turn.card.created = seat.id

@@ -21,8 +21,7 @@ from vttbridge.table import playing
 def _show(turn: AnyTurn, pending: Pending[Any, Any], outcome: str) -> None:
     """Make the card one that only those concerned with `pending` see."""
     turn.card = Card(turn.card.kind)
-    turn.card.title = pending.title
-    turn.card.restrict(turn.audience_of(pending))
+    turn.card.show(pending.title, turn.audience_of(pending))
     turn.card.conclude(outcome)
 
 
@@ -85,7 +84,8 @@ def hold(turn: AnyTurn, why: HeldError) -> None:
     appealed = tuple(dict.fromkeys(turn.appeals))
     approval = replace(pending, stage="approval", text=text, appealed=appealed)
     _enqueue(turn, approval, "Waiting for the GM")
-    turn.card.audience = turn.audience_of(pending)
+    for helper in pending.consented:
+        turn.card.share_with(turn.stored(Character, helper))
 
 
 def _resume(turn: AnyTurn, pending: Pending[Any, Any], ruling: Ruling = NO_RULING) -> None:

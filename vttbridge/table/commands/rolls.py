@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from vttbridge import dice
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.audience import GM_ONLY
+from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
 from vttbridge.model.fields import Input, Role
 from vttbridge.model.turn import AnyTurn
@@ -26,9 +26,8 @@ class Roll(Command, frozen=True):
             formula = dice.parse(self.formula)
         except dice.DiceError as error:
             raise RefusedError("bad_formula", str(error)) from None
-        turn.card.title = formula.comment
-        if self.visibility != "public":
-            turn.card.restrict((turn.seat.id,))
+        public = self.visibility == "public"
+        turn.card.show(formula.comment, EVERYONE if public else (turn.seat.id,))
         if self.visibility == "blind":
             turn.card.outcome = "Rolled blind for the GM"
         try:

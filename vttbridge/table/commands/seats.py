@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from vttbridge.model import limits
 from vttbridge.model.answers import RefusedError, at_most
-from vttbridge.model.audience import GM_ONLY
+from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
 from vttbridge.model.entities import Character, Key, Pending, Seat
 from vttbridge.model.fields import Input, Name, Role, SeatId
@@ -66,8 +66,8 @@ class Invite(IssuesLink, frozen=True):
         seat = add_seat(turn, self.name, role, turn.context.token_hash, overlay=overlay)
         if self.account:
             link_account(turn, seat, self.account)
-        turn.card.title, turn.card.created = f"{seat.name} is invited", seat.id
-        turn.card.restrict(GM_ONLY)
+        turn.card.show(f"{seat.name} is invited", GM_ONLY)
+        turn.card.created = seat.id
 
 
 class Reissue(IssuesLink, frozen=True):
@@ -84,8 +84,8 @@ class Reissue(IssuesLink, frozen=True):
             # A known tabletop account is let back in without the GM being asked.
             turn.put(replace(seat, accounts=()))
         add_key(turn, seat, turn.context.token_hash)
-        turn.card.title, turn.card.created = f"{seat.name} gets a new link", seat.id
-        turn.card.restrict(GM_ONLY)
+        turn.card.show(f"{seat.name} gets a new link", GM_ONLY)
+        turn.card.created = seat.id
 
 
 class RenameSeat(Command, frozen=True):
@@ -100,7 +100,7 @@ class RenameSeat(Command, frozen=True):
         if not turn.by_gm and seat.id != turn.seat.id:
             raise RefusedError("forbidden", "You can only rename yourself.")
         turn.put(replace(seat, name=self.name))
-        turn.card.title = f"{seat.name} is now {self.name}"
+        turn.card.show(f"{seat.name} is now {self.name}", EVERYONE)
 
 
 class Revoke(Command, frozen=True):
@@ -117,5 +117,4 @@ class Revoke(Command, frozen=True):
             turn.remove(entity)
         for character in turn.all(Character):
             turn.put(replace(character, owners=tuple(o for o in character.owners if o != seat.id)))
-        turn.card.title = f"{seat.name}'s seat is revoked"
-        turn.card.restrict(GM_ONLY)
+        turn.card.show(f"{seat.name}'s seat is revoked", GM_ONLY)

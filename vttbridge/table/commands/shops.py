@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from vttbridge.model import limits
 from vttbridge.model.answers import RefusedError, at_most
-from vttbridge.model.audience import GM_ONLY
+from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
 from vttbridge.model.entities import Shop, Ware
 from vttbridge.model.fields import Input, Name, PriceT, ShopId, Text, WareId
@@ -33,8 +33,7 @@ class Listing(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
 
 
 def _for_gms(turn: AnyTurn, title: str, outcome: str = "") -> None:
-    turn.card.title = title
-    turn.card.restrict(GM_ONLY)
+    turn.card.show(title, GM_ONLY)
     turn.card.conclude(outcome)
 
 
@@ -53,8 +52,8 @@ class AddShop(Command, frozen=True):
         at_most(limits.SHOPS, len(turn.state.all(Shop)) + 1, "shops at a table")
         shop = Shop(turn.new_id(), self.name, self.open)
         turn.put(shop)
-        turn.card.title, turn.card.created = f"A new shop: {shop.name}", shop.id
-        turn.card.restrict(turn.audience_of(shop))
+        turn.card.show(f"A new shop: {shop.name}", turn.audience_of(shop))
+        turn.card.created = shop.id
 
 
 class EditShop(Command, frozen=True):
@@ -72,7 +71,7 @@ class EditShop(Command, frozen=True):
         if new.open == old.open:
             _for_gms(turn, f"{new.name} is updated", f"Changed: {differences(old, new)}")
         else:
-            turn.card.title = f"{new.name} opens" if new.open else f"{old.name} closes"
+            turn.card.show(f"{new.name} opens" if new.open else f"{old.name} closes", EVERYONE)
 
 
 class RemoveShop(Command, frozen=True):

@@ -2,6 +2,7 @@
 
 from vttbridge.model.commands import Command
 from vttbridge.table.commands import (
+    awards,
     campaign,
     characters,
     items,
@@ -23,7 +24,7 @@ COMMON: tuple[type[Command], ...] = (
     characters.EditSheet,
     characters.RemoveCharacter,
     characters.AllowRetries,
-    characters.Award,
+    awards.Award,
     items.GiveItem,
     items.EditItem,
     items.RemoveItem,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from vttbridge.dice import FormulaError, parse, roll
+from vttbridge.dice import FormulaError, parse, parse_repeated, roll
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,45 @@ from vttbridge.dice import FormulaError, parse, roll
 def test_canonical_text(typed, text, comment):
     parsed = parse(typed)
     assert (parsed.text, parsed.comment) == (text, comment)
+
+
+@pytest.mark.parametrize(
+    ("typed", "repeats", "text", "comment"),
+    [
+        ("4#1d20+2", 4, "1d20+2", ""),
+        (" 6 # 4d6k3 # stats #2", 6, "4d6kh3", "stats #2"),
+        ("３＃ｄ％", 3, "1d100", ""),
+        ("2#floor(dF/2)", 2, "floor(1dF/2)", ""),
+        ("20#50d6", 20, "50d6", ""),
+        ("1#d6", 1, "1d6", ""),
+        ("1d20 #2", 1, "1d20", "2"),
+        ("1d20 # 2d6 on a hit", 1, "1d20", "2d6 on a hit"),
+        ("3 # a comment", 1, "3", "a comment"),
+        ("3 # 2nd wound, add 1", 1, "3", "2nd wound, add 1"),
+    ],
+)
+def test_repeats(typed, repeats, text, comment):
+    count, parsed = parse_repeated(typed)
+    assert (count, parsed.text, parsed.comment) == (repeats, text, comment)
+
+
+@pytest.mark.parametrize(
+    ("typed", "position", "cause"),
+    [
+        ("0#1d6", 1, "from 1 to 20 times"),
+        (" 21#1d6", 2, "from 1 to 20 times"),
+        ("20#51d6", 4, "at most 1,000 dice"),
+        ("4#1d20zz", 7, "expected a modifier"),
+        ("4#1d", 5, "number of sides"),
+        ("3 # takes 2d6", 5, "found 'takes 2d6'"),
+        ("4#1d20d4", 7, "would leave none"),
+        ("2#3#1d6", 2, "no dice"),
+        ("1.5#1d6", 4, "no dice"),
+    ],
+)
+def test_refused_repeats(typed, position, cause):
+    with pytest.raises(FormulaError, match=f"position {position}: .*{cause}"):
+        parse_repeated(typed)
 
 
 REFUSALS = [  # formula, position, part of the message
@@ -57,6 +96,34 @@ REFUSALS = [  # formula, position, part of the message
     ("3d6x10", 4, "multiply with *"),
     ("4dFr", 4, "which Fate faces"),
     ("1d0", 3, "sides"),
+    # would be misread
+    ("4#1d20+2", 2, "several rolls"),
+    (" ６ ＃ 4D6k3 # stats", 4, "several rolls"),
+    ("2+2#d20", 4, "no dice"),
+    ("2#3#1d6", 2, "no dice"),
+    ("2d6r!=4", 5, "no 'not equal'"),
+    ("2d6!=4", 4, "x=4"),
+    ("5d10cs<>1", 7, "no 'not equal'"),
+    ("1d20 ≠ 4", 6, "no 'not equal'"),
+    ("2d6r==4", 5, "write = "),
+    ("5d10cs=>8", 7, "write >= "),
+    ("2d6r=<2", 5, "write <= "),
+    ("1d20d4", 5, "1d20+1d4"),
+    ("2d6dh2", 4, "would leave none"),
+    ("4d6kh2dl2", 7, "would leave none"),
+    ("2d6x1d4", 6, "would leave none"),
+    ("2d6kh5", 4, "keeps 5 of only 2"),
+    ("1d20k20", 5, "keeps 20 of only 1"),
+    ("2d6xokh5", 6, "keeps 5 of only 4"),
+    ("2d6x1>4kh5", 8, "keeps 5 of only 3"),
+    ("1+floor(1d6r7/2)", 12, "never shows 7"),
+    ("3d6xo10", 4, "multiply with *"),
+    ("5d6cs8", 4, "never shows 8"),
+    ("1d6x>6", 4, "write >=6"),
+    ("2d6r<1", 4, "write <=1"),
+    ("2d6r0<3", 4, "cap of 0"),
+    ("2d6min7", 4, "each die"),
+    ("3d6max15", 4, "each die"),
     # bound to fail
     ("1d1x", 4, "never end"),
     ("1d6rr<7", 4, "never end"),

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from vttbridge.dice import Roll, VoidRollError, evaluate, parse, roll
+from vttbridge.dice import Roll, VoidRollError, evaluate, parse_recorded, roll
 
 # Each case's `oracle` names the independent rollers that gave its total.
 CROSS_CHECKED = json.loads(Path(__file__).with_name("formulas.json").read_text("utf-8"))
@@ -30,7 +30,7 @@ def test_agrees_with_other_rollers(case):
         assert sides == expected_sides
         return face
 
-    result = evaluate(parse(case["expr"]), draw)
+    result = evaluate(parse_recorded(case["expr"]), draw)
     assert result.total == case["total"]
     assert [(die.sides, die.face) for die in result.dice] == dice
 
@@ -69,7 +69,11 @@ TOTALS = [
     ("3d6cf", [1, 5, 6], 1),
     ("3d6kh2cs>1", [2, 3, 4], 2),
     ("2d6min4cs>=4", [1, 5], 1),
-    ("2d6dl5", [3, 4], 0),
+    ("1d20kh", [3], 3),
+    ("2d6xkh5", [6, 4, 1], 11),
+    ("1d20cs>=25", [20], 0),
+    ("2d6min6", [1, 2], 12),
+    ("2d6r!>4", [1, 2, 5, 3], 10),
     ("2dFr<0", [1, 2, 3], 1),
     ("0d6+2", [], 2),
     # arithmetic

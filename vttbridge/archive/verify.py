@@ -184,7 +184,7 @@ def _faces(given: list[dice.Die]) -> dice.Draw:
 def _compare(event: _Event, roll: Rolled, draw: dice.Draw) -> None:
     name, total = _named(event, roll), None
     try:
-        result = dice.roll(roll.formula, draw)
+        result = dice.evaluate(dice.parse_recorded(roll.formula), draw)
         expected, total = result.dice, result.total
     except dice.VoidRollError as void:
         expected = void.dice

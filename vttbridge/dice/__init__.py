@@ -2,7 +2,7 @@
 
 from vttbridge.dice.errors import DiceError, FormulaError, VoidRollError
 from vttbridge.dice.formula import Formula
-from vttbridge.dice.parser import parse
+from vttbridge.dice.parser import parse, parse_recorded, parse_repeated
 from vttbridge.dice.result import Die, Draw, Roll
 from vttbridge.dice.rolling import evaluate, roll
 
@@ -16,5 +16,7 @@ __all__ = [
     "VoidRollError",
     "evaluate",
     "parse",
+    "parse_recorded",
+    "parse_repeated",
     "roll",
 ]

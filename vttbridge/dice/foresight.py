@@ -23,15 +23,16 @@ from vttbridge.dice.formula import (
 Span = tuple[Number, Number] | None  # lowest and highest; None when unknown
 
 
-def refuse_hopeless(root: Node) -> None:
+def refuse_hopeless(root: Node, repeats: int) -> None:
     """Raise FormulaError for endless or too many dice, a zero divisor or an outsize total."""
-    span = _Foresight().span(root)
+    span = _Foresight(repeats).span(root)
     if span and (span[0] > MAX_TOTAL or span[1] < -MAX_TOTAL):
         raise FormulaError(f"the total would be beyond ±{MAX_TOTAL:,}", 1)
 
 
 class _Foresight:
-    def __init__(self) -> None:
+    def __init__(self, repeats: int) -> None:
+        self.repeats = repeats
         self.certain_draws = 0
 
     def span(self, node: Node) -> Span:
@@ -77,7 +78,7 @@ class _Foresight:
         return min(fewest * low, most * low), max(fewest * high, most * high)
 
     def spend(self, draws: int, position: int) -> None:
-        self.certain_draws += draws
+        self.certain_draws += draws * self.repeats
         if self.certain_draws > MAX_DICE:
             raise FormulaError(f"a formula may roll at most {MAX_DICE:,} dice", position)
 

@@ -1,5 +1,6 @@
 """Read Foundry's dice notation, writing its canonical form on the way.
 
+    repeated = [count "#"] formula
     formula  = sum ["#" comment]
     sum      = product {("+" | "-") product}
     product  = signed {("*" | "/") signed}
@@ -22,6 +23,7 @@ from vttbridge.dice.formula import (
     MAX_DEPTH,
     MAX_LENGTH,
     MAX_MODIFIERS,
+    MAX_REPEATS,
     MAX_SIDES,
     MAX_TOTAL,
     Arithmetic,
@@ -35,6 +37,7 @@ from vttbridge.dice.formula import (
     Step,
     plain_sum,
 )
+from vttbridge.dice.mistakes import refuse_mistakes
 
 # What word processors, PDFs and East Asian keyboards put in place of ASCII. Each character
 # becomes exactly one, so positions still refer to the text as typed.
@@ -54,39 +57,80 @@ _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
 _BRACKET = re.compile(r"(abs|ceil|floor|round|)\s*\(")
 _MODIFIER = re.compile(r"(rr?|xo?|!|k[hl]?|d[hl]?|min|max|c[sf])([0-9]*)")
 _COMPARISON = re.compile(r"([<>]=?|[=≤≥])([0-9]*)")
+_FOREIGN_COMPARISON = re.compile(r"\s*(!=|<>|≠|==|=>|=<)")
+_LIKE_DICE = re.compile(r"[0-9]d|(?<![a-z])d(?:\s*[0-9%]|f\b)")
+_REPEATS = re.compile(rf"\s*([0-9]+)\s*#(?=[^#]*?(?:{_LIKE_DICE.pattern}))")
 _LABEL = re.compile(r"\[[^\[\]]*\]")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _CANONICAL = {"!": "x", "k": "kh", "d": "dl", "≤": "<=", "≥": ">="}
+_OUR_COMPARISON = {"==": "=", "=>": ">=", "=<": "<="}
 
 
 @lru_cache(maxsize=512)
 def parse(formula: str) -> Formula:
-    """Read a formula, or raise FormulaError if it is not understood or is bound to fail."""
-    if len(formula) > MAX_LENGTH:
-        raise FormulaError(f"a formula may have at most {MAX_LENGTH} characters", MAX_LENGTH + 1)
-    if control := _NOT_TEXT.search(formula):
-        raise FormulaError(f"{control[0]!r} is not a printable character", control.end())
+    """Read one roll, or raise FormulaError if it is unclear, a mistake or bound to fail."""
+    return _Parser(formula).intended()
+
+
+@lru_cache(maxsize=512)
+def parse_repeated(formula: str) -> tuple[int, Formula]:
+    """As `parse`, with how many times to roll it: 4 for `4#1d20`, and 1 for `1d20`."""
+    parser = _Parser(formula)
+    repeats = parser.repeats()
+    return repeats, parser.intended(repeats)
+
+
+@lru_cache(maxsize=512)
+def parse_recorded(formula: str) -> Formula:
+    """Read the formula of a roll that was made. A mistake in it is no fault of the dice."""
     return _Parser(formula).formula()
 
 
 class _Parser:
     def __init__(self, typed: str) -> None:
+        if len(typed) > MAX_LENGTH:
+            reason = f"a formula may have at most {MAX_LENGTH} characters"
+            raise FormulaError(reason, MAX_LENGTH + 1)
+        if control := _NOT_TEXT.search(typed):
+            raise FormulaError(f"{control[0]!r} is not a printable character", control.end())
         self.typed = typed
         self.source = typed.translate(_LOOKALIKES)
         self.at = 0
         self.depth = 0
-        self.terms = 0
+        self.terms: list[Dice] = []
         self.canonical = ""
 
-    def formula(self) -> Formula:
+    def repeats(self) -> int:
+        """Dice after `3#` make it a count. Otherwise it is the number 3, with a comment."""
+        if not (match := self.take(_REPEATS)):
+            return 1
+        if not 1 <= int(match[1]) <= MAX_REPEATS:
+            reason = f"a roll can be repeated from 1 to {MAX_REPEATS} times"
+            raise FormulaError(reason, match.start(1) + 1)
+        return int(match[1])
+
+    def intended(self, repeats: int = 1) -> Formula:
+        formula = self.formula(repeats)
+        for dice in self.terms:
+            refuse_mistakes(dice)
+        return formula
+
+    def formula(self, repeats: int = 1) -> Formula:
+        if match := _REPEATS.match(self.source, self.at):
+            raise FormulaError("this asks for several rolls, where only one fits", match.end())
         root = self.sum()
         if self.peek() not in ("", "#"):
             self.expected("+, -, * or /")
+        if not self.terms and _LIKE_DICE.search(self.source, self.at):
+            raise FormulaError(
+                "no dice would fall, as # starts a comment; to roll four times, write 4#1d20",
+                self.at + 1,
+            )
         # Stored rolls are parsed again, so `d%` growing into `1d100` must not pass the limit.
         if len(self.canonical) > MAX_LENGTH:
             reason = f"written out in full, this has more than {MAX_LENGTH} characters"
             raise FormulaError(reason, self.at)
-        refuse_hopeless(root)
+        refuse_hopeless(root, repeats)
         return Formula(self.canonical, _tidy(self.typed[self.at + 1 :]), root, plain_sum(root))
 
     def sum(self) -> Node:
@@ -168,7 +212,7 @@ class _Parser:
             raise FormulaError(f"a die has from 1 to {MAX_SIDES:,} sides", match.start(2) + 1)
         self.canonical += f"{count}d{sides}"
         modifiers: list[Modifier] = []
-        while suffix := self.take(_MODIFIER):
+        while suffix := self.next_modifier():
             if len(modifiers) == MAX_MODIFIERS:
                 reason = f"a dice term may have at most {MAX_MODIFIERS} modifiers"
                 raise FormulaError(reason, suffix.start() + 1)
@@ -177,8 +221,23 @@ class _Parser:
             self.expected("a modifier such as kh, dl, r, x, min or cs")
         if _COMPARISON.match(self.peek()):
             raise FormulaError("a comparison belongs to a modifier, as in 5d10cs>=8", self.at + 1)
-        self.terms += 1
-        return Dice(count, sides, tuple(modifiers), self.terms - 1, match.start() + 1)
+        self.terms.append(Dice(count, sides, tuple(modifiers), len(self.terms), match.start() + 1))
+        return self.terms[-1]
+
+    def next_modifier(self) -> re.Match[str] | None:
+        self.refuse_foreign_comparison()
+        return self.take(_MODIFIER)
+
+    def refuse_foreign_comparison(self) -> None:
+        """Left alone, `r!=4` would read as `r` and then an explosion on 4."""
+        if not (match := _FOREIGN_COMPARISON.match(self.source, self.at)):
+            return
+        if ours := _OUR_COMPARISON.get(match[1]):
+            reason = f"write {ours} in place of {match[1]}, as in 5d10cs{ours}8"
+        else:
+            reason = "there is no 'not equal'; compare with =, <, <=, > or >=, as in 2d6r<4"
+            reason += ", or explode on a face with x=4" * (match[1] == "!=")
+        raise FormulaError(reason, match.start(1) + 1)
 
     def modifier(self, match: re.Match[str], sides: Sides) -> Modifier:
         name = _CANONICAL.get(match[1], match[1])
@@ -202,6 +261,7 @@ class _Parser:
     def conditional(self, name: str, number: int | None, sides: Sides, position: int) -> Modifier:
         """Finish a reroll, explosion or count. `number` is a cap if a comparison follows it."""
         self.canonical += name if number is None else f"{name}{number}"
+        self.refuse_foreign_comparison()
         if match := self.take(_COMPARISON):
             if not match[2]:
                 self.expected("a number to compare with")
@@ -215,10 +275,6 @@ class _Parser:
             if sides == "F":
                 raise FormulaError(f"say which Fate faces, as in {name}<0 or {name}>0", position)
             number = sides if name in ("x", "xo", "cs") else 1
-        elif name == "x" and number > (1 if sides == "F" else sides):
-            # Whoever types 3d6x10 for starting money wants a product.
-            reason = f"x explodes dice, and a d{sides} never shows {number}; multiply with *"
-            raise FormulaError(reason, position)
         return Modifier(name, number, position)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:

@@ -33,7 +33,8 @@ def formula(data):
         return chance.randint(1, sides)
 
     try:
-        roll = dice.roll(data.decode(errors="replace"), draw)
+        _, parsed = dice.parse_repeated(data.decode(errors="replace"))
+        roll = dice.evaluate(parsed, draw)
     except dice.VoidRollError as void:
         return void
     except dice.FormulaError as error:
@@ -88,7 +89,7 @@ def shop(data):
 
 def formula_seeds():
     yield from (b"4d6kh3+2 # hit", b"floor((2d8r<2x)/3)*1d%[luck]", b"4dFmin0-10d10cs>=7cf1")
-    yield from (b"abs(round(1d6xo/7))-ceil(3d6!dl1max5)", b"2d20rr=1kl")
+    yield from (b"abs(round(1d6xo/7))-ceil(3d6!dl1max5)", b"2d20rr=1kl", b"6#4d6k3 # stats")
 
 
 def frame_seeds():

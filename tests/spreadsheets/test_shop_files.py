@@ -1,62 +1,11 @@
 import io
 import zipfile
 
-import msgspec
-import openpyxl
 import pytest
-from odf.opendocument import OpenDocumentSpreadsheet
-from odf.table import Table, TableCell, TableRow
-from odf.text import P
 
-from vttbridge.spreadsheets import read_shop
-from vttbridge.systems import SYSTEMS
+from tests.spreadsheets.files import ods, problem, read, wares, xlsx
 
 SHOP = [{"name": "Épée", "price": {"dc": 15}}, {"name": "Rope, 10 m", "price": {"dc": 4}}]
-
-
-def read(data, system="stardrive"):
-    return read_shop(data.encode() if isinstance(data, str) else data, "shop", SYSTEMS[system])
-
-
-def wares(data, system="stardrive"):
-    shop = read(data, system)
-    assert shop.problems == []
-    return msgspec.to_builtins(shop.listings)
-
-
-def problem(data, system="stardrive"):
-    shop = read(data, system)
-    assert shop.listings == []
-    [only] = shop.problems
-    return only
-
-
-def xlsx(cells=None, **sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-        for place, value in (cells or {}).items():
-            sheet[place] = value
-    book.save(file)
-    return file.getvalue()
-
-
-def ods(rows, *, last_repeats=1):
-    book, table, file = OpenDocumentSpreadsheet(), Table(name="Shop"), io.BytesIO()
-    for values in rows:
-        row = TableRow(numberrowsrepeated=last_repeats if values is rows[-1] else 1)
-        for value in values:
-            typed = {"valuetype": "float", "value": value}
-            cell = TableCell(**({"valuetype": "string"} if isinstance(value, str) else typed))
-            cell.addElement(P(text=str(value)))
-            row.addElement(cell)
-        row.addElement(TableCell(numbercolumnsrepeated=16_000))
-        table.addElement(row)
-    book.spreadsheet.addElement(table)
-    book.write(file)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -79,6 +28,34 @@ def test_files_as_people_save_them_give_the_same_shop(text):
 def test_one_accent_is_enough(encoding, name, before):
     text = "name,dc\n" + "Rope,4\n" * before + f"{name},5\n"
     assert wares(text.encode(encoding))[-1]["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Меч", "cp1251"),
+        ("Щит", "cp1251"),
+        ("Автомат AK-47", "cp1251"),
+        ("Σπαθί", "cp1253"),
+        ("חרב", "cp1255"),
+        ("长剑", "gbk"),
+        ("장검", "cp949"),
+    ],
+)
+@pytest.mark.parametrize("before", [0, 300])
+def test_another_alphabet_needs_unicode(name, encoding, before):
+    text = "name,dc\n" + "Rope,4\n" * before + f"{name},5\n"
+    assert f"Line {before + 2}: " in problem(text.encode(encoding))
+    assert "CSV UTF-8" in problem(text.encode(encoding))
+    assert wares(text)[-1]["name"] == name
+
+
+def test_a_file_that_does_not_state_its_letters_shows_how_they_were_read():
+    [remark] = read("name,dc\nRope,4\nMeč,5\nŁuk,6".encode("cp1250")).remarks
+    assert "Line 3: " in remark
+    assert "“Meè”" in remark
+    assert "CSV UTF-8" in remark
+    assert read("name,dc\nMeč,5").remarks == read("name,dc\nRope,4").remarks == []
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,15 @@ import unicodedata
 
 from msgspec import inspect
 
-from vttbridge.spreadsheets.columns import Column, squeezed, without_money
-from vttbridge.spreadsheets.problems import ProblemError
+from vttbridge.spreadsheets.columns import Column, squeezed
+from vttbridge.spreadsheets.marks import without_footnotes, without_money
+from vttbridge.spreadsheets.problems import LeftOutError, ProblemError
 
 _YES = {"true", "yes", "y", "x", "1", "✓", "✔", "☑", "wahr", "vrai", "verdadero"}
 _NO = {"false", "no", "n", "0", "☐", "falsch", "faux", "falso"}
 _NOTHING = {"-", "–", "—", "n/a", "none", "null"}
 _UNLIMITED = {"unlimited", "infinite", "∞"}
+_NOT_WHOLE = "is not a whole number. Write one, in digits."
 
 _WORDS: dict[str, dict[str, object]] = {
     "availability": {
@@ -52,17 +54,19 @@ def cleaned(cell: str) -> str:
 
 def value_of(column: Column, text: str) -> object:
     """None leaves the column at its default. A problem's message follows the quoted cell."""
-    kind, lower = column.kind, text.casefold()
+    kind = column.kind
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise ProblemError("is a spreadsheet error. Fix its formula.")
     if isinstance(kind, inspect.StrType):
         return _text(kind, " ".join(text.split()) if column.required else text)
+    text = without_footnotes(text)
+    lower = text.casefold()
     if lower in _NOTHING or (column.key == "stock" and lower in _UNLIMITED):
         return None
     if (known := _WORDS.get(column.key, {}).get(squeezed(text))) is not None:
         return known
     if isinstance(kind, inspect.IntType):
-        return _bounded(kind, _whole_number(_unlabelled(column, text)))
+        return _bounded(kind, _figure(column, text))
     if isinstance(kind, inspect.LiteralType):
         return _choice(kind, text)
     if lower in _YES or lower in _NO or squeezed(text) in column.same:
@@ -82,6 +86,19 @@ def _choice(kind: inspect.LiteralType, text: str) -> object:
             return value
     words = ", ".join(str(value).replace("_", " ") for value in kind.values)
     raise ProblemError(f"is not known. Write one of: {words}.")
+
+
+def _figure(column: Column, text: str) -> int:
+    # Normalising would turn these into plain digits.
+    if any(unicodedata.category(character) == "No" for character in text):
+        raise ProblemError(_NOT_WHOLE)
+    figure = _unlabelled(column, text)
+    number = _whole_number(figure)
+    if column.is_whole_price and figure.startswith("+"):
+        raise LeftOutError(
+            f"adds to the price of something else. To sell it, write its own {column.title}."
+        )
+    return number
 
 
 def _unlabelled(column: Column, text: str) -> str:
@@ -113,7 +130,7 @@ def _whole_number(text: str) -> int:
     # "1,500" would match as one and a half first, but nobody writes a whole number so.
     match = _NUMBER.fullmatch(re.sub(r"^([+-]?[1-9]\d{0,2}),(\d{3})$", r"\1\2", text))
     if not match or int(match["fraction"] or 0):
-        raise ProblemError("is not a whole number. Write one, in digits.")
+        raise ProblemError(_NOT_WHOLE)
     return int(match["sign"] + re.sub(r"\D", "", match["whole"]))
 
 

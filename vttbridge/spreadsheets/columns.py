@@ -10,6 +10,7 @@ from msgspec import inspect
 
 from vttbridge.model.system import AnySystem
 from vttbridge.protocol.mirror import Mirror
+from vttbridge.spreadsheets.marks import money_sign, without_footnotes, without_money
 from vttbridge.table.commands.shops import Listing
 
 MOST_COLUMNS = 256
@@ -21,9 +22,8 @@ _SAME = {
     "modifier": ("mod", "cost modifier", "price modifier", "difficulty modifier"),
     "availability": ("avail", "availability step"),
     "craftsmanship": ("craft",),
-    "quantity": ("qty",),
     "progress_level": ("pl",),
-    "stock": ("in stock",),
+    "stock": ("in stock", "stock level", "stock count", "qty in stock", "quantity in stock"),
     "hidden": ("hide",),
 }
 """Headings that mean a column as surely as its key and its title do."""
@@ -33,7 +33,8 @@ _LIKELY = {
     "availability": ("rarity",),
     "rarity": ("availability",),
     "craftsmanship": ("quality",),
-    "quantity": ("scale",),
+    "quantity": ("qty", "scale"),
+    "stock": ("qty", "quantity", "count", "units", "inventory", "on hand", "qty available"),
     "restriction": ("restricted", "legality"),
 }
 """Headings that mean it only in a file with none of those."""
@@ -42,16 +43,12 @@ MAYBE_PRIVATE = {"notes", "description", "comment", "comments", "remarks"}
 """Players read a ware's note, so a column that may be the GM's own is never taken for it."""
 
 _ANY_PRICE = ("price", "cost", "value", "purchase price", "unit price", "difficulty")
-_MONEY = re.compile(r"[$€£¥]|\b(?:dollars?|credits?|cr|usd|eur|gbp)\b\.?", re.IGNORECASE)
 
 
 def squeezed(text: str) -> str:
     """Only the letters and digits, so that "Very Rare" is "very_rare"."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text[:200]).casefold())
-
-
-def without_money(text: str) -> str:
-    return _MONEY.sub("", text)
+    plain = unicodedata.normalize("NFKC", without_footnotes(text[:200]))
+    return re.sub(r"[\W_]+", "", plain.casefold())
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +65,14 @@ class Column:
     def is_money(self) -> bool:
         return self.key == "cost"
 
+    @property
+    def is_whole_price(self) -> bool:
+        """Whether it is a price in itself, as a DC is and a modifier is not."""
+        return self.key in ("dc", "value", "cost")
+
     def fit(self, heading: str) -> int:
         """2 if a heading surely means this column, 1 if it is likely to, and otherwise 0."""
-        if not self.is_money and _MONEY.search(heading):
+        if not self.is_money and money_sign(heading):
             return 0
         word = squeezed(without_money(heading))
         return 2 if word in self.same else int(word in self.likely)

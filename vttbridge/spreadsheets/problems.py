@@ -5,6 +5,10 @@ class ProblemError(Exception):
     """The message names the cause and the fix."""
 
 
+class LeftOutError(ProblemError):
+    """A row is no ware, and the rest of the file can do without it."""
+
+
 def quoted(text: str) -> str:
     """A cell in a message: on one line, and short whatever the cell holds."""
     line = " ".join(text[:200].split())

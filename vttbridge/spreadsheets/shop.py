@@ -21,7 +21,8 @@ from vttbridge.spreadsheets.columns import (
     columns_of,
     squeezed,
 )
-from vttbridge.spreadsheets.problems import ProblemError, quoted
+from vttbridge.spreadsheets.marks import without_footnotes
+from vttbridge.spreadsheets.problems import LeftOutError, ProblemError, quoted
 from vttbridge.spreadsheets.text import Row
 from vttbridge.table.commands.shops import Listing
 
@@ -35,7 +36,7 @@ _TOO_MANY = f"A shop holds at most {WARES_PER_SHOP:,} wares. Split the file."
 
 
 class ShopFile(NamedTuple):
-    """With any `problems`, nothing may be imported. `remarks` tell what was left out."""
+    """With any `problems`, nothing may be imported. `remarks` tell what to look over."""
 
     listings: list[Listing[Any]]
     problems: list[str]
@@ -87,16 +88,23 @@ def _headings(rows: Iterable[Row], system: AnySystem) -> _Headings:
 
 
 def _read_text(data: bytes, system: AnySystem) -> ShopFile:
-    content = text.decoded(data)
+    content, certain = text.decoded(data)
     found = {mark: _headings(text.rows(content, mark), system) for mark in text.DELIMITERS}
     mark = max(found, key=lambda mark: found[mark].required)
+    # First, since headings in another alphabet would only be reported as missing.
+    doubt = None if certain else text.doubt_about_letters(text.rows(content, mark, quotes=False))
+    shop = _read_delimited(content, mark, found[mark], system)
+    return shop._replace(remarks=[doubt, *shop.remarks]) if doubt else shop
+
+
+def _read_delimited(content: str, mark: str, headings: _Headings, system: AnySystem) -> ShopFile:
     try:
-        return _Reader(system, found[mark], mark).read(text.rows(content, mark))
+        return _Reader(system, headings, mark).read(text.rows(content, mark))
     except ProblemError:
         if mark != "\t" or _QUOTED_CELL.search(content):
             raise
     # A spreadsheet copies a cell such as "Lucky" dice to the clipboard with no quotes round it.
-    return _Reader(system, found[mark], mark).read(text.rows(content, mark, quotes=False))
+    return _Reader(system, headings, mark).read(text.rows(content, mark, quotes=False))
 
 
 def _read_workbook(data: bytes, system: AnySystem) -> ShopFile:
@@ -147,7 +155,9 @@ class _Reader:
         listings, problems, remarks = self._shop
         for line, cells in self._ware_rows(rows):
             try:
-                listings.append(self._ware(cells))
+                listings.append(self._ware(line, cells))
+            except LeftOutError as reason:
+                remarks.append(f"Line {line}, {quoted(self._name(cells))}, was left out. {reason}")
             except ProblemError as problem:
                 problems.append(f"Line {line}: {problem}")
             if len(listings) + len(problems) > WARES_PER_SHOP:
@@ -161,9 +171,12 @@ class _Reader:
             remarks.append(remark + hint * (squeezed(heading) in MAYBE_PRIVATE))
         return self._shop
 
+    def _name(self, cells: list[str]) -> str:
+        [place] = [place for column, place in self._places.items() if column.key == "name"]
+        return "".join(cells[place : place + 1])
+
     def _ware_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         headings = [cleaned(cell) for cell in self._headings.cells[:MOST_COLUMNS]]
-        [name] = [place for column, place in self._places.items() if column.key == "name"]
         for count, (line, raw) in enumerate(rows):
             if count > _MOST_ROWS:
                 raise ProblemError(f"Line {line}: {_TOO_MANY}")
@@ -174,7 +187,7 @@ class _Reader:
             if (
                 line < self._headings.line
                 or (len(filled) == 1 and filled[0].startswith("# "))
-                or squeezed("".join(cells[name : name + 1])) in _TOTALS
+                or squeezed(self._name(cells)) in _TOTALS
             ):
                 self._shop.remarks.append(f"Line {line}, {quoted(filled[0])}, was left out.")
             else:
@@ -193,7 +206,7 @@ class _Reader:
                 'headings. Add a heading, or put quotes round a cell such as "1,500".'
             )
 
-    def _ware(self, cells: list[str]) -> Listing[Any]:
+    def _ware(self, line: int, cells: list[str]) -> Listing[Any]:
         self._check_width(cells)
         price: dict[str, object] = {}
         ware: dict[str, object] = {"price": price}
@@ -202,7 +215,11 @@ class _Reader:
             try:
                 value = value_of(column, cell) if cell else None
             except ProblemError as problem:
-                raise ProblemError(f"{column.title} {quoted(cell)} {problem}") from None
+                raise type(problem)(f"{column.title} {quoted(cell)} {problem}") from None
+            # A raised figure could also be a power, as in 10³.
+            if type(value) is int and without_footnotes(cell) != cell:
+                remark = f"Line {line}: {column.title} {quoted(cell)} was read as {value:,}."
+                self._shop.remarks.append(remark)
             if value is not None:
                 (price if column.of_price else ware)[column.key] = value
             elif column.required:

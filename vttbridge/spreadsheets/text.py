@@ -2,11 +2,12 @@
 
 import csv
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from charset_normalizer import from_bytes
 
-from vttbridge.spreadsheets.problems import ProblemError
+from vttbridge.spreadsheets.problems import ProblemError, quoted
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, counting from 1, and its cells."""
@@ -16,7 +17,12 @@ _MOST_LINES = 2**20
 """A spreadsheet may save all of its rows, though they are empty."""
 
 
-def decoded(data: bytes) -> str:
+_WORD = re.compile(r"[^\s\0-@\[-`{-~]{2,}")
+_SAVE_AS_UNICODE = "save the file as CSV UTF-8 or xlsx"
+
+
+def decoded(data: bytes) -> tuple[str, bool]:
+    """The text, and whether its letters are certain, as only Unicode's are."""
     # A one-character sample and these thresholds turn the statistics off, which misjudge short
     # files. That leaves the byte-order mark, and then the first encoding that fits every byte.
     match = from_bytes(
@@ -33,7 +39,36 @@ def decoded(data: bytes) -> str:
     text = str(match)
     if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
         raise ProblemError(f"That file has over {_MOST_LINES:,} lines. Delete the empty ones.")
-    return text
+    return text, match.encoding != "cp1252"
+
+
+def doubt_about_letters(found: Iterable[Row]) -> str | None:
+    """A remark for rows read as Windows-1252, whose bytes are other letters in other countries.
+
+    A cell that cannot be Western text is a problem.
+    """
+    remark = None
+    for line, cells in found:
+        for cell in (cell for cell in cells if not cell.isascii()):
+            if _is_garbled(cell):
+                raise ProblemError(
+                    f"Line {line}: the letters of {quoted(cell)} cannot be read. "
+                    f"To keep them, {_SAVE_AS_UNICODE}."
+                )
+            if not remark and len(cell) > 1:
+                remark = (
+                    f"Line {line}: check the letters of {quoted(cell)}, and of other names. "
+                    f"If any is wrong, {_SAVE_AS_UNICODE}."
+                )
+    return remark
+
+
+def _is_garbled(cell: str) -> bool:
+    """Western words mix accented letters with plain ones. "Ìå÷", which was "Меч", has no plain."""
+    unusual = "".join(word for word in _WORD.findall(cell) if not word.isascii())
+    if any(map(str.isascii, unusual)):
+        return False
+    return len(unusual) > 3 or sum(map(str.isalpha, unusual)) > 1
 
 
 def rows(text: str, delimiter: str, *, quotes: bool = True) -> Iterator[Row]:

@@ -21,6 +21,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from vttbridge.spreadsheets.formats import Formats, parser
 from vttbridge.spreadsheets.problems import ProblemError
 from vttbridge.spreadsheets.text import Row
 
@@ -54,20 +55,16 @@ class _Measure:
         self._value = ""
 
     def read(self, part: bytes) -> None:
-        parser = expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler, parser.EntityDeclHandler = self._text, self._entity
+        xml = parser()
+        xml.StartElementHandler, xml.EndElementHandler = self._start, self._end
+        xml.CharacterDataHandler = self._text
         self._is_xlsx = False
-        parser.Parse(part, True)
+        xml.Parse(part, True)
         self._next_sheet()
 
     def finish(self) -> None:
         uses = self._shared_uses
         self._copy(sum(length * uses[n] for n, length in enumerate(self._shared_lengths)))
-
-    def _entity(self, *_: object) -> None:
-        raise ProblemError(_DAMAGED)
 
     def _text(self, text: str) -> None:
         self._length += len(text)
@@ -144,18 +141,19 @@ class _Measure:
 
 
 def _measured(data: bytes) -> io.BytesIO:
-    copy, measure = io.BytesIO(), _Measure()
+    copy, measure, formats = io.BytesIO(), _Measure(), Formats()
     with zipfile.ZipFile(io.BytesIO(data)) as given, zipfile.ZipFile(copy, "w") as kept:
         names = dict.fromkeys(given.namelist())
         parts = [given.getinfo(n) for n in names if n.endswith((".xml", ".rels", "mimetype"))]
         if len(parts) > _MOST_PARTS or sum(part.file_size for part in parts) > MOST_UNPACKED:
             raise ProblemError(_TOO_BIG)
-        for part in parts:
+        for part in sorted(parts, key=lambda part: not part.filename.endswith("styles.xml")):
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ProblemError(_DAMAGED)
             with given.open(part) as file:
                 content = file.read(part.file_size)
             if content and not (part.filename == "mimetype" and len(content) < 64):
+                content = formats.written_in(content)
                 measure.read(content)
             kept.writestr(part.filename, content)
     measure.finish()

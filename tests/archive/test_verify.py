@@ -6,10 +6,13 @@ import pytest
 
 from scripts.make_fixtures import new_table, play
 from vttbridge.archive.verify import VerifyError, verify
+from vttbridge.dice import parse, parse_repeated
 from vttbridge.model.entities import Seat
 from vttbridge.server import backups
 from vttbridge.server.settings import Storage
 from vttbridge.server.table_log import TableLog
+
+MISTAKES = ("2d6rx=4", "1d20d4", "2d6kh5", "1d6r7", "3d6xo10", "2d6r0<3", "2d6min7")
 
 
 async def record_of(store, table):
@@ -50,6 +53,25 @@ async def game(folder):
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     return asyncio.run(game(tmp_path_factory.mktemp("game")))
+
+
+async def test_repeats_check_out_and_so_do_mistaken_formulas_that_were_once_rolled(
+    tmp_path, monkeypatch
+):
+    store = await Storage(tmp_path).open()
+    try:
+        log, _ = await new_table(store, "stardrive")
+        await play(log, "roll", formula="6#4d6k3")
+        await play(log, "roll", formula="20#6/(1d2-1)")
+        with monkeypatch.context() as lenient:
+            lenient.setattr("vttbridge.dice.parser.refuse_mistakes", lambda dice: None)
+            for formula in MISTAKES:
+                await play(log, "roll", formula=formula)
+        parse.cache_clear()
+        parse_repeated.cache_clear()
+        assert check(await record_of(store, log.table)).checked == 26 + len(MISTAKES)
+    finally:
+        await store.close()
 
 
 def test_an_honest_record_checks_out(played):

@@ -60,11 +60,12 @@ async def meddle(page, from_server=None, from_client=None):
 async def test_every_honest_roll_is_verified_live_and_in_history(page, proxy, table):
     await sit(page, proxy, table["tokens"]["player"])
     assert await page.evaluate("[isSecureContext, typeof crypto.subtle]") == [False, "undefined"]
-    formulas = [case["expr"] for case in FORMULAS] + [
+    formulas = [case["expr"] for case in FORMULAS if case["expr"] != "2d6kh5"] + [
         *(
             "6/floor(1d9999/9999)",
             "900d2x",
-            "7",
+            "6#4d6k3",
+            "9#6/(1d2-1)",
             "1d6/7*1.1",
             "-round(-3d6/4)[a*b]",
             "abs(ceil(4dF/-3))",

@@ -2,9 +2,11 @@
 
 from hashlib import sha256
 
+from tests.support.table import notes
 from tests.table.goods import RIFLE
 from vttbridge.dice.fair import CHAIN_LENGTH
 from vttbridge.table.decide import renew_dice
+from vttbridge.table.views import view
 
 
 def roll(table, **more):
@@ -31,6 +33,35 @@ def test_a_roll_that_fails_after_its_dice_stands_as_void_and_spends_its_link(tab
     assert (event.outcome[:4], event.rolls[0].total, event.fair.n) == ("Void", None, 1)
     assert [die.face for die in event.rolls[0].dice] == [1]
     assert roll(table).fair.n == 2
+
+
+def test_repeats_are_one_event_on_one_link(table):
+    event = roll(table, formula="3 # 1d20+2 # goblins", faces=[5, 20, 1])
+    assert [(r.formula, r.total) for r in event.rolls] == [("1d20+2", n) for n in (7, 22, 3)]
+    assert (event.title, event.fair.n, roll(table).fair.n) == ("goblins", 1, 2)
+
+
+def test_a_void_repeat_leaves_the_others_standing(table):
+    event = roll(table, formula="3#6/(1d2-1)", faces=[2, 1, 2])
+    assert [r.total for r in event.rolls] == [6, None, 6]
+    assert (event.success, notes(event)) == (None, ["The roll is void: it divided by zero."])
+
+
+def test_repeats_stop_when_explosions_have_used_up_the_dice(table):
+    event = roll(table, formula="20#1d6x", faces=([6] * 599 + [1]) * 2)
+    assert [len(r.dice) for r in event.rolls] == [600, 600]
+    assert notes(event) == ["Stopped after 2 of 20 rolls, at the limit of 1,000 dice."]
+
+
+def test_secret_repeats_stay_secret_and_blind_ones_tell_nothing(table):
+    secret = roll(table, formula="2#1d6", faces=[1, 2], visibility="gm")
+    assert [r.secret for r in view(secret, table.ann).rolls] == [True, True]
+    assert (view(secret, table.bob).rolls, secret.fair) == (None, None)
+    for faces in ([2, 2], [1, 2], [6] * 1000):
+        blind = roll(table, formula="2#6/(1d6x-1)", faces=faces, visibility="blind")
+        seen = view(blind, table.ann)
+        assert (seen.rolls, seen.notes, seen.outcome) == ([], None, "Rolled blind for the GM")
+        assert sum(len(r.dice) for r in view(blind, table.gm).rolls) == len(faces)
 
 
 def test_each_public_event_takes_the_next_link_and_undo_does_not_rewind(table):

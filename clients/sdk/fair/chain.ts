@@ -12,9 +12,12 @@ export class Chain {
   spent = 0;
   /** The id of the event that each link served. */
   readonly served = new Map<number, string>();
+  /** How many links had been revealed by the time this client was given the anchor. */
+  readonly missed: number;
   #links: string[];
 
-  constructor(anchor: string) {
+  constructor(anchor: string, missed = 0) {
+    this.missed = missed;
     this.#links = [anchor];
   }
 

@@ -34,6 +34,12 @@ const TOTALS: [string, Die[], number | null, boolean | null][] = [
   ["round(-1d6/2)", [d6(5)], -2, true],
   ["6/(1d6-1)", [d6(1)], null, true],
   ["6/(1d6-1)", [d6(2)], null, false],
+  // Mistakes that the server refuses, and that old logs hold.
+  ["1d6dl4", [d6(3, { dropped: true })], 0, true],
+  ["2d6kh5", [d6(4), d6(2)], 6, true],
+  ["1d6rx=4", [d6(1, { rerolled: true }), d6(4), d6(2)], 6, true],
+  ["1d6r0<3", [d6(1)], 1, true],
+  ["1d6min7", [d6(1, { value: 7 })], 7, true],
   ["sqrt(1d6)", [d6(4)], 2, null],
 ];
 

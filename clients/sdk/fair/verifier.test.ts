@@ -165,3 +165,16 @@ test("history is checked against the chains held, and is honest about the rest",
   expect(verifier.verdict(roll("old", 3)), /^unverified.*ended before this page connected/);
   expect(verifier.verdict({ ...roll("a", 4), fair: { chain: "a", n: 4, link: "zz" } }), /^failed/);
 });
+
+test("where no die fell there is nothing to verify, though a wrong sum still fails", () => {
+  const { hear } = watching();
+  assert.equal(hear(event({ rolls: [{ formula: "4", total: 4, dice: [] }] })), null);
+  assert.equal(hear(event({ rolls: [{ formula: "0d6", total: 0, dice: [] }] })), null);
+  expect(hear(event({ rolls: [{ formula: "2+2", total: 5, dice: [] }] })), /^failed/);
+});
+
+test("a verdict says whether this page saw the server commit to the dice", () => {
+  const { hear, verifier } = watching(4);
+  expect(verifier.verdict(roll("a", 4)), /^verified.*server's word/);
+  assert.doesNotMatch(`${hear(roll("a", 5))?.reason}`, /server's word/);
+});

@@ -29,6 +29,10 @@ const unverified = (reason: string): Verdict => ({ state: "unverified", reason }
 const nonceOf = (event: TableEvent) => event.asked ?? event.command ?? "";
 const WRONG_ID = "The dice were not made from the id of the command that asked for them.";
 const REUSED = "This roll reuses a link that was already revealed, so its dice could be foreseen.";
+const COMMITTED = "The faces and totals follow from dice that the server had already locked in.";
+const ON_RECORD =
+  "The faces and totals follow from the server's record of its dice. This page was not " +
+  "connected then, so it takes the server's word that they were locked in before the roll.";
 const RANK = { failed: 0, unverified: 1, verified: 2 };
 
 /** The gravest of these, and the first among equals. */
@@ -56,6 +60,7 @@ export class Verifier {
 
   snapshot({ anchors = [], used = 0, last = "" }: Chains): void {
     this.#current = [];
+    if (anchors[0]) this.#learn(anchors[0], used);
     this.#announce(anchors);
     this.#used = used;
     const chain = this.#chains.get(this.#current[0] ?? "");
@@ -111,10 +116,14 @@ export class Verifier {
   }
 
   #announce(anchors: readonly Anchor[]): void {
-    for (const { chain, anchor } of anchors) {
-      if (!this.#chains.has(chain)) this.#chains.set(chain, new Chain(anchor));
-      this.#current.push(chain);
+    for (const anchor of anchors) {
+      this.#learn(anchor, 0);
+      this.#current.push(anchor.chain);
     }
+  }
+
+  #learn({ chain, anchor }: Anchor, missed: number): void {
+    if (!this.#chains.has(chain)) this.#chains.set(chain, new Chain(anchor, missed));
   }
 
   #advance({ chain: name, n, link }: Fair): Verdict | null {
@@ -204,20 +213,17 @@ export class Verifier {
     }
     if ((chain.served.get(n) ?? event.id) !== event.id) return failed(REUSED);
     chain.served.set(n, event.id);
-    return {
-      state: "verified",
-      reason: `The faces and totals follow from link ${n} of the server's announced chain.`,
-    };
+    return { state: "verified", reason: n > chain.missed ? COMMITTED : ON_RECORD };
   }
 
   #checkRolls({ rolls }: TableEvent): Verdict | null {
-    const verdicts = (rolls ?? []).map((roll): Verdict => {
+    const verdicts = (rolls ?? []).map((roll): Verdict | null => {
       const sound = addsUp(roll);
       if (sound === false) return failed(`The result of ${roll.formula} does not fit its dice.`);
+      if (roll.dice.length === 0) return null;
       if (roll.entered) return unverified("The GM typed in dice that were rolled at the table.");
       if (roll.secret) return unverified("Secret dice do not come from the public chain.");
-      if (!sound) return unverified(`This client cannot work out the total of ${roll.formula}.`);
-      return { state: "verified", reason: "No dice were needed, and the total is right." };
+      return sound ? null : unverified(`This client cannot work out the total of ${roll.formula}.`);
     });
     return worst(...verdicts);
   }

@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar, Literal
 
 from vttbridge import dice
+from vttbridge.dice.formula import MAX_DICE
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
@@ -23,18 +24,29 @@ class Roll(Command, frozen=True):
 
     def perform(self, turn: AnyTurn) -> None:
         try:
-            formula = dice.parse(self.formula)
+            repeats, formula = dice.parse_repeated(self.formula)
         except dice.DiceError as error:
             raise RefusedError("bad_formula", str(error)) from None
         public = self.visibility == "public"
         turn.card.show(formula.comment, EVERYONE if public else (turn.seat.id,))
-        if self.visibility == "blind":
+        blind = self.visibility == "blind"
+        audience = GM_ONLY if blind else None
+        if blind:
             turn.card.outcome = "Rolled blind for the GM"
-        try:
-            turn.judge(
-                "", formula.text, max, audience=GM_ONLY if self.visibility == "blind" else None
-            )
-        except RefusedError:
-            # That a blind roll was void would tell its roller something of the faces.
-            if self.visibility != "blind":
-                raise
+        remarks = []
+        for made in range(repeats):
+            # Explosions can take repeats past the limit that the parser saw them fit.
+            if sum(len(roll.dice) for roll in turn.card.rolls) >= MAX_DICE:
+                remarks.append(
+                    f"Stopped after {made} of {repeats} rolls, at the limit of {MAX_DICE:,} dice."
+                )
+                break
+            try:
+                turn.judge("", formula.text, max, audience=audience)
+            except RefusedError as void:
+                # Raising voids the whole card: other repeats too, and in a blind roller's sight.
+                if repeats == 1 and not blind:
+                    raise
+                remarks.append(void.refusal.message)
+        for remark in dict.fromkeys(remarks):
+            turn.card.private_note(remark, audience)

@@ -101,3 +101,5 @@ def test_a_new_epoch_retires_every_chain(table):
     table.state.apply(renewed)
     assert hashed(roll(table).fair.link) == renewed.anchors[0].anchor
     assert table.state.chains.anchors == renewed.anchors
+    used = table.log[0].anchors[0], renewed.anchors[0]
+    assert table.state.used_anchors == {anchor.chain: anchor.anchor for anchor in used}

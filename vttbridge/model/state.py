@@ -37,10 +37,14 @@ class State:
         event_id: str = "",
         chains: Chains | None = None,
         entities: Iterable[Entity] = (),
+        used_anchors: dict[str, str] | None = None,
     ) -> None:
         self.seq = seq
         self.event_id = event_id
         self.chains = chains or Chains()
+        # By chain, for all that ever served a roll. It only grows, so it is kept out of `chains`,
+        # which every client is sent on joining.
+        self.used_anchors = used_anchors or {}
         self.kinds: dict[str, dict[str, Any]] = {entity.kind: {} for entity in ENTITIES}
         self.children: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         for entity in entities:
@@ -65,6 +69,7 @@ class State:
             if fair.chain != chains.anchors[0].chain:
                 del chains.anchors[0]
             chains.used, chains.last = fair.n, fair.link
+            self.used_anchors[fair.chain] = chains.anchors[0].anchor
         if event.anchors:
             chains.anchors += event.anchors
 

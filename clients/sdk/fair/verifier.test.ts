@@ -162,8 +162,26 @@ test("history is checked against the chains held, and is honest about the rest",
   const { verifier } = watching(900);
   expect(verifier.verdict(roll("a", 3)), /^verified/);
   expect(verifier.verdict(roll("a", 3)), /^failed.*reuses/);
-  expect(verifier.verdict(roll("old", 3)), /^unverified.*ended before this page connected/);
+  expect(verifier.verdict(roll("old", 3)), /^unverified.*did not send its record/);
   expect(verifier.verdict({ ...roll("a", 4), fair: { chain: "a", n: 4, link: "zz" } }), /^failed/);
+});
+
+test("an anchor from history checks old rolls, and revives no chain", () => {
+  const { hear, verifier } = watching();
+  verifier.recall([...anchors("old"), { chain: "a", anchor: link("x", 0) }]);
+  expect(verifier.verdict(roll("old", 1000)), /^verified.*server's word/);
+  expect(verifier.verdict(roll("old", 1000)), /^failed.*reuses/);
+  const fair = { chain: "old", n: 3, link: link("x", 3) };
+  expect(verifier.verdict({ ...roll("x", 3), fair }), /^failed.*committed/);
+  expect(hear(roll("old", 1001)), /^failed.*retired/);
+  expect(hear(roll("a", 1)), /^verified/);
+});
+
+test("an anchor from history does not vouch for a roll that this page had asked for", () => {
+  const { send, verifier } = watching();
+  send("roll");
+  verifier.recall(anchors("late"));
+  expect(verifier.verdict(roll("late", 1, { command: "mine" })), /^unverified.*before the server/);
 });
 
 test("where no die fell there is nothing to verify, though a wrong sum still fails", () => {

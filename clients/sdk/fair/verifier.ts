@@ -46,7 +46,7 @@ const publicDice = (event: TableEvent): Die[] =>
 
 /** Follows a table's hash chains, and judges each event's dice against them. */
 export class Verifier {
-  /** Every chain ever announced, in that order. A chain keeps the first anchor heard for it. */
+  /** Every chain ever heard of, in that order. A chain keeps the first anchor heard for it. */
   #chains = new Map<string, Chain>();
   /** The chains that are not retired, the one in use first, and its last link. */
   #current: string[] = [];
@@ -65,6 +65,11 @@ export class Verifier {
     this.#used = used;
     const chain = this.#chains.get(this.#current[0] ?? "");
     if (chain?.has(used, last)) chain.spent = Math.max(chain.spent, used);
+  }
+
+  /** Take the anchors that came with a page of history. They vouch for no roll to come. */
+  recall(anchors: readonly Anchor[]): void {
+    for (const anchor of anchors) this.#learn(anchor, CHAIN_LENGTH);
   }
 
   sending(command: Command, state: TableState | null): void {
@@ -207,7 +212,7 @@ export class Verifier {
     }
     if (!chain) {
       return unverified(
-        "These dice come from a chain that ended before this page connected. " +
+        "The server did not send its record of these dice. " +
           "vttbridge verify can check them in an export.",
       );
     }

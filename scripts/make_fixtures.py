@@ -99,7 +99,7 @@ async def campaign(store: Store, system: str) -> tuple[TableLog, dict[str, str]]
     await play(log, "buy", character=kay, item=rifle, options=options)
     await play(log, "buy", character=zoe, item=poison, options=options, secret=True)
     await play(log, "buy", character=spy, item=rifle, options=options)
-    await store.save_snapshot(log.table, log.position, log.dialect.freeze(log.state))
+    await store.save_snapshot(log.table, *log.snapshot())
     await play(log, "roll", by="player", formula="4d6kh3 # Strength")
     await play(log, "roll", by="player", formula="1d20", visibility="blind")
     await play(log, "give_item", holder=kay, name="Letter", secret=True)

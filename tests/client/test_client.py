@@ -223,5 +223,6 @@ async def test_nothing_is_lost_or_doubled_by_a_kill(server, gm):
     server.kill()
     rolls += [asyncio.create_task(gm.roll("3d6")) for _ in range(20)]
     await asyncio.to_thread(server.start)
-    assert await take(events, 320) == await asyncio.gather(*rolls)
-    assert ((await gm.roll("1d6")).seq, states) == (322, [False, True])
+    told = [event for event in await take(events, 321) if event.type != "new_dice"]
+    assert told == await asyncio.gather(*rolls)
+    assert ((await gm.roll("1d6")).seq, states) == (323, [False, True])

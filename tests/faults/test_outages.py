@@ -70,7 +70,8 @@ async def test_redis_full(tmp_path, redis, caplog):
 
     async with in_process(tmp_path, redis.url) as server:
         event = await weather(server, caplog, room(1), room(0))
-    assert (event["seq"], event["fair"]["n"]) == (3, 2)
+    # Event 3 retired the link that the refused roll had drawn from.
+    assert (event["seq"], event["fair"]["n"]) == (4, 1)
 
 
 async def test_sqlite_full(tmp_path, caplog):
@@ -78,7 +79,8 @@ async def test_sqlite_full(tmp_path, caplog):
         return lambda: server.hub.store._writer.rows(f"PRAGMA max_page_count = {pages}")
 
     async with in_process(tmp_path) as server:
-        assert (await weather(server, caplog, room(1), room(10**6)))["seq"] == 3
+        event = await weather(server, caplog, room(1), room(10**6))
+    assert event["fair"]["n"] == 1
 
 
 async def test_sqlite_locked(tmp_path, caplog, monkeypatch):
@@ -90,7 +92,7 @@ async def test_sqlite_locked(tmp_path, caplog, monkeypatch):
         path = tmp_path / "data" / database.FILE_NAME
         with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as rival:
             event = await weather(server, caplog, run("BEGIN IMMEDIATE"), run("ROLLBACK"))
-    assert event["seq"] == 3
+    assert event["seq"] == 4
 
 
 async def test_a_commit_whose_reply_is_lost_is_told_and_not_made_again(tmp_path, redis):

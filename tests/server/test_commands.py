@@ -104,7 +104,7 @@ async def test_a_kill_loses_no_state_no_repeat_and_no_cursor(tmp_path, redis_url
             cursor = gm.cursor
             message = {"type": "buy", "id": new_id(), "character": kay, "item": RIFLE}
             bought = await resend(gm, message)
-            await roll_many(gm, 998)
+            await roll_many(gm, 997)
             async with server.seat(token) as before:
                 await before.ask("ping")
         server.kill()
@@ -112,11 +112,11 @@ async def test_a_kill_loses_no_state_no_repeat_and_no_cursor(tmp_path, redis_url
         async with server.seat(token, resume=cursor) as back, server.seat(token) as after:
             assert back.welcome["cursor"] == cursor
             assert not back.welcome.get("snapshot")
-            await back.event(1001)
-            assert back.events == gm.events[1:]
+            await back.event(head := back.welcome["head"])
+            assert [e for e in back.events if e["type"] != "new_dice"] == gm.events[1:]
             assert await resend(back, message) == bought
             assert await snapshot(after) == await snapshot(before)
-            assert (await back.do("roll", formula="1d6"))["seq"] == 1002
+            assert (await back.do("roll", formula="1d6"))["seq"] == head + 1
 
 
 async def test_the_chain_switches_to_its_spare_after_1024_links(gm):

@@ -21,7 +21,10 @@ class DiceSource(Struct, frozen=True):
 
 
 class Context(Struct, gc=False):
-    """The last three are for the commands that issue a token, undo an event or import a file."""
+    """`token_hash`, `target` and `listings` are for issuing a token, undoing and importing.
+
+    `id_key` is random and never stored. New ids are made with it, so that they have no order.
+    """
 
     event_id: str
     now: int
@@ -30,6 +33,7 @@ class Context(Struct, gc=False):
     token_hash: str = ""
     target: Event[Any] | None = None
     listings: Sequence[Any] | None = None
+    id_key: bytes = b""
 
 
 class Roller(Protocol):

@@ -1,6 +1,7 @@
 """One command being played: what it may read, change and roll."""
 
 from collections.abc import Callable, Hashable, Sequence
+from hashlib import blake2b
 from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
@@ -96,7 +97,8 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
 
     def new_id(self) -> str:
         self._ids += 1
-        return f"{self.context.event_id[:12]}{self._ids:x}"
+        name = f"{self.context.event_id} {self._ids}".encode()
+        return blake2b(name, key=self.context.id_key, digest_size=7).hexdigest()
 
     def stored(self, kind: type[E], entity_id: str) -> E:
         """An entity that the rules know of, whether or not the asker can see it."""

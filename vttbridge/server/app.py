@@ -46,6 +46,7 @@ async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[
     store = await settings.storage.open()
     chores = []
     try:
+        await store.begin_serving()
         hub = Hub(settings, store)
         await hub.address.publish()
         accepted: set[Connection] = set()

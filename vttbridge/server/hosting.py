@@ -14,10 +14,10 @@ from vttbridge.protocol.messages import Link
 from vttbridge.protocol.mirror import Mirror
 from vttbridge.server import poster, tokens
 from vttbridge.server.addresses import seat_link
+from vttbridge.server.chain_guard import dice_source
 from vttbridge.server.table_log import (
     NoSuchTableError,
     TableLog,
-    dice_source,
     entry_of,
     epoch_name,
     new_context,

@@ -41,7 +41,7 @@ class Hub:
 
     async def _load(self, table: str) -> Runner:
         try:
-            log = await TableLog.load(self.store, table)
+            log = await TableLog.load(self.store, table, serving=True)
             runner = Runner(log, self.address, metered=self.limits.enforced)
             async with self._watching:
                 await self.store.watch(table, runner)

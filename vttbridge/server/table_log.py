@@ -3,16 +3,14 @@
 import asyncio
 import hashlib
 import logging
-import random
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable
-from functools import lru_cache, partial
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
-from vttbridge.dice.fair import Chain
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.context import Context, DiceSource
@@ -20,7 +18,10 @@ from vttbridge.model.entities import Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
 from vttbridge.protocol.dialect import Dialect, dialect_in, encode
-from vttbridge.store import Entry, Head, Position, Store, StoreError
+from vttbridge.server.chain_guard import ChainGuard, dice_source
+from vttbridge.server.used_ids import UsedIds
+from vttbridge.store import Entry, Head, Position, Store, StoreError, StoreUnavailableError
+from vttbridge.table.commands.seats import HOST
 from vttbridge.table.commands.undo import Reversal
 from vttbridge.table.decide import decide, renew_dice
 
@@ -34,9 +35,9 @@ GIVE_WAY = b"give way"
 SNAPSHOT_EVENTS = 500
 _ATTEMPTS = 100
 _PATIENCE = 8
+_TOO_BUSY = "unavailable", "The table is too busy. Try again."
 
 _canonical = msgspec.json.Encoder(order="deterministic").encode
-_secret_draw = partial(random.SystemRandom().randint, 1)
 
 
 class NoSuchTableError(Exception):
@@ -49,12 +50,16 @@ class Repeat(msgspec.Struct):
     event: Event[Any]
 
 
-def dice_source(secret: bytes) -> DiceSource:
-    return DiceSource(lru_cache(maxsize=1)(partial(Chain, secret)), _secret_draw)
+class _Snapshot(msgspec.Struct):
+    """One without `used_ids` is an older kind, and the log is replayed instead."""
+
+    state: msgspec.Raw = msgspec.Raw()
+    used_ids: bytes = b""
 
 
 def new_context(dice: DiceSource) -> Context:
-    return Context(secrets.token_hex(8), time.time_ns() // 1_000_000, dice)
+    noise = secrets.token_bytes(24)
+    return Context(noise[:8].hex(), time.time_ns() // 1_000_000, dice, id_key=noise[8:])
 
 
 def entry_of(event: Event[Any]) -> Entry:
@@ -88,9 +93,9 @@ class TableLog:
     """Callers take turns. `on_event` hears each event once it is stored and applied."""
 
     dialect: Dialect
-    dice: DiceSource
 
-    def __init__(self, store: Store, table: str) -> None:
+    def __init__(self, store: Store, table: str, *, serving: bool = False) -> None:
+        """Only a log that is `serving` players retires chains before a command asks for dice."""
         self.store = store
         self.table = table
         self.state = State()
@@ -102,13 +107,16 @@ class TableLog:
         """The work that the last command took, in seconds of `clock`."""
         self.on_event: Callable[[Event[Any]], None] = lambda event: None
         self.on_replaced: Callable[[], None] = lambda: None
+        self._serving = serving
+        self._guard = ChainGuard(self.secret)
+        self._used_ids = UsedIds()
         self._epoch = self._epoch_name = ""
         self._snapshot_seq = 0
         self._bytes_to_snapshot = 0
 
     @classmethod
-    async def load(cls, store: Store, table: str) -> "TableLog":
-        loaded = cls(store, table)
+    async def load(cls, store: Store, table: str, *, serving: bool = False) -> "TableLog":
+        loaded = cls(store, table, serving=serving)
         await loaded.sync()
         return loaded
 
@@ -116,8 +124,36 @@ class TableLog:
     def position(self) -> Position:
         return Position(self.state.seq, self.state.event_id)
 
-    async def sync(self) -> bool:
-        """Catch up with the store. True if there was anything new."""
+    @property
+    def dice(self) -> DiceSource:
+        return self._guard.dice
+
+    async def sync(self) -> None:
+        """Catch up with the store, and start new chains if the old ones may be known."""
+        await self._catch_up()
+        if self._serving:
+            # A full store still shows its tables. No command gets dice until this succeeds.
+            with suppress(StoreUnavailableError):
+                await self._retire_unsafe_chains()
+
+    async def _retire_unsafe_chains(self) -> None:
+        for _ in range(_ATTEMPTS):
+            if not (self._guard.exposed_link or self._from_another_epoch()):
+                return
+            renewal = renew_dice(self.state, new_context(self.dice), self._epoch_name)
+            if not await self._commit(renewal):
+                await self._catch_up()
+        raise RefusedError(*_TOO_BUSY)
+
+    def _from_another_epoch(self) -> bool:
+        """Whether the store may have lost events that revealed links of these chains."""
+        # Once is enough for an epoch, or two servers on one SQLite file would take turns for ever.
+        if self.state.chains.epoch == self._epoch_name:
+            self._guard.trusted_epoch = self._epoch_name
+        return self._guard.trusted_epoch != self._epoch_name
+
+    async def _catch_up(self) -> bool:
+        """True if there was anything new."""
         before, self.stale = self.position, True
         for _ in range(_ATTEMPTS):
             if (head := await self.store.head(self.table)) is None:
@@ -131,7 +167,7 @@ class TableLog:
         else:
             raise StoreError(f"The log of table {self.table} is damaged. Restore a backup.")
         if head.secret != self.secret:
-            self.secret, self.dice = head.secret, dice_source(head.secret)
+            self.secret, self._guard = head.secret, ChainGuard(head.secret)
         self._epoch, self._epoch_name = head.epoch, epoch_name(head.epoch)
         self.stale = False
         return self.position != before
@@ -141,26 +177,34 @@ class TableLog:
         if not (first := await self.store.read(self.table, 0, 1)):
             return False
         dialect, state, size = dialect_in(first[0].data), State(), 0
-        snapshot = await self.store.load_snapshot(self.table)
+        used_ids, snapshot = UsedIds(), await self.store.load_snapshot(self.table)
         if snapshot and snapshot[0].seq <= head.position.seq:
             try:
-                state, size = dialect.thaw(snapshot[1]), len(snapshot[1])
+                if (saved := msgspec.json.decode(snapshot[1], type=_Snapshot)).used_ids:
+                    state, size = dialect.thaw(bytes(saved.state)), len(snapshot[1])
+                    used_ids = UsedIds(saved.used_ids)
             except msgspec.DecodeError:
                 log.warning("Rebuilding a damaged snapshot", extra={"table": self.table})
         start = Position(state.seq, state.event_id)
         async for page in pages(self.store, self.table, start, head.position):
             for entry in page:
                 state.apply(dialect.events.decode(entry.data))
+                used_ids.add(entry.command)
                 size -= len(entry.data)
         if (state.seq, state.event_id) != head.position:
             return False
-        self.dialect, self.state = dialect, state
+        if self.state.seq:
+            # The log went back under us. Unless its secret is new too, its links may be known.
+            self._guard.exposed_link = "any"
+        self.dialect, self.state, self._used_ids = dialect, state, used_ids
         self._snapshot_seq, self._bytes_to_snapshot = start.seq, size
         self.on_replaced()
         return True
 
     def _take(self, event: Event[Any], entry: Entry) -> None:
         self.state.apply(event)
+        self._used_ids.add(entry.command)
+        self._guard.follow(event)
         self._bytes_to_snapshot -= len(entry.data)
         self.on_event(event)
 
@@ -186,21 +230,31 @@ class TableLog:
         self, seat: Seat, command: Command, *, key: str | None = None, **given: Any
     ) -> Event[Any] | Repeat | Refusal:
         """Decide, commit and apply. `key` must still open the seat; `given` joins the context."""
+        self.spent = 0
+        answer = await self._attempt(seat, command, key, given)
+        if self._guard.exposed_link:
+            # Before the answer, or its asker could hurry to another process with that link.
+            await self._retire_unsafe_chains()
+        return answer
+
+    async def _attempt(
+        self, seat: Seat, command: Command, key: str | None, given: dict[str, Any]
+    ) -> Event[Any] | Repeat | Refusal:
         digest = hashlib.blake2b(_canonical(command), digest_size=8).hexdigest()
-        self.spent, caught_up = 0, False
+        name, refusals = f"{seat.id}:{command.id}", list[Refusal]()
         for attempt in range(_ATTEMPTS):
-            if self.give_way or attempt >= _PATIENCE:
-                await self._take_turns(attempt)
-            if self.stale:
-                await self.sync()
+            await self._get_ready(attempt, rolling=seat is not HOST)
+            # A used id is answered before deciding, which would draw dice that cannot be kept.
+            if self._used_ids.may_hold(name) and (first := await self.store.find(self.table, name)):
+                await self._catch_up()
+                return self._repeat(first, digest)
+            if len(refusals) > 1:
+                return refusals[-1]
             if key:
                 if key not in self.state.kinds["key"]:
                     return Refusal("revoked", "This link has been revoked.")
                 seat = self.state.kinds["seat"][seat.id]
             context = new_context(self.dice)
-            if self.state.chains.epoch != self._epoch_name:
-                await self._commit(renew_dice(self.state, context, self._epoch_name))
-                continue
             if given:
                 context = msgspec.structs.replace(context, **given)
             if isinstance(command, Reversal):
@@ -209,17 +263,24 @@ class TableLog:
             started = self.clock()
             result = decide(self.dialect.system, self.state, seat, command, context)
             self.spent += self.clock() - started
-            if not isinstance(result, Refusal) and await self._commit(result):
+            if isinstance(result, Refusal):
+                # A refusal holds only if the state is no older than the command.
+                if not await self._catch_up():
+                    return result
+                refusals.append(result)
+            elif await self._commit(result):
                 return result
-            # A refusal holds only if the id is new and the state is no older than the command.
-            stored = await self.store.find(self.table, f"{seat.id}:{command.id}")
-            moved = await self.sync()
-            if stored:
-                return self._repeat(stored, digest)
-            if isinstance(result, Refusal) and (caught_up or not moved):
-                return result
-            caught_up = True
-        raise RefusedError("unavailable", "The table is too busy. Try again.")
+        raise RefusedError(*_TOO_BUSY)
+
+    async def _get_ready(self, attempt: int, *, rolling: bool) -> None:
+        if self.give_way or attempt >= _PATIENCE:
+            await self._take_turns(attempt)
+        if self.stale:
+            await self._catch_up()
+        # After a lost race, the same id draws the same dice again, so its link may stand.
+        exposed = self._guard.exposed_link and not attempt
+        if rolling and (exposed or self._from_another_epoch()):
+            await self._retire_unsafe_chains()
 
     def _repeat(self, stored: Entry, digest: str) -> Repeat | Refusal:
         first = self.dialect.events.decode(stored.data)
@@ -239,7 +300,11 @@ class TableLog:
         """One is due when replaying the log would cost more than reading it."""
         if self._bytes_to_snapshot > 0 or self.state.seq - self._snapshot_seq < SNAPSHOT_EVENTS:
             return None
-        data = self.dialect.freeze(self.state)
+        return self.snapshot()
+
+    def snapshot(self) -> tuple[Position, bytes]:
+        frozen = msgspec.Raw(self.dialect.freeze(self.state))
+        data = encode(_Snapshot(frozen, bytes(self._used_ids.bits)))
         self._snapshot_seq, self._bytes_to_snapshot = self.state.seq, len(data)
         return self.position, data
 

@@ -58,6 +58,9 @@ class Watcher(Protocol):
 class Store(Protocol):
     """Every method may raise `StoreUnavailableError`, and works again once the store is back."""
 
+    async def begin_serving(self) -> None:
+        """A server calls this once, before it loads a table."""
+
     async def close(self) -> None: ...
 
     async def ping(self) -> None:

@@ -1,6 +1,7 @@
 """The embedded store: every table in one SQLite file."""
 
 import asyncio
+import secrets
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -10,9 +11,6 @@ from typing import Self
 from vttbridge.store.base import START, Entry, Head, Position, StoreUnavailableError, Watcher
 from vttbridge.store.database import Database, prepare, transaction
 from vttbridge.store.logs import check_log, chunks, clamp
-
-EPOCH = "sqlite"
-"""Constant, because every acknowledged write is on the disk."""
 
 POLL_SECONDS = 0.1
 RECOVERY_PROBE_BYTES = 1 << 16
@@ -39,6 +37,7 @@ class SqliteStore:
     """A `Store`. Reads have their own connection, so they never wait for the disk to sync."""
 
     def __init__(self, path: Path) -> None:
+        self._epoch = "sqlite"
         self._reader = Database(path)
         self._writer = Database(path)
         self._write_lock = asyncio.Lock()
@@ -50,7 +49,18 @@ class SqliteStore:
 
     @classmethod
     async def open(cls, data_dir: Path) -> Self:
-        return cls(await asyncio.to_thread(prepare, data_dir))
+        store = cls(await asyncio.to_thread(prepare, data_dir))
+        if latest := await store.setting("epoch"):
+            store._epoch = latest.decode()
+        return store
+
+    async def begin_serving(self) -> None:
+        """A new epoch, since the file may have been swapped for an older copy."""
+        self._epoch = secrets.token_hex(8)
+        # It is saved only so that a table which the command line makes starts in this epoch.
+        with suppress(StoreUnavailableError):
+            sql = "REPLACE INTO settings VALUES ('epoch', :epoch)"
+            await self._write(sql, epoch=self._epoch.encode())
 
     async def close(self) -> None:
         if self._poller:
@@ -97,15 +107,15 @@ class SqliteStore:
     async def head(self, table: str) -> Head | None:
         rows = await self._reader.run(lambda db: db.execute(HEAD, {"table": table}).fetchall())
         for secret, seq, event in rows:
-            return Head(Position(seq, event) if seq else START, secret, EPOCH)
+            return Head(Position(seq, event) if seq else START, secret, self._epoch)
         return None
 
     async def epoch(self, table: str) -> str:
-        return EPOCH
+        return self._epoch
 
     def commit(self, table: str, after: Position, epoch: str, entry: Entry) -> asyncio.Future[bool]:
         seq, event, command, data = entry
-        if epoch == EPOCH and seq == after.seq + 1:
+        if epoch == self._epoch and seq == after.seq + 1:
             return self._write(
                 APPEND, table=table, after=after.id, seq=seq, id=event, command=command, data=data
             )

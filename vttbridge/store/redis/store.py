@@ -51,6 +51,9 @@ class RedisStore:
             raise
         return cls(nodes)
 
+    async def begin_serving(self) -> None:
+        """Do nothing: Redis cannot go back in time without changing its own epoch."""
+
     async def close(self) -> None:
         await self._nodes.close()
         self._hints.close()

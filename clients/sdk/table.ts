@@ -98,8 +98,11 @@ class LiveTable implements Table {
     return this.issue(command.type === "invite" ? { type: "reissue", seat } : command);
   }
 
-  ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]> {
-    return this.#outbox.request(query, { slow: query.type === "preview_import" });
+  async ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]> {
+    const slow = query.type === "preview_import";
+    const result = await this.#outbox.request<QueryResults[Q["type"]]>(query, { slow });
+    if (result.type === "history_page") this.#verifier.recall(result.anchors ?? []);
+    return result;
   }
 
   async quote(command: NewCommand): Promise<Quote> {

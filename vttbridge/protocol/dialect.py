@@ -29,6 +29,7 @@ class _Snapshot(msgspec.Struct, Generic[EntityT]):
     event_id: str
     chains: Chains
     entities: list[EntityT]
+    used_anchors: dict[str, str]
 
 
 def _of(generic: Any, parameter: Any) -> Any:
@@ -64,11 +65,15 @@ class Dialect:
 
     def freeze(self, state: State) -> bytes:
         entities = list(state.entities())
-        return encode(_Snapshot(state.seq, state.event_id, state.chains, entities))
+        return encode(
+            _Snapshot(state.seq, state.event_id, state.chains, entities, state.used_anchors)
+        )
 
     def thaw(self, data: bytes) -> State:
         frozen = msgspec.json.decode(data, type=_of(_Snapshot, self._stored))
-        return State(frozen.seq, frozen.event_id, frozen.chains, frozen.entities)
+        return State(
+            frozen.seq, frozen.event_id, frozen.chains, frozen.entities, frozen.used_anchors
+        )
 
 
 @cache

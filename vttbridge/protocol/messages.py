@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Generic, Literal, TypeVar
 from vttbridge.model.answers import Quote
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Seat
-from vttbridge.model.events import EntityT, Event
+from vttbridge.model.events import Anchor, EntityT, Event
 from vttbridge.model.fields import CommandId, Id, Input, OwnCharacterId, PriceT, Role, Seq, ShopId
 from vttbridge.model.state import Chains
 from vttbridge.protocol import PAGE_BYTES
@@ -223,10 +223,14 @@ class Quoted(Tagged, frozen=True):
 
 
 class HistoryPage(Tagged, Generic[EntityT], frozen=True):
-    """Ask again with `before` for the next page. It is null at the start of the log."""
+    """Ask again with `before` for the next page. It is null at the start of the log.
+
+    `anchors` are those of the dice chains that these events used.
+    """
 
     events: list[Event[EntityT]]
     before: int | None
+    anchors: tuple[Anchor, ...] = ()
 
 
 class ShopPage(Tagged, Generic[PriceT], frozen=True):

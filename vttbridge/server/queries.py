@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from vttbridge import spreadsheets
 from vttbridge.model.answers import Refusal, RefusedError
+from vttbridge.model.events import Anchor
 from vttbridge.protocol import PAGE_BYTES
 from vttbridge.protocol import messages as m
 from vttbridge.protocol.dialect import encode
@@ -81,6 +82,7 @@ class Asker:
         before = min(log.state.seq + 1, query.before or log.state.seq + 1)
         oldest = max(1, before - (_SCANNED_FOR_CHANGES if query.changes_only else query.limit))
         page: list[Any] = []
+        anchors: dict[str, Anchor] = {}
         room = PAGE_BYTES
         while before > oldest:
             count = min(SHORT_PAGE, before - oldest)
@@ -94,10 +96,14 @@ class Asker:
                         data = encode(seen)
                         room -= len(data) + 1
                         if page and (room < 0 or len(page) == query.limit):
-                            return m.HistoryPage(page, before)
+                            return m.HistoryPage(page, before, tuple(anchors.values()))
                         page.append(Raw(data))
+                        chain = seen.fair.chain if seen.fair else ""
+                        if chain not in anchors and (anchor := log.state.used_anchors.get(chain)):
+                            anchors[chain] = Anchor(chain, anchor)
+                            room -= len(encode(anchors[chain])) + 1
                     before = entry.seq
-        return m.HistoryPage(page, before if before > 1 else None)
+        return m.HistoryPage(page, before if before > 1 else None, tuple(anchors.values()))
 
     async def _browse(self, query: m.BrowseShop) -> m.ShopPage[Any]:
         log, seat = self.runner.log, self.peer.seat

@@ -4,9 +4,11 @@ import type { Card } from "./director.ts";
 import { numeral, scoreName, signed, unbroken } from "./words.ts";
 
 const MOST_DICE = 20;
+const MOST_REPEATED_DICE = 24;
 const MOST_ROWS = 4;
 const MOST_MODIFIERS = 6;
 
+const totalOf = (roll: Rolled) => (roll.total === null ? "Void" : numeral(roll.total));
 const poolSize = (dice: number) => (dice > 4 ? "large" : dice > 2 ? "medium" : "small");
 
 function More({ count, what }: { count: number; what: string }) {
@@ -14,7 +16,7 @@ function More({ count, what }: { count: number; what: string }) {
 }
 
 function Roll({ roll, tumbling, minor }: { roll: Rolled; tumbling: boolean; minor: boolean }) {
-  const total = roll.total === null ? "Void" : numeral(roll.total);
+  const total = totalOf(roll);
   return (
     <div class="roll" data-minor={minor} data-pool={poolSize(roll.dice.length)}>
       <div class="dice">
@@ -33,6 +35,30 @@ function Roll({ roll, tumbling, minor }: { roll: Rolled; tumbling: boolean; mino
         </strong>
       )}
     </div>
+  );
+}
+
+/** The rolls of `6#4d6k3` are equals, so every total shows, under the one formula. */
+function Repeats({ rolls, tumbling }: { rolls: Rolled[]; tumbling: boolean }) {
+  const withDice = rolls.flatMap((roll) => roll.dice).length <= MOST_REPEATED_DICE;
+  return (
+    <>
+      <span class="formula">{`${rolls[0]?.formula}, ${rolls.length} times`}</span>
+      <ul class="repeats">
+        {rolls.map((roll, at) => (
+          <li key={at}>
+            {withDice && (
+              <div class="dice">
+                {roll.dice.map((die, place) => (
+                  <DieFace key={place} die={die} place={at + place} tumbling={tumbling} />
+                ))}
+              </div>
+            )}
+            {!tumbling && <strong class="total">{totalOf(roll)}</strong>}
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }
 
@@ -62,6 +88,8 @@ export function ResultCard({ card }: { card: Card }) {
     event.modifiers ?? [],
   ];
   const plain = event.type === "roll";
+  const repeated = plain && rolls.length > 1;
+  const rows = repeated ? [] : rolls;
   return (
     <article
       class="card"
@@ -75,10 +103,11 @@ export function ResultCard({ card }: { card: Card }) {
         {landed && verdict && verdict.state !== "failed" && <Seal verdict={verdict} />}
       </header>
       {plain && event.title && <p class="comment">{event.title}</p>}
-      {rolls.slice(0, phase === "rolling" ? 1 : MOST_ROWS).map((roll, at) => (
+      {repeated && <Repeats rolls={rolls} tumbling={phase === "rolling"} />}
+      {rows.slice(0, phase === "rolling" ? 1 : MOST_ROWS).map((roll, at) => (
         <Roll key={at} roll={roll} minor={at > 0} tumbling={at ? !landed : phase === "rolling"} />
       ))}
-      {landed && <More count={rolls.length - MOST_ROWS} what="rolls" />}
+      {landed && <More count={rows.length - MOST_ROWS} what="rolls" />}
       {landed && modifiers.length > 0 && (
         <ul class="modifiers">
           {modifiers.slice(0, MOST_MODIFIERS).map(({ name, value }, at) => (

@@ -164,3 +164,11 @@ async def test_the_preview_needs_no_table_and_follows_its_fragment(page, proxy):
     await expect(page.locator(".bar")).to_have_count(0)
     assert (await page.locator(".card").last.bounding_box())["x"] < 50
     assert proxy.sockets == 0
+
+
+async def test_every_total_of_a_repeated_roll_shows(page, proxy, table, gm):
+    await watch(page, gm, f"{proxy.url}/overlay#token={table['tokens']['spectator']}&duration=60")
+    for formula in ("6#4d6k3", "20#50d6"):
+        rolled = await gm.do("roll", formula=formula)
+        totals = [str(roll["total"]) for roll in rolled["rolls"]]
+        await expect(landed(page, rolled).locator(".total")).to_have_text(totals)

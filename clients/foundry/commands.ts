@@ -53,4 +53,7 @@ export const visibilityOf = (mode: string) => VISIBILITIES.get(mode.replace(/rol
 
 /** Applies `resolve` to a formula, but not to its labels or its comment. */
 export const outsideText = (formula: string, resolve: (part: string) => string) =>
-  formula.replace(/\[[^\]]*\]?|#[\s\S]*|([^[#]+)/g, (text, part) => (part ? resolve(part) : text));
+  // The # of `4#1d20` ends a count of repeats, and starts no comment.
+  formula.replace(/^\s*\d+\s*#|\[[^\]]*\]?|#[\s\S]*|([^[#]+)/g, (text, part) =>
+    part ? resolve(part) : text,
+  );

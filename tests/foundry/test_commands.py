@@ -45,6 +45,10 @@ async def test_chat_commands(gather, generation):
 
     event = await rolled(ann, "/vb\u00a02d6r<3 + @dex.mod # Tom & Jerry")
     assert (event["rolls"][0]["formula"], event["title"]) == ("2d6r<3-2", "Tom & Jerry")
+    event = await rolled(ann, "/vb 3#1d20+@dex.mod # @home")
+    assert ([r["formula"] for r in event["rolls"]], event["title"]) == (["1d20-2"] * 3, "@home")
+    card = ann.locator(".vttbridge-card", has_text="@home")
+    await expect(card.locator(".vttbridge-total")).to_have_count(3)
     await say(ann, "/vb 1d20+@luck")
     await expect(notice(ann, "position 6")).to_be_visible()
 

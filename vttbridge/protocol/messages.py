@@ -20,6 +20,9 @@ Version = Annotated[int, Input(ge=0, le=1_000_000)]
 Token = Annotated[str, Input(max_length=200)]
 CueAction = Literal["test", "pause", "resume", "clear"]
 
+MAX_DELAY_SECONDS = 600
+"""The longest that a stream's video is taken to lag behind the table."""
+
 
 class Close(IntEnum):
     """Why the server closed a socket. A client should not come back after 4000 to 4099."""
@@ -81,13 +84,17 @@ class GetQuote(Query, Generic[CommandT], frozen=True, tag="quote"):
 
 
 class History(Query, frozen=True):
-    """Older events, newest first and without their patches."""
+    """Older events, newest first and without their patches.
+
+    With `within`, only those that spectators were sent in that many seconds, and their `ages`.
+    """
 
     role: ClassVar[Role] = "spectator"
     before: Seq | None = None
     limit: Annotated[int, Input(ge=1, le=500)] = 50
     changes_only: Annotated[bool, Input("Only events that move a score")] = False
     public: Annotated[bool, Input("As a spectator sees them, for showing to everyone")] = False
+    within: Annotated[int, Input(ge=1, le=MAX_DELAY_SECONDS)] | None = None
 
 
 class BrowseShop(Query, frozen=True):
@@ -102,7 +109,7 @@ class BrowseShop(Query, frozen=True):
 
 
 class CueOverlay(Query, frozen=True):
-    """Show a test card on the table's overlays, or pause, resume or clear them."""
+    """Pause or resume the table for every spectator, or test or clear its overlays."""
 
     action: CueAction
 
@@ -200,9 +207,10 @@ class Reply(Tagged, Generic[ResultT], frozen=True):
 
 
 class Presence(Tagged, frozen=True):
-    """The seats that are connected."""
+    """The seats that are connected, and whether the table is `paused` for its spectators."""
 
     seats: list[str]
+    paused: bool = False
 
 
 class Cue(Tagged, frozen=True):
@@ -226,11 +234,13 @@ class HistoryPage(Tagged, Generic[EntityT], frozen=True):
     """Ask again with `before` for the next page. It is null at the start of the log.
 
     `anchors` are those of the dice chains that these events used.
+    `ages` has the milliseconds since spectators were sent each event.
     """
 
     events: list[Event[EntityT]]
     before: int | None
     anchors: tuple[Anchor, ...] = ()
+    ages: list[int] | None = None
 
 
 class ShopPage(Tagged, Generic[PriceT], frozen=True):

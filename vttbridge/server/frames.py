@@ -1,5 +1,6 @@
 """Events and snapshots as one seat is sent them, in frames of a bounded size."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from vttbridge.model.state import State
 from vttbridge.protocol import PAGE_BYTES
 from vttbridge.protocol.dialect import encode
 from vttbridge.protocol.messages import Entities, Welcome
+from vttbridge.store import START, Position
 from vttbridge.table.views import view, visible_entities
 
 Told = tuple[Event[Any], bytes]
@@ -23,6 +25,12 @@ SNAPSHOT_OWED = "-owed"
 
 def cursor_at(seq: int, event_id: str, owed: bool = False) -> str:
     return f"{seq}-{event_id}{SNAPSHOT_OWED if owed else ''}"
+
+
+def position_of(cursor: str) -> Position:
+    """`START` if it is no cursor of ours."""
+    match = re.fullmatch(r"([1-9][0-9]{0,15})-(\w+)", cursor.removesuffix(SNAPSHOT_OWED))
+    return Position(int(match[1]), match[2]) if match else START
 
 
 def told(event: Event[Any], seat: Seat) -> Told:

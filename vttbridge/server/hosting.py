@@ -12,7 +12,7 @@ from vttbridge.model.fields import Role
 from vttbridge.protocol.host import CreateTable, NewTable, TableInfo
 from vttbridge.protocol.messages import Link
 from vttbridge.protocol.mirror import Mirror
-from vttbridge.server import poster, tokens
+from vttbridge.server import pauses, poster, tokens
 from vttbridge.server.addresses import seat_link
 from vttbridge.server.chain_guard import dice_source
 from vttbridge.server.table_log import (
@@ -113,3 +113,4 @@ async def delete_table(store: Store, table: str) -> None:
     if not (tokens.is_table_id(table) and await store.delete(table)):
         raise not_found("table")
     await poster.forget(store, table)
+    await pauses.forget(store, table)

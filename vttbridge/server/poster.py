@@ -5,7 +5,7 @@ import time
 from msgspec import Struct
 
 from vttbridge.protocol.messages import ClaimPoster, Lease
-from vttbridge.server.shared import edit_setting, put_setting
+from vttbridge.server.shared import edit_setting, forget_setting
 from vttbridge.store import Store
 
 LEASE_SECONDS = 15
@@ -69,5 +69,4 @@ async def release(store: Store, table: str, connection: str) -> None:
 
 
 async def forget(store: Store, table: str) -> None:
-    if await store.setting(_setting(table)):
-        await put_setting(store, _setting(table), b"")
+    await forget_setting(store, _setting(table))

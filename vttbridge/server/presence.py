@@ -5,7 +5,7 @@ import time
 
 import msgspec
 
-from vttbridge.protocol.messages import Cue, CueAction, Presence
+from vttbridge.protocol.messages import CueAction, Presence
 from vttbridge.server import tasks
 from vttbridge.server.room import Room
 from vttbridge.store import Store
@@ -27,6 +27,7 @@ class Grapevine:
         self._elsewhere: dict[str, tuple[float, list[str]]] = {}
         self._shared: list[str] = []
         self._shared_at = 0.0
+        self.paused = False
         self.present = Presence([])
 
     def update(self) -> bool:
@@ -36,29 +37,30 @@ class Grapevine:
             self._share()
         self._elsewhere = {k: news for k, news in self._elsewhere.items() if news[0] > now}
         seats = sorted({*here, *(seat for _, there in self._elsewhere.values() for seat in there)})
-        if changed := seats != self.present.seats:
-            self.present = Presence(seats)
+        present = Presence(seats, self.paused)
+        if changed := present != self.present:
+            self.present = present
             self._room.announce(self.present)
         return changed
 
-    def cue(self, action: CueAction) -> None:
-        self._cue_overlays(action)
-        self._share(action)
+    async def cue(self, action: CueAction) -> None:
+        self._room.cue(action)
+        await self._store.signal(self._table, self._news(action))
 
-    def heard(self, data: bytes) -> None:
+    def heard(self, data: bytes) -> CueAction | None:
+        """Take in another process's news, and return the cue that came with it."""
         news = msgspec.json.decode(data, type=_News)
         if news.sender not in self._elsewhere and self._room.seats:
             self._share()
         self._elsewhere[news.sender] = (time.monotonic() + _FORGET_SECONDS, news.seats)
         if news.cue:
-            self._cue_overlays(news.cue)
+            self._room.cue(news.cue)
         self.update()
+        return news.cue
 
-    def _cue_overlays(self, action: CueAction) -> None:
-        self._room.flush()
-        self._room.announce(Cue(action), [peer for peer in self._room if peer.seat.overlay])
+    def _share(self) -> None:
+        tasks.spawn(self._store.signal(self._table, self._news()))
 
-    def _share(self, cue: CueAction | None = None) -> None:
+    def _news(self, cue: CueAction | None = None) -> bytes:
         self._shared, self._shared_at = sorted(self._room.seats), time.monotonic()
-        news = msgspec.json.encode(_News(self._name, self._shared, cue))
-        tasks.spawn(self._store.signal(self._table, news))
+        return msgspec.json.encode(_News(self._name, self._shared, cue))

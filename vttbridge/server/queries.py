@@ -19,8 +19,9 @@ from vttbridge.protocol.dialect import encode
 from vttbridge.server import limits, poster
 from vttbridge.server.frames import batched
 from vttbridge.server.peer import Peer
+from vttbridge.server.replay import pages_before
 from vttbridge.server.runner import Runner
-from vttbridge.server.table_log import SHORT_PAGE, new_context
+from vttbridge.server.table_log import new_context
 from vttbridge.table.browse import Shelved, search, shelve
 from vttbridge.table.quote import quote
 from vttbridge.table.views import ONLOOKER, view
@@ -56,7 +57,7 @@ class Asker:
             case m.Upload():
                 self.peer.receive_piece(query, limits.SHOP_FILE_BYTES)
             case m.CueOverlay():
-                self.runner.grapevine.cue(query.action)
+                await self.runner.cue(query.action)
         return m.Done()
 
     @contextmanager
@@ -79,44 +80,47 @@ class Asker:
 
     async def _history(self, query: m.History) -> m.HistoryPage[Any]:
         log, seat = self.runner.log, ONLOOKER if query.public else self.peer.seat
-        before = min(log.state.seq + 1, query.before or log.state.seq + 1)
+        head = (await self.runner.state_for(self.peer.seat)).seq
+        before = min(head + 1, query.before or head + 1)
         oldest = max(1, before - (_SCANNED_FOR_CHANGES if query.changes_only else query.limit))
         page: list[Any] = []
         anchors: dict[str, Anchor] = {}
+        ages: list[int] | None = [] if query.within else None
         room = PAGE_BYTES
-        while before > oldest:
-            count = min(SHORT_PAGE, before - oldest)
-            if not (entries := await log.store.read(log.table, before - 1 - count, count)):
-                break
+        async for entries in pages_before(log, before, oldest):
             with self._metered():
-                for entry in reversed(entries):
+                for entry in entries:
                     event = replace(log.dialect.events.decode(entry.data), patches=None)
+                    age = self.runner.stream.pauses.age(event.at) if query.within else 0
+                    if query.within and age > query.within * 1000:
+                        return m.HistoryPage(page, None, tuple(anchors.values()), ages)
                     seen = view(event, seat)
                     if seen.changes or not query.changes_only:
                         data = encode(seen)
                         room -= len(data) + 1
                         if page and (room < 0 or len(page) == query.limit):
-                            return m.HistoryPage(page, before, tuple(anchors.values()))
+                            return m.HistoryPage(page, before, tuple(anchors.values()), ages)
                         page.append(Raw(data))
+                        if ages is not None:
+                            ages.append(age)
                         chain = seen.fair.chain if seen.fair else ""
                         if chain not in anchors and (anchor := log.state.used_anchors.get(chain)):
                             anchors[chain] = Anchor(chain, anchor)
                             room -= len(encode(anchors[chain])) + 1
                     before = entry.seq
-        return m.HistoryPage(page, before if before > 1 else None, tuple(anchors.values()))
+        return m.HistoryPage(page, before if before > 1 else None, tuple(anchors.values()), ages)
 
     async def _browse(self, query: m.BrowseShop) -> m.ShopPage[Any]:
         log, seat = self.runner.log, self.peer.seat
+        state = await self.runner.state_for(seat)
         with self._metered():
-            shop, wares = search(log.state, seat, query.shop, query.search)
+            shop, wares = search(state, seat, query.shop, query.search)
         limit = min(query.limit, MOST_QUOTED_WARES) if query.character else query.limit
         context, shelved = new_context(log.dice), []
         for ware in wares[query.offset : query.offset + limit]:
             with self._metered():
                 shelved.append(
-                    shelve(
-                        log.dialect.system, log.state, seat, shop, ware, query.character, context
-                    )
+                    shelve(log.dialect.system, state, seat, shop, ware, query.character, context)
                 )
             if query.character:
                 await asyncio.sleep(0)

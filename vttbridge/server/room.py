@@ -6,8 +6,10 @@ from typing import Any
 
 from vttbridge.model.events import Event
 from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.messages import Cue, CueAction
 from vttbridge.server.frames import Told, cursor_at, events_message, events_messages, told
 from vttbridge.server.peer import Peer, framed
+from vttbridge.store import Position
 from vttbridge.table.views import ONLOOKER, circles
 
 BURST_SECONDS = 0.06
@@ -21,15 +23,17 @@ class Room:
         self._resnapshot = resnapshot
         self.seats: dict[str, set[Peer]] = {}
         self._players: set[Peer] = set()
-        self._spectators: set[Peer] = set()
+        self.spectators: set[Peer] = set()
+        self.held_at: Position | None = None
+        """While spectators are told of no events, the last one that they have."""
         self._unsent: list[Told] = []
         self._timer: asyncio.TimerHandle | None = None
 
     def __iter__(self) -> Iterator[Peer]:
-        return iter([*self._players, *self._spectators])
+        return iter([*self._players, *self.spectators])
 
     def _crowd_of(self, peer: Peer) -> set[Peer]:
-        return self._spectators if peer.seat.role == "spectator" else self._players
+        return self.spectators if peer.seat.role == "spectator" else self._players
 
     def add(self, peer: Peer) -> None:
         """The peer has been brought up to date, so it must not get what others still wait for."""
@@ -49,6 +53,15 @@ class Room:
         for peer in self if peers is None else peers:
             peer.write(frame)
 
+    def cue(self, action: CueAction) -> None:
+        self.flush()
+        self.announce(Cue(action), [peer for peer in self.spectators if peer.seat.overlay])
+
+    def hold(self, position: Position) -> None:
+        if self.held_at is None:
+            self.flush()
+            self.held_at = position
+
     def tell(self, event: Event[Any]) -> None:
         """Filter and encode once for each audience."""
         public = told(event, ONLOOKER)
@@ -60,11 +73,11 @@ class Room:
         self._send(public, outside)
         for peers in insiders:
             self._send(told(event, next(iter(peers)).seat), peers)
-        if self._spectators:
+        if self.spectators and self.held_at is None:
             self._unsent.append(public)
             if public[0].access:
                 self.flush()
-                self._resnapshot(self._spectators)
+                self._resnapshot(self.spectators)
             elif self._timer is None:
                 self._end_burst()
 
@@ -86,5 +99,5 @@ class Room:
         if self._unsent:
             frames = b"".join(map(framed, events_messages(self._unsent)))
             self._unsent.clear()
-            for peer in self._spectators:
+            for peer in self.spectators:
                 peer.write(frames)

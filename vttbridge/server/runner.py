@@ -1,7 +1,6 @@
 """A live table: one command at a time, and everyone told in the log's order."""
 
 import asyncio
-import re
 import time
 from collections.abc import Iterable
 from typing import Any
@@ -12,31 +11,26 @@ from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.entities import Key, Seat
 from vttbridge.model.events import Event
+from vttbridge.model.state import State
 from vttbridge.protocol import VERSION
 from vttbridge.protocol.dialect import encode
-from vttbridge.protocol.messages import Close, Welcome
+from vttbridge.protocol.messages import Close, CueAction, Welcome
 from vttbridge.server import limits, tasks
 from vttbridge.server.addresses import Address
 from vttbridge.server.frames import (
     SNAPSHOT_OWED,
-    Told,
     cursor_at,
     events_messages,
+    position_of,
     snapshot_messages,
-    told,
 )
 from vttbridge.server.metrics import counts
 from vttbridge.server.peer import Peer
 from vttbridge.server.presence import Grapevine
+from vttbridge.server.replay import missed_events
 from vttbridge.server.room import Room
-from vttbridge.server.table_log import (
-    GIVE_WAY,
-    SHORT_PAGE,
-    NoSuchTableError,
-    Repeat,
-    TableLog,
-    pages,
-)
+from vttbridge.server.stream import Stream
+from vttbridge.server.table_log import GIVE_WAY, NoSuchTableError, Repeat, TableLog
 from vttbridge.store import Position
 
 _RESTARTING = "unavailable", "The server is restarting."
@@ -49,6 +43,7 @@ class Runner:
         if metered:
             log.clock = time.thread_time
         self.room = Room(self._snapshot)
+        self.stream = Stream(log, self.room, self._snapshot)
         self.grapevine = Grapevine(log.store, log.table, self.room)
         self.knocks: dict[str, asyncio.Event] = {}
         """Sockets that wait to be admitted, by the hash of the token that each would get."""
@@ -79,10 +74,34 @@ class Runner:
         async with self._turn:
             await self.log.sync()
 
+    async def cue(self, action: CueAction) -> None:
+        async with self._turn:
+            await self.stream.store_cue(action)
+            try:
+                await self.grapevine.cue(action)
+            finally:
+                await self._sync_stream()
+
+    async def _sync_stream(self) -> None:
+        await self.stream.sync()
+        if self.grapevine.paused != (paused := self.stream.pauses.current is not None):
+            self.grapevine.paused = paused
+            self.grapevine.update()
+
+    async def state_for(self, seat: Seat) -> State:
+        """The table to answer this seat's questions from."""
+        if seat.role == "spectator" and self.room.held_at is not None:
+            async with self._turn:
+                await self._sync_stream()
+        return self._shown_to(seat)
+
+    def _shown_to(self, seat: Seat) -> State:
+        return self.stream.state if seat.role == "spectator" else self.log.state
+
     async def join(self, peer: Peer, resume: str | None) -> int | None:
         """Seat a peer and bring it up to date. The bytes that took, or None for a wrong key."""
         async with self._turn:
-            await self.log.sync()
+            await self._sync_stream()
             if self._stopped or self.deleted:
                 raise RefusedError(*_RESTARTING)
             if (seat := self.seat_of(peer.key)) is None:
@@ -98,10 +117,12 @@ class Runner:
         return sent
 
     async def _greeting(self, seat: Seat, resume: str) -> list[bytes]:
-        missed = await self._missed(seat, resume.removesuffix(SNAPSHOT_OWED))
+        state = self._shown_to(seat)
+        head = Position(state.seq, state.event_id)
+        missed = await missed_events(self.log, seat, position_of(resume), head)
         if missed is None:
             return self._snapshot_for(seat)
-        owed = resume.endswith(SNAPSHOT_OWED)
+        owed = resume.endswith(SNAPSHOT_OWED) or (seat.role == "spectator" and self.stream.edited)
         messages = [encode(self._welcome(seat, resume)), *events_messages(missed, owed)]
         if owed or any(event.access for event, _ in missed):
             messages += self._snapshot_for(seat)
@@ -119,26 +140,13 @@ class Runner:
         self.grapevine.update()
         self.used_at = time.monotonic()
 
-    async def _missed(self, seat: Seat, cursor: str) -> list[Told] | None:
-        """What follows a cursor, unless it is too old or belongs to another log."""
-        log, match = self.log, re.fullmatch(r"([1-9][0-9]{0,15})-(\w+)", cursor)
-        if not match or not 0 <= log.state.seq - int(match[1]) <= limits.REPLAY_EVENTS:
-            return None
-        position, missed = Position(int(match[1]), match[2]), []
-        async for page in pages(log.store, log.table, position, log.position, SHORT_PAGE):
-            missed += [told(log.dialect.events.decode(entry.data), seat) for entry in page]
-            position = Position(page[-1].seq, page[-1].id)
-        return missed if position == log.position else None
-
     def _welcome(self, seat: Seat, cursor: str) -> Welcome[Any]:
-        log = self.log
-        system = log.dialect.system.id
-        return Welcome(
-            VERSION, cursor, log.state.seq, log.table, system, seat, self._address.current
-        )
+        head, system = self._shown_to(seat).seq, self.log.dialect.system.id
+        return Welcome(VERSION, cursor, head, self.log.table, system, seat, self._address.current)
 
     def _snapshot_for(self, seat: Seat) -> list[bytes]:
-        return snapshot_messages(self._welcome(seat, self.cursor), self.log.state)
+        state = self._shown_to(seat)
+        return snapshot_messages(self._welcome(seat, cursor_at(state.seq, state.event_id)), state)
 
     def _snapshot(self, peers: Iterable[Peer]) -> None:
         by_seat: dict[str, list[bytes]] = {}
@@ -151,6 +159,7 @@ class Runner:
     def _on_event(self, event: Event[Any]) -> None:
         counts["events"] += 1
         self.room.tell(event)
+        self.stream.follow(event)
         if event.patches and any(patch.kind == Key.kind for patch in event.patches):
             # A GM who replaces their own link must first get the reply that holds the new one.
             asyncio.get_running_loop().call_soon(self._close_revoked, self._remove_revoked())
@@ -163,7 +172,12 @@ class Runner:
     def _on_replaced(self) -> None:
         self.room.flush()
         self._close_revoked(self._remove_revoked())
-        self._snapshot(self.room)
+        self.stream.log_replaced()
+        if self.room.held_at is None:
+            self._snapshot(self.room)
+        else:
+            self._snapshot(set(self.room) - self.room.spectators)
+            self.log_changed()
 
     def _remove_revoked(self) -> list[Peer]:
         revoked = [peer for peer in self.room if self.seat_of(peer.key) is None]
@@ -184,14 +198,18 @@ class Runner:
     def signalled(self, data: bytes) -> None:
         if data == GIVE_WAY:
             self.log.give_way = True
-        else:
-            self.grapevine.heard(data)
+        elif self.grapevine.heard(data) in ("pause", "resume"):
+            self.stream.hold()
+            self.log_changed()
 
     async def _check(self) -> None:
         async with self._turn:
             self._checking = False
             try:
-                await self.log.sync()
+                if self.room.seats and self.stream.due:
+                    await self._sync_stream()
+                else:
+                    await self.log.sync()
             except NoSuchTableError:
                 self.close_deleted()
 

@@ -16,6 +16,11 @@ async def put_setting(store: Store, name: str, value: bytes) -> None:
         await store.swap_setting(name, old, value)
 
 
+async def forget_setting(store: Store, name: str) -> None:
+    if await store.setting(name):
+        await put_setting(store, name, b"")
+
+
 async def edit_setting(store: Store, name: str, kind: type[T], edit: Callable[[T], R]) -> R:
     """Let `edit` change a JSON object in place, again if another process got there first."""
     while True:

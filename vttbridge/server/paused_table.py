@@ -1,0 +1,93 @@
+"""The table that spectators see during a pause: as it was, less what has been hidden since."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from vttbridge.model.answers import RefusedError
+from vttbridge.model.entities import Character, Item, Shop, Ware
+from vttbridge.model.events import Event, Patch
+from vttbridge.model.state import State
+from vttbridge.server.pauses import Pause
+from vttbridge.server.replay import pages_before
+from vttbridge.server.table_log import TableLog
+from vttbridge.store import Position
+from vttbridge.table.views import ONLOOKER, view
+
+
+def _hidden_by(event: Event[Any]) -> set[tuple[str, str]]:
+    """The kinds and ids that an event takes off show. A sale is a result, so its item stays."""
+    lost = {(p.kind, p.id) for p in view(event, ONLOOKER).patches or () if p.after is None}
+    hidden = set()
+    for patch in event.patches or ():
+        key, after = (patch.kind, patch.id), patch.after
+        if patch.kind == Ware.kind:
+            gone = after is None or after.hidden
+        elif patch.kind == Item.kind:
+            gone = key in lost and (after.secret if after else event.type == "remove_item")
+        else:
+            gone = key in lost and patch.kind in (Character.kind, Shop.kind)
+        if gone:
+            hidden.add(key)
+    return hidden
+
+
+def _patch(state: State, patches: list[Patch[Any]]) -> None:
+    """Change a state without moving its position."""
+    state.apply(Event(state.seq, state.event_id, "", 0, patches=patches))
+
+
+async def _in_log(log: TableLog, position: Position) -> bool:
+    entries = await log.store.read(log.table, position.seq - 1, 1)
+    return bool(entries) and entries[0].id == position.id
+
+
+async def _newest_first(log: TableLog) -> AsyncIterator[Event[Any]]:
+    async for page in pages_before(log, log.state.seq + 1):
+        for entry in page:
+            yield log.dialect.events.decode(entry.data)
+
+
+class PausedTable:
+    """It never grows: later events can only take things out of it."""
+
+    def __init__(self, pause: Pause, state: State) -> None:
+        self.pause = pause
+        self.state = state
+        self.edited = False
+        """Whether something was taken out, which only a snapshot can tell a spectator."""
+
+    @classmethod
+    async def rewind(cls, log: TableLog, pause: Pause) -> "PausedTable":
+        """Reverse every event since the pause, a page at a time.
+
+        A restored log may lack the pause's position. It goes back to the pause's time instead,
+        and the next event then announces new dice chains.
+        """
+        exact = await _in_log(log, pause.position)
+        table = cls(pause, State(0, "", pause.chains if exact else None, log.state.entities()))
+        state, hidden = table.state, set[tuple[str, str]]()
+        async for event in _newest_first(log):
+            in_time = event.seq == 1 or event.at < pause.start
+            if event.id == pause.position.id or (in_time and not exact):
+                state.seq, state.event_id = event.seq, event.id
+                break
+            hidden |= _hidden_by(event)
+            _patch(state, [Patch(p.kind, p.id, after=p.before) for p in event.patches or ()])
+            # What was made after the pause need not be remembered.
+            hidden -= {
+                (p.kind, p.id) for p in event.patches or () if not (p.before or event.undoes)
+            }
+        if not (state.seq and await _in_log(log, log.position)):
+            raise RefusedError("unavailable", "The table is being restored. Try again.")
+        table._remove(hidden)
+        return table
+
+    def follow(self, event: Event[Any]) -> bool:
+        """Take out what a later event hides. True if there was anything."""
+        return self._remove(_hidden_by(event))
+
+    def _remove(self, keys: set[tuple[str, str]]) -> bool:
+        removals = [Patch[Any](*key) for key in keys if key[1] in self.state.kinds[key[0]]]
+        _patch(self.state, removals)
+        self.edited |= bool(removals)
+        return bool(removals)

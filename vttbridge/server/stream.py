@@ -1,0 +1,117 @@
+"""What a table's spectators are shown in this process, which a pause holds back."""
+
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from vttbridge.model.events import Event
+from vttbridge.model.state import State
+from vttbridge.protocol.messages import CueAction
+from vttbridge.server import pauses
+from vttbridge.server.frames import Told, events_messages
+from vttbridge.server.paused_table import PausedTable
+from vttbridge.server.peer import Peer
+from vttbridge.server.replay import missed_events
+from vttbridge.server.room import Room
+from vttbridge.server.table_log import TableLog
+from vttbridge.store import START, Position
+from vttbridge.table.views import ONLOOKER
+
+REREAD_SECONDS = 4
+"""A signal can be lost, so the pause is read again each time that the hub checks its tables."""
+
+
+class Stream:
+    """Held events are not kept, but read from the log again. Callers take turns, as for the log."""
+
+    def __init__(
+        self, log: TableLog, room: Room, resnapshot: Callable[[Iterable[Peer]], None]
+    ) -> None:
+        self._log, self._room, self._resnapshot = log, room, resnapshot
+        self.pauses = pauses.Pauses()
+        self._paused: PausedTable | None = None
+        self._outdated = True
+        self._read_at = 0.0
+
+    @property
+    def state(self) -> State:
+        """The table as spectators may see it. While the room is held, `sync` first."""
+        return self._paused.state if self._paused else self._log.state
+
+    @property
+    def edited(self) -> bool:
+        return bool(self._paused and self._paused.edited)
+
+    @property
+    def due(self) -> bool:
+        return self._outdated or time.monotonic() - self._read_at > REREAD_SECONDS
+
+    def hold(self) -> None:
+        """The stored pause may have changed, so spectators wait until `sync` has read it."""
+        self._room.hold(self._log.position)
+        self._outdated = True
+
+    def follow(self, event: Event[Any]) -> None:
+        if self._paused and self._paused.follow(event):
+            self._resnapshot(self._room.spectators)
+
+    def log_replaced(self) -> None:
+        if self._room.held_at is not None:
+            # No replay starts from there, so spectators will get a snapshot.
+            self._room.held_at, self._paused, self._outdated = START, None, True
+
+    async def store_cue(self, action: CueAction) -> None:
+        log = self._log
+        await log.sync()
+        self.hold()
+        await pauses.edit(log.store, log.table, lambda stored: stored.cue(action, log.state))
+
+    async def sync(self) -> None:
+        """Read the stored pause and the log, and bring spectators as far as they may go."""
+        try:
+            while not await self._try_sync():
+                pass
+        except BaseException:
+            self._outdated = True
+            raise
+
+    async def _try_sync(self) -> bool:
+        """False if there was a signal or a restore meanwhile."""
+        log, room, paused = self._log, self._room, None
+        self._outdated, self._read_at = False, time.monotonic()
+        # The pause comes first, or events that follow it would be told before it was known.
+        stored = await pauses.read(log.store, log.table)
+        if pause := stored.current:
+            room.hold(log.position)
+        await log.sync()
+        self.pauses = stored
+        if pause and self._paused and self._paused.pause.start == pause.start:
+            return not self._outdated
+        if pause:
+            paused = await PausedTable.rewind(log, pause)
+        if room.held_at is None:
+            return not self._outdated
+        state = paused.state if paused else log.state
+        target = Position(state.seq, state.event_id)
+        missed = await missed_events(log, ONLOOKER, room.held_at, target)
+        if self._outdated:
+            return False
+        edited, self._paused = self.edited, paused
+        room.held_at = target if paused else None
+        self._replay(missed or [])
+        if missed is None or edited or self.edited or any(event.access for event, _ in missed):
+            self._resnapshot(room.spectators)
+        return True
+
+    def _replay(self, missed: list[Told]) -> None:
+        """A cue to clear takes its place among the events, so that those before it get no cards."""
+        cleared = {pause.cleared for pause in self.pauses.recent}
+        cut = max((n for n, (event, _) in enumerate(missed, 1) if event.id in cleared), default=0)
+        if cut:
+            self._send(events_messages(missed[:cut]))
+            self._room.cue("clear")
+        self._send(events_messages(missed[cut:], any(event.access for event, _ in missed[:cut])))
+
+    def _send(self, messages: list[bytes]) -> None:
+        for peer in self._room.spectators if messages else ():
+            peer.send_backlog(messages)

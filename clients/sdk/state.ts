@@ -39,6 +39,7 @@ export function fromSnapshot(
   { head, table, system, address, seat }: Welcome,
   entities: readonly Entity[],
   present: ReadonlySet<string>,
+  paused = false,
 ): TableState {
   const empty: TableState = {
     seq: head,
@@ -56,6 +57,7 @@ export function fromSnapshot(
     pending: new Map(),
     undone: new Set(),
     present,
+    paused,
   };
   const patches = entities.map((after) => ({ kind: after.kind, id: after.id, after }));
   return patched(empty, head, patches);

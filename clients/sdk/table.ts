@@ -135,7 +135,7 @@ class LiveTable implements Table {
         this.#events(message);
         break;
       case "presence":
-        if (this.state) this.state = { ...this.state, present: new Set(message.seats) };
+        this.state &&= { ...this.state, present: new Set(message.seats), paused: !!message.paused };
         this.#listeners.emit("change");
         break;
       case "cue":
@@ -151,9 +151,15 @@ class LiveTable implements Table {
       this.#page(welcome.entities ?? [], welcome.more);
     } else if (this.state) {
       this.state = { ...this.state, address: welcome.address, seat: welcome.seat };
-      this.#connection.welcomed();
+      this.#openIfCaughtUp();
       this.#listeners.emit("change");
     }
+  }
+
+  /** A roll that went out before the replay announced its dice could not be verified. */
+  #openIfCaughtUp(): void {
+    const caughtUp = this.#cursor && this.state && this.state.seq >= this.#head;
+    if (caughtUp && this.status.state === "offline") this.#connection.welcomed();
   }
 
   #page(entities: Entity[], more = false): void {
@@ -162,7 +168,8 @@ class LiveTable implements Table {
     const { welcome, pages } = this.#arriving;
     this.#arriving = null;
     this.#cursor = welcome.cursor;
-    this.state = fromSnapshot(welcome, pages.flat(), this.state?.present ?? new Set());
+    const { present = new Set<string>(), paused } = this.state ?? {};
+    this.state = fromSnapshot(welcome, pages.flat(), present, paused);
     this.#verifier.snapshot(welcome.chains ?? {});
     this.#connection.welcomed();
     this.#listeners.emit("snapshot");
@@ -171,7 +178,7 @@ class LiveTable implements Table {
 
   #events({ cursor, events }: Events): void {
     for (const event of events) {
-      if (!this.state || this.status.state !== "online") return;
+      if (!this.state || this.status.state === "closed") return;
       if (event.seq > this.state.seq + 1) {
         this.#cursor = null;
         this.#connection.drop();
@@ -187,6 +194,7 @@ class LiveTable implements Table {
       }
       this.#answer(event);
     }
+    this.#openIfCaughtUp();
     this.#listeners.emit("change");
   }
 

@@ -79,6 +79,8 @@ export interface TableState {
   readonly undone: ReadonlySet<number>;
   /** The seats that are connected. */
   readonly present: ReadonlySet<string>;
+  /** The GM has paused the stream, so spectators get nothing new until it is resumed. */
+  readonly paused: boolean;
 }
 
 export interface TableListeners {

@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from websockets.asyncio.client import ClientConnection
 
 from tests.support.proxy import Proxy
 from tests.support.redis import free_ports
@@ -226,3 +227,26 @@ async def test_nothing_is_lost_or_doubled_by_a_kill(server, gm):
     told = [event for event in await take(events, 321) if event.type != "new_dice"]
     assert told == await asyncio.gather(*rolls)
     assert ((await gm.roll("1d6")).seq, states) == (323, [False, True])
+
+
+async def test_a_queued_command_waits_until_it_has_caught_up(gm, far, proxy, monkeypatch):
+    await unplug(proxy, far)
+    missed = await gm.roll("1d20")
+    sent_at, send = [], ClientConnection.send
+
+    async def watched(socket, frame, **more):
+        if b"1d8" in frame:
+            sent_at.append(far.seq)
+        await send(socket, frame, **more)
+
+    monkeypatch.setattr(ClientConnection, "send", watched)
+    queued = asyncio.create_task(far.roll("1d8"))
+    proxy.down = False
+    await queued
+    assert sent_at == [missed.seq]
+
+
+async def test_it_knows_when_the_stream_is_paused(gm, far):
+    assert not far.paused
+    await gm.ask("cue_overlay", action="pause")
+    await until(lambda: far.paused)

@@ -346,3 +346,41 @@ async def test_an_https_page_is_told_why_ws_cannot_work(page):
     assert "https" in remote["message"]
     assert "ws://" in remote["message"]
     assert local == {"state": "closed", "code": "closed", "message": "The server said goodbye."}
+
+
+async def test_a_roll_asked_for_while_the_server_was_down_is_verified(page, server, proxy, table):
+    await sit(page, proxy, table["tokens"]["player"])
+    proxy.go_down()
+    await until(page, "table.status.state === 'offline'")
+    await page.evaluate("void (window.queued = roll('1d20'))")
+    server.kill()
+    server.start()
+    proxy.up = True
+    verdict = await page.evaluate("queued.then((event) => table.verdict(event))")
+    assert verdict["state"] == "verified", verdict
+
+
+@pytest.mark.parametrize("access", [False, True], ids=["a replay", "a replay and a snapshot"])
+async def test_queued_commands_wait_until_it_has_caught_up(page, proxy, table, gm, access):
+    kay = (await gm.do("add_character", name="Kay", sheet={"wealth": 9}))["character"]
+    await sit(page, proxy, table["tokens"]["player"])
+    proxy.go_down()
+    await until(page, "table.status.state === 'offline'")
+    # Only a snapshot brings a new owner the character's dossier.
+    owners = [await page.evaluate("table.state.seat.id")] if access else []
+    await gm.do("edit_character", character=kay, owners=owners)
+    last = await gm.do("roll", formula="1d20")
+    await page.evaluate(
+        """() => {
+            const send = WebSocket.prototype.send;
+            WebSocket.prototype.send = function (frame) {
+                const {seq, dossiers} = table.state;
+                if (frame.includes("1d8")) window.sentAt ??= [seq, dossiers.size];
+                send.call(this, frame);
+            };
+            window.queued = roll("1d8");
+        }"""
+    )
+    proxy.up = True
+    await page.evaluate("queued")
+    assert await page.evaluate("sentAt") == [last["seq"], int(access)]

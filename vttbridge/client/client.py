@@ -112,6 +112,11 @@ class Client:
         return self._line.present
 
     @property
+    def paused(self) -> bool:
+        """Whether the GM has paused the stream, which holds new events back from spectators."""
+        return self._line.paused
+
+    @property
     def connected(self) -> bool:
         return self._line.connected.is_set()
 

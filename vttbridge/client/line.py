@@ -49,6 +49,7 @@ class Line:
         self.replica = Replica()
         self.requests: dict[str, Request] = {}
         self.present: list[str] = []
+        self.paused = False
         self.connected = asyncio.Event()
         self.on_connection: Callable[[bool], None] = lambda connected: None
         self._url, self._token, self._tell = url, token, tell
@@ -102,6 +103,8 @@ class Line:
                 writer.cancel()
 
     async def _write(self, socket: ClientConnection) -> None:
+        # A roll must not be asked for before the events that announce its dice have been read.
+        await self.connected.wait()
         with suppress(ConnectionClosed):
             while True:
                 request = await self._outbox.get()
@@ -128,14 +131,15 @@ class Line:
                     request.reply = message
                     self._answer(message.command, message)
             case m.Presence():
-                self.present = message.seats
+                self.present, self.paused = message.seats, message.paused
             case _:
                 self.replica.take(message)
                 self._answers += message.events if isinstance(message, m.Events) else ()
-                # Whoever hears of an event must find the table as that event left it.
-                if self.replica.cursor:
+                if self.replica.caught_up:
                     self._was_seated, self._failures = True, 0
                     self._set_connected(True)
+                # Whoever hears of an event must find the table as that event left it.
+                if self.replica.cursor:
                     self._deliver()
 
     def _deliver(self) -> None:

@@ -28,6 +28,11 @@ class Replica:
         self._pages: list[Entity] = []
         self._news: list[Event[Any] | Gap] = []
 
+    @property
+    def caught_up(self) -> bool:
+        """Whether it has all that had happened when the server last welcomed it."""
+        return self.cursor is not None and self.seq >= self.welcome.head
+
     def take(self, message: Welcome[Any] | Entities[Any] | Events[Any]) -> None:
         if isinstance(message, Events):
             for event in message.events:

@@ -79,6 +79,33 @@ test("a pause holds results however long it lasts, and clear drops them", () => 
   assert.deepEqual(at(100_200), [2]);
 });
 
+test("results that are undone within the delay get no cards and never move the bar", () => {
+  const { hear, at, director } = directing("delay=60&motion=0&other=1");
+  const undo = (now: number, seq: number, undoes: number) => {
+    const event = { seq, id: "", type: "undo", at: 0, title: "Undone", undoes };
+    director.add(now, party(undoes - 1), { event, verdict: null });
+  };
+  hear(1);
+  at(1000);
+  hear(2);
+  at(2000);
+  hear(3);
+  undo(10_000, 4, 3);
+  undo(20_000, 5, 2);
+  for (const now of [61_500, 62_500]) assert.deepEqual(at(now), ["1 landed", 1]);
+  for (const now of [70_500, 80_500]) assert.deepEqual(at(now), [1]);
+});
+
+test("an undo of what has aired is news, and one that only a snapshot tells of is in time", () => {
+  const { hear, at, director } = directing("delay=10&motion=0&cards=1");
+  hear(1);
+  at(20_000);
+  hear(2, { type: "undo", undoes: 1 });
+  hear(3);
+  director.snapshot(25_000, { seq: 4, characters: party(2), undone: new Set([1, 3]) });
+  assert.deepEqual(at(34_000), ["2 landed", 2]);
+});
+
 test("a page that slept does not show what is no longer news", () => {
   const { hear, at } = directing("delay=1");
   hear(1);

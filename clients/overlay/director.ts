@@ -1,8 +1,10 @@
 // Decides what is on screen when. It is told the time, so a hidden page with slow timers catches up.
-import type { Character, TableEvent, Verdict } from "../sdk/index.ts";
+import type { Character, TableEvent, TableState, Verdict } from "../sdk/index.ts";
 import type { Options } from "./options.ts";
 
 export type Party = ReadonlyMap<string, Character>;
+
+type Snapshot = Pick<TableState, "seq" | "characters" | "undone">;
 
 export interface Result {
   event: TableEvent;
@@ -23,7 +25,11 @@ export interface Card extends Result {
 
 interface Beat {
   due: number;
+  /** What made the scores move, if that is known. */
+  event: TableEvent | null;
+  /** Its card, if it is to have one. */
   result: Result | null;
+  before: Party;
   party: Party;
 }
 
@@ -47,12 +53,35 @@ function filterOf({ type, title, rolls, changes }: TableEvent) {
   return title && type !== "new_dice" ? "other" : null;
 }
 
+/** A secret undo does not say what it takes back, but its scores go back the way they came. */
+function takesBack(undo: TableEvent, event: TableEvent): boolean {
+  if (undo.undoes) return undo.undoes === event.seq;
+  const [back, forth] = [undo.changes ?? [], event.changes ?? []];
+  const reversed = forth.map((change) => ({
+    ...change,
+    before: change.after,
+    after: change.before,
+  }));
+  return (
+    undo.type === "hidden" && event.type === "hidden" && back.length > 0 && same(back, reversed)
+  );
+}
+
+const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
+
+const concerns = ({ character, changes }: TableEvent, ids: ReadonlySet<string>) =>
+  ids.has(character ?? "") || !!changes?.some((change) => ids.has(change.character));
+
+const without = (party: Party, ids: ReadonlySet<string>): Party =>
+  new Map([...party].filter(([id]) => !ids.has(id)));
+
 export class Director {
   options: Options;
   /** Newest first. */
   cards: Card[] = [];
   /** The scores as far as the audience has seen the dice. Null until they are first known. */
   party: Party | null = null;
+  #latest: Party | null = null;
   #waiting: Beat[] = [];
   #moves: { at: number; party: Party }[] = [];
   #paused = false;
@@ -68,13 +97,42 @@ export class Director {
     return this.cards.length + this.#moves.length + (this.#paused ? 0 : this.#waiting.length) > 0;
   }
 
-  /** Queue the scores as they now are, and the result that made them so if it is news. */
-  add(now: number, party: Party, result: Result | null = null): void {
+  /** Queue the scores as they now are, and the result that made them so. Only `news` gets a card. */
+  add(now: number, party: Party, result: Result | null = null, news = true): void {
     this.party ??= party;
-    const filter = result && filterOf(result.event);
-    const shown = filter && this.options[filter] ? result : null;
-    this.#waiting.push({ due: now + this.options.delay * 1000, result: shown, party });
-    this.#trim(now);
+    const event = result?.event ?? null;
+    const undone = this.#waiting.filter(
+      (beat) => event && beat.event && takesBack(event, beat.event),
+    );
+    const withdrawn = undone.at(-1);
+    if (withdrawn) this.#withdraw(withdrawn);
+    const filter = news && event && !withdrawn && filterOf(event);
+    this.#waiting.push({
+      due: now + this.options.delay * 1000,
+      event: withdrawn ? null : event,
+      result: filter && this.options[filter] ? result : null,
+      before: this.#latest ?? party,
+      party,
+    });
+    this.#latest = party;
+  }
+
+  /** Queue a fresh snapshot's scores. What it has hidden, undone or gone back on never airs. */
+  snapshot(now: number, { seq, characters, undone }: Snapshot): void {
+    for (const beat of [...this.#waiting].reverse()) {
+      if (beat.event && (beat.event.seq > seq || undone.has(beat.event.seq))) this.#withdraw(beat);
+    }
+    const queued = [...this.#moves, ...this.#waiting];
+    const known = [this.party, ...queued.map(({ party }) => party)];
+    const ids = new Set(known.flatMap((party) => [...(party?.keys() ?? [])]));
+    const hidden = new Set([...ids].filter((id) => !characters.has(id)));
+    this.party &&= without(this.party, hidden);
+    this.cards = this.cards.filter((card) => !concerns(card.event, hidden));
+    for (const step of queued) step.party = without(step.party, hidden);
+    for (const beat of this.#waiting) {
+      if (beat.event && concerns(beat.event, hidden)) beat.result = null;
+    }
+    this.add(now, characters);
   }
 
   /** Show a card at once, whatever the delay, filters or pause. */
@@ -112,15 +170,27 @@ export class Director {
     }
   }
 
+  /** Drop a waiting result's card, and keep the scores that it moved where they were. */
+  #withdraw(beat: Beat): void {
+    const { before, party } = beat;
+    const ids = [...new Set([...before.keys(), ...party.keys()])];
+    const moved = ids.filter((id) => !same(before.get(id), party.get(id)));
+    for (const later of this.#waiting.slice(this.#waiting.indexOf(beat))) {
+      const mended = new Map(later.party);
+      for (const id of moved.filter((id) => same(mended.get(id), party.get(id)))) {
+        const character = before.get(id);
+        if (character) mended.set(id, character);
+        else mended.delete(id);
+      }
+      later.party = mended;
+    }
+    beat.event = beat.result = null;
+  }
+
   /** Keep the newest cards that are due, and return how many that is. No score is lost. */
   #trim(now: number): number {
     const overdue = this.#waiting.filter((beat) => beat.result && beat.due <= now);
     for (const beat of overdue.slice(0, -MOST_WAITING)) beat.result = null;
-    // Scores that no card separates need only their last state.
-    this.#waiting = this.#waiting.filter((beat, at, all) => {
-      const next = all[at + 1];
-      return beat.result || !next || next.result || next.due > now;
-    });
     return Math.min(overdue.length, MOST_WAITING);
   }
 

@@ -1,7 +1,8 @@
 // Where the director's material comes from. Each feed returns a function that stops it.
-import { type Credentials, connect } from "../sdk/index.ts";
+import { type Credentials, connect, type TableState } from "../sdk/index.ts";
 import type { Director } from "./director.ts";
 import { SAMPLE_PARTY, SAMPLES, TEST_CARD } from "./samples.ts";
+import { unaired } from "./unaired.ts";
 
 const SAMPLE_MS = 3500;
 const WRONG_SEAT =
@@ -32,20 +33,40 @@ export function tableFeed(
   const publicParty = () =>
     table.state?.seat.role === "spectator" ? table.state.characters : null;
 
+  /** What comes while the first scores are being worked out waits here, with the time it came. */
+  let early: (() => void)[] | null = null;
+  const inTurn = (step: () => void) => (early ? early.push(step) : step());
+
+  async function rewind(state: TableState) {
+    early = [];
+    // If the past cannot be read, the bar stays empty until the video has caught up.
+    const { opening, steps } = await unaired(table, state, director.options.delay).catch(() => ({
+      opening: new Map(),
+      steps: [],
+    }));
+    director.add(Number.NEGATIVE_INFINITY, opening);
+    for (const { at, party, event } of steps) {
+      director.add(at, party, { event, verdict: null }, false);
+    }
+    for (const step of early) step();
+    early = null;
+    draw();
+  }
+
   table.on("snapshot", () => {
-    const party = publicParty();
-    if (party) director.add(Date.now(), party);
+    const [now, { state }] = [Date.now(), table];
+    if (!state || !publicParty()) return;
+    if (director.options.delay && !director.party && !early) rewind(state);
+    inTurn(() => director.snapshot(now, state));
   });
   table.on("event", (event, { live }) => {
-    const party = publicParty();
-    const news = live ? { event, verdict: table.verdict(event) } : null;
-    if (party) director.add(Date.now(), party, news);
+    const [now, party] = [Date.now(), publicParty()];
+    if (!party) return;
+    inTurn(() => director.add(now, party, { event, verdict: table.verdict(event) }, live));
   });
   table.on("cue", (action) => {
     if (action === "test") director.test(Date.now(), TEST_CARD);
-    else if (action === "pause") director.pause();
-    else if (action === "resume") director.resume(Date.now());
-    else if (action === "clear") director.clear();
+    else if (action === "clear") inTurn(() => director.clear());
     draw();
   });
   const ignoreChanges = table.on("change", () => {
@@ -55,6 +76,9 @@ export function tableFeed(
     } else if (table.status.state === "closed") {
       giveUp(table.status.message ?? "The connection was closed.");
     }
+    // The server ends a pause after the events that it held, so any undo among them is in time.
+    if (table.state?.paused) director.pause();
+    else director.resume(Date.now());
     draw();
   });
 

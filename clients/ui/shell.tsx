@@ -55,6 +55,17 @@ function Unconfirmed() {
   );
 }
 
+/** A GM who forgets a pause leaves the stream frozen, so it shows beyond Connect too. */
+function Paused() {
+  const { state, gm } = usePanel();
+  if (!state.paused || state.seat.role === "player") return null;
+  return (
+    <p class="strip" role="status">
+      The stream is paused. {gm ? "Resume it under Connect." : "This page will catch up by itself."}
+    </p>
+  );
+}
+
 interface ShellProps {
   tab: Tab;
   /** There is room for the log beside the current screen. */
@@ -89,6 +100,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
               </button>
             ))}
           </nav>
+          {tab !== "connect" && <Paused />}
           <Unconfirmed />
           <Inbox />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}

@@ -17,12 +17,8 @@ import { Actions } from "../widgets.tsx";
 import { inviteAudience, showPairCode } from "./people.tsx";
 
 const STAGE_WIDTH = 1280;
-const CUES: [CueAction, string, string][] = [
-  ["test", "Send a test card", "A test card is on its way."],
-  ["pause", "Pause", "Paused. Results wait until you resume."],
-  ["resume", "Resume", "Resumed."],
-  ["clear", "Clear", "Cleared."],
-];
+const TEST_SENT = "A test card is on its way.";
+const NO_OVERLAY = "No overlay is connected, so nothing was shown.";
 
 const FIELDS = OPTION_NAMES.map((name) => {
   const option = OPTIONS[name];
@@ -74,15 +70,14 @@ function Overlay() {
           : { type: "invite", name: "Overlay", seat_role: "overlay" },
       )
       .then((link) => setToken(link.token), complain);
-  const cues = CUES.map(([action, label, done]) => ({
-    label,
-    act: () => table.ask({ type: "cue_overlay", action }).then(() => say(done), complain),
-  }));
   const live = overlays.some(({ id }) => state.present.has(id));
+  const cue = (action: CueAction, done?: string) => () =>
+    table.ask({ type: "cue_overlay", action }).then(() => say(done ?? null), complain);
   return (
     <section class="box" aria-label="Stream overlay">
       <div class="heading">
         <h2>Stream overlay</h2>
+        {state.paused && <span class="tag ruling">Paused</span>}
         <span class={live ? "tag gain" : "tag"}>{live ? "Connected" : "Not connected"}</span>
       </div>
       {framable ? (
@@ -110,9 +105,29 @@ function Overlay() {
       ) : (
         <Actions of="" shown={[{ label: "Get the link for OBS", act: issue, primary: true }]} />
       )}
-      <Actions of="" shown={cues} />
+      <div class="actions">
+        <button type="button" class="small" onClick={cue("test", live ? TEST_SENT : NO_OVERLAY)}>
+          Send a test card
+        </button>
+        {/* Two buttons, so that a double tap cannot end the pause that it began. */}
+        <button type="button" class="small" disabled={state.paused} onClick={cue("pause")}>
+          Pause
+        </button>
+        <button
+          type="button"
+          class={state.paused ? "small primary" : "small"}
+          disabled={!state.paused}
+          onClick={cue("resume")}
+        >
+          Resume
+        </button>
+        <button type="button" class="small" onClick={cue("clear", "Cleared.")}>
+          Clear
+        </button>
+      </div>
       <p class="help" role="status">
-        {said}
+        {said ??
+          (state.paused && "Paused. The overlay and the audience page wait until you resume.")}
       </p>
     </section>
   );

@@ -1,21 +1,22 @@
 """The GM's awards."""
 
 from functools import reduce
-from typing import Annotated, Any
+from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError, not_found
-from vttbridge.model.audience import covers, narrowed, widened
-from vttbridge.model.commands import Command
+from vttbridge.model.audience import Audience, covers, narrowed, widened
+from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character, Item
-from vttbridge.model.fields import Id, Input, Text
+from vttbridge.model.fields import Id, Input, Role, Text
 from vttbridge.model.turn import AnyTurn
 
 
-class Award(Command, frozen=True):
+class Award(Act, frozen=True):
     """Give an award, split as evenly as it goes. The first named get the odd points."""
 
+    role: ClassVar[Role] = "gm"
     to: Annotated[
         tuple[Annotated[Id, Input(ref="account")], ...], Input("To", min_length=1, max_length=50)
     ]
@@ -28,27 +29,34 @@ class Award(Command, frozen=True):
             raise RefusedError("bad_request", "Name each recipient once.")
         share, odd = (self.amount, 0) if self.each else divmod(self.amount, len(self.to))
         shares = [share + (place < odd) for place in range(len(self.to))]
-        audiences = [
-            turn.audience_of(_pay(turn, *due)) for due in zip(self.to, shares, strict=True)
-        ]
+        gains = [_pay(turn, *due) for due in zip(self.to, shares, strict=True)]
+        audiences = [audience for _, audience in gains]
         card = turn.card
         card.show(self.reason or "An award", reduce(widened, audiences))
         # The whole total would tell onlookers what a hidden recipient got.
-        known = sum(n for n, a in zip(shares, audiences, strict=True) if covers(a, card.audience))
-        if self.each:
-            card.conclude(f"+{self.amount} each")
-        else:
-            card.conclude(f"+{known} in all" if known else "Shared out")
-            if known < self.amount:
-                whole = f"With the shares that not everyone sees, +{self.amount} in all."
-                card.private_note(whole, reduce(narrowed, audiences))
+        known = [gain for gain, audience in gains if covers(audience, card.audience)]
+        card.conclude(self._total(known) if known else "Shared out")
+        if len(known) < len(gains):
+            whole = self._total([gain for gain, _ in gains])
+            text = f"With the shares that not everyone sees: {whole}."
+            card.private_note(text, reduce(narrowed, audiences))
+
+    def _total(self, gains: list[int]) -> str:
+        if not any(gains):
+            return "Nothing gained"
+        if self.each and len(gains) > 1 and len(set(gains)) == 1:
+            return f"+{gains[0]} each"
+        return f"+{sum(gains)} in all"
 
 
-def _pay(turn: AnyTurn, account: str, amount: int) -> Character | Item[Any, Any]:
+def _pay(turn: AnyTurn, account: str, amount: int) -> tuple[int, Audience]:
+    """What the account gains, which is less where a game caps its score, and who can see it."""
     if character := turn.get(Character, account):
         turn.set_sheet(character, turn.system.awarded(turn.sheet(character), amount))
-        return character
+        scores = turn.stored(Character, account).scores
+        return sum(scores.values()) - sum(character.scores.values()), turn.audience_of(character)
     item = turn.get(Item, account)
     if item is None or item.balance is None:
         raise not_found("character")
-    return turn.put_item(replace(item, balance=item.balance + amount))
+    turn.put_item(replace(item, balance=item.balance + amount))
+    return amount, turn.audience_of(item)

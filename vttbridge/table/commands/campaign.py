@@ -2,7 +2,7 @@
 
 from typing import Annotated, Generic
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from vttbridge.model.audience import EVERYONE
@@ -11,7 +11,7 @@ from vttbridge.model.downtime import DAY, hours_text
 from vttbridge.model.entities import Character, Dossier
 from vttbridge.model.fields import Input, Name, RulesT
 from vttbridge.model.turn import AnyTurn
-from vttbridge.table.commands.edits import differences, edited
+from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
 Trusting = Annotated[
     bool,
@@ -29,12 +29,17 @@ def reword_conditions(turn: AnyTurn) -> None:
         turn.set_sheet(character, turn.sheet(character))
 
 
+class ExpectedSettings(Struct, Generic[RulesT], frozen=True):
+    rules: RulesT | UnsetType = UNSET
+
+
 class Configure(Command, Generic[RulesT], frozen=True):
     """Change the table's name, approvals or house rules."""
 
     name: Name | UnsetType = UNSET
     trusting: Trusting | UnsetType = UNSET
     rules: Annotated[RulesT | UnsetType, Input("House rules")] = UNSET
+    expected: Annotated[ExpectedSettings[RulesT] | None, EXPECTED] = None
 
     def perform(self, turn: AnyTurn) -> None:
         old = turn.campaign

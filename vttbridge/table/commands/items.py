@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Generic
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
@@ -19,7 +19,7 @@ from vttbridge.model.fields import (
     Text,
 )
 from vttbridge.model.turn import AnyTurn
-from vttbridge.table.commands.edits import differences, edited
+from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
 Paid = Annotated[int, Input("What it cost", ge=0, le=10**12)]
 Balance = Annotated[int, Input("Balance", "For things that hold funds.", ge=0, le=1000)]
@@ -72,6 +72,13 @@ class GiveItem(Command, Generic[PriceT, DetailT], frozen=True):
         turn.card.conclude(item.summary)
 
 
+class ExpectedItem(Struct, Generic[PriceT, DetailT], frozen=True):
+    price: PriceT | UnsetType | None = UNSET
+    detail: DetailT | UnsetType | None = UNSET
+    # Awards can raise a balance past what may be typed.
+    balance: Annotated[int, Input(ge=0, le=10**12)] | UnsetType | None = UNSET
+
+
 class EditItem(Command, Generic[PriceT, DetailT], frozen=True):
     """Change anything about an item."""
 
@@ -87,6 +94,7 @@ class EditItem(Command, Generic[PriceT, DetailT], frozen=True):
     stolen: Stolen | UnsetType = UNSET
     borrowed: Borrowed | UnsetType = UNSET
     note: Text | UnsetType = UNSET
+    expected: Annotated[ExpectedItem[PriceT, DetailT] | None, EXPECTED] = None
 
     def perform(self, turn: AnyTurn) -> None:
         old = turn.find(Item, self.item)

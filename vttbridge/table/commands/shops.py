@@ -12,7 +12,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.entities import Shop, Ware
 from vttbridge.model.fields import Input, Name, PriceT, ShopId, Text, WareId
 from vttbridge.model.turn import AnyTurn
-from vttbridge.table.commands.edits import differences, edited
+from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
 Open = Annotated[bool, Input("Open to players")]
 Shift = Annotated[int, Input("Price shift", "Moves every price in the shop.", ge=-20, le=20)]
@@ -120,6 +120,11 @@ class ImportShop(Command, frozen=True):
         StockShop(self.shop, tuple(turn.context.listings), self.replace, id=self.id).perform(turn)
 
 
+class ExpectedWare(Struct, Generic[PriceT], frozen=True):
+    price: PriceT | UnsetType = UNSET
+    stock: Stock | UnsetType | None = UNSET
+
+
 class EditWare(Command, Generic[PriceT], frozen=True):
     """Change one of a shop's wares."""
 
@@ -129,6 +134,7 @@ class EditWare(Command, Generic[PriceT], frozen=True):
     stock: Stock | UnsetType | None = UNSET
     hidden: Hidden | UnsetType = UNSET
     note: Text | UnsetType = UNSET
+    expected: Annotated[ExpectedWare[PriceT] | None, EXPECTED] = None
 
     def perform(self, turn: AnyTurn) -> None:
         old = turn.find(Ware, self.ware)

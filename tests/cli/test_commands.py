@@ -133,6 +133,35 @@ def test_backup_delete_and_restore(made):
     run("table", "delete", table, "--yes")
 
 
+def test_a_restore_keeps_a_replaced_link_dead_or_says_that_it_cannot_tell(made):
+    table, leaked = made["table"], made["links"]["gm"]
+    run("table", "backup", table, "file")
+    successor = run("table", "link", table)
+    run("table", "delete", table, "--yes")
+    assert "replace-links" not in run("table", "restore", "file")
+    assert "not valid" in error("roll", leaked, "1d6")
+    assert "GM: Roll" in run("roll", successor, "1d6")
+
+    told = run("table", "restore", "file", "--data-dir", "elsewhere")
+    assert "  GM (gm)\n  Player (player)\n  Overlay (spectator)\n" in told
+    assert f"vttbridge table replace-links {table}" in told
+
+
+@pytest.mark.parametrize("restoring", [False, True])
+def test_every_link_is_replaced_at_once(made, restoring):
+    run("table", "backup", made["table"], "file")
+    command = ["restore", "file", "--replace", "--new-links"]
+    command = command if restoring else ["replace-links", made["table"]]
+    first = [word for word in run("table", *command).split() if "#token=" in word]
+    assert "Player: Roll" in run("roll", first[1], "1d6")
+    printed = json.loads(run("table", *command, "--json"))
+    second = printed["links"] if restoring else printed
+    assert all(
+        "not valid" in error("roll", old, "1d6") for old in (*first, *made["links"].values())
+    )
+    assert "GM: Roll" in run("roll", second[0]["url"], "1d6")
+
+
 def test_a_new_link_for_the_gm(made):
     old, extra = made["links"]["gm"], run("table", "link", made["table"], "--keep")
     assert all("GM: Roll" in run("roll", link, "1d6") for link in (old, extra))
@@ -142,7 +171,7 @@ def test_a_new_link_for_the_gm(made):
 
 
 def test_errors_are_one_line(made):
-    for command in ("export", "backup", "delete", "link"):
+    for command in ("export", "backup", "delete", "link", "replace-links"):
         assert error("table", command, "0123456789ab") == "Error: There is no such table."
     assert "1 to 100" in error("table", "create", " ", "--system", "potestas")
     assert "Unicode" in error("table", "create", "\udce9", "--system", "potestas")

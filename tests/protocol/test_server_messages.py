@@ -57,8 +57,11 @@ async def test_a_seats_messages_fit_its_systems_schema_and_the_common_one(live, 
 async def test_the_hosts_messages_fit_its_schema(live):
     async with live.host() as host:
         table = (await host.ask("create_table", name="Verge", system="stardrive"))["table"]
-        for kind in ("gm_link", "back_up_table", "delete_table"):
-            await host.ask(kind, table=table)
+        for kind in ("gm_link", "replace_links", "back_up_table"):
+            piece = await host.ask(kind, table=table)
+        await host.ask("upload", offset=0, data=piece["data"])
+        await host.ask("restore_table", replace=True, new_links=True)
+        await host.ask("delete_table", table=table)
         await host.ask("list_tables")
         await host.request("delete_table", table=table)
     assert check("host", host.frames) == {"host_welcome", "reply", "refused"}

@@ -3,7 +3,7 @@
 import asyncio
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 from msgspec.structs import asdict
@@ -14,7 +14,16 @@ from vttbridge.cli.shops import system_option
 from vttbridge.model.answers import RefusedError
 from vttbridge.store import Store
 
+if TYPE_CHECKING:
+    from vttbridge.protocol.host import SeatLink
+
 table_argument = click.argument("table_id", metavar="ID")
+
+
+def _say_links(links: "list[SeatLink]") -> None:
+    say("Every old link has stopped working. Anyone with one of these links has that seat:")
+    for link in links:
+        say(f"  {link.name} ({link.role}): {link.url}")
 
 
 @click.group()
@@ -104,15 +113,27 @@ async def backup(store: Store, table_id: str, file: Path | None, overwrite: bool
 @table.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--replace", is_flag=True, help="Overwrite the table if it is here already.")
+@click.option("--new-links", is_flag=True, help="Give each seat a new link. No old one ever works.")
+@public_url_option
 @json_option
 @with_store
-async def restore(store: Store, file: BinaryIO, replace: bool, as_json: bool) -> None:
+async def restore(
+    store: Store,
+    file: BinaryIO,
+    replace: bool,
+    new_links: bool,
+    public_url: str | None,
+    as_json: bool,
+) -> None:
     """Bring a table back from a backup, into either store."""
     from vttbridge.server import backups
 
+    address = await link_address(store, public_url) if new_links else None
     try:
         with progress("Restoring") as report:
-            info = await backups.restore(store, file.read(), replace=replace, progress=report)
+            info = await backups.restore(
+                store, file.read(), replace=replace, new_links_at=address, progress=report
+            )
     except RefusedError as refused:
         if refused.refusal.code != "table_exists":
             raise
@@ -120,10 +141,20 @@ async def restore(store: Store, file: BinaryIO, replace: bool, as_json: bool) ->
             f"{refused} Add --replace to overwrite it, and lose all play since the backup."
         ) from None
     if as_json:
-        say_json(asdict(info))
+        unchecked = [{"seat": s.id, "name": s.name, "role": s.role} for s in info.unchecked]
+        links = [asdict(link) for link in info.links]
+        say_json({**asdict(info), "unchecked": unchecked, "links": links})
+        return
+    say(f'Restored "{info.name}" as table {info.table}, with {info.events:,} events.')
+    if info.links:
+        _say_links(info.links)
+    elif info.unchecked:
+        say("Links in the backup open these seats. This server cannot tell if any was revoked:")
+        for seat in info.unchecked:
+            say(f"  {seat.name} ({seat.role})")
+        say(f"To replace every link, run: vttbridge table replace-links {info.table}")
     else:
-        say(f'Restored "{info.name}" as table {info.table}, with {info.events:,} events.')
-        say("Its links work again, except any that this server saw revoked.")
+        say("Links that were replaced or revoked still do not work.")
 
 
 @table.command()
@@ -159,3 +190,19 @@ async def link(
         say_json(asdict(made))
     else:
         say(made.url)
+
+
+@table.command("replace-links")
+@table_argument
+@public_url_option
+@json_option
+@with_store
+async def replace_links(store: Store, table_id: str, public_url: str | None, as_json: bool) -> None:
+    """Print a new link for every seat. All the old links stop working."""
+    from vttbridge.server import hosting
+
+    made = await hosting.replace_links(store, await link_address(store, public_url), table_id)
+    if as_json:
+        say_json([asdict(link) for link in made.links])
+    else:
+        _say_links(made.links)

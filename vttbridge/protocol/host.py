@@ -3,7 +3,8 @@
 from typing import Annotated, Any
 
 from vttbridge.model.commands import Tagged
-from vttbridge.model.fields import CommandId, Id, Input, Name
+from vttbridge.model.entities import Seat
+from vttbridge.model.fields import CommandId, Id, Input, Name, Role
 from vttbridge.protocol.messages import Ping, Token, Upload, Version
 from vttbridge.table.commands.campaign import Trusting
 
@@ -49,7 +50,14 @@ class DeleteTable(Operation, frozen=True):
 
 
 class GmLink(Operation, frozen=True):
-    """Make another link to a table's first GM seat."""
+    """Make another link to a table's first GM seat. Without `keep`, its old links stop working."""
+
+    table: Id
+    keep: bool = True
+
+
+class ReplaceLinks(Operation, frozen=True):
+    """End every link to a table, and make a new one for each seat."""
 
     table: Id
 
@@ -73,9 +81,13 @@ class Download(Operation, frozen=True):
 
 
 class RestoreTable(Operation, frozen=True):
-    """Restore the uploaded backup. It overwrites a table only with `replace`."""
+    """Restore the uploaded backup. It overwrites a table only with `replace`.
+
+    With `new_links`, no old link ever opens the restored table, and each seat gets a new one.
+    """
 
     replace: bool = False
+    new_links: bool = False
 
 
 class Piece(Tagged, frozen=True):
@@ -119,6 +131,31 @@ class TableInfo(Tagged, frozen=True):
     events: int
 
 
+class SeatLink(Tagged, frozen=True):
+    """A seat's new link. It is never sent again."""
+
+    seat: str
+    name: str
+    role: Role
+    token: str
+    url: str
+
+
+class SeatLinks(Tagged, frozen=True):
+    links: list[SeatLink]
+
+
+class Restored(TableInfo, frozen=True, tag="table_info"):
+    """`links` are the new ones, if they were asked for.
+
+    The `unchecked` seats are opened by links in the backup that may have been revoked without
+    this server seeing it.
+    """
+
+    unchecked: list[Seat]
+    links: list[SeatLink]
+
+
 class Tables(Tagged, frozen=True):
     tables: list[TableInfo]
 
@@ -137,6 +174,7 @@ OPERATIONS = (
     RenameTable,
     DeleteTable,
     GmLink,
+    ReplaceLinks,
     SetAddress,
     BackUpTable,
     Download,
@@ -144,4 +182,4 @@ OPERATIONS = (
     RestoreTable,
     Ping,
 )
-RESULTS = (Tables, TableInfo, NewTable, Addresses, Piece)
+RESULTS = (Tables, Restored, NewTable, SeatLinks, Addresses, Piece)

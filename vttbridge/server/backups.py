@@ -5,27 +5,26 @@ import logging
 import os
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import msgspec
-
+from vttbridge.archive.access import AccessHistory, unchecked_seats, with_access
 from vttbridge.archive.backup import BackupReader, BackupWriter
 from vttbridge.archive.export import Exporter
-from vttbridge.model.answers import RefusedError, not_found
-from vttbridge.model.draft import Draft
-from vttbridge.model.entities import ONLY, Campaign, Key, Seat
-from vttbridge.model.events import Patch
+from vttbridge.model.answers import Refusal, RefusedError, not_found
+from vttbridge.model.entities import ONLY, Campaign, Seat
+from vttbridge.model.events import Event
 from vttbridge.model.state import State
-from vttbridge.protocol.dialect import dialect_of
-from vttbridge.protocol.host import TableInfo
-from vttbridge.server import poster
-from vttbridge.server.table_log import entry_of, fresh_dice, pages
+from vttbridge.protocol.host import Restored, SeatLink
+from vttbridge.server import hosting, poster
+from vttbridge.server.access_record import AccessRecord
+from vttbridge.server.table_log import dice_source, entry_of, fresh_dice, new_context, pages
 from vttbridge.server.tokens import is_table_id
 from vttbridge.store import START, Entry, Store, StoreError
 from vttbridge.systems import SYSTEMS
+from vttbridge.table.commands.seats import HOST
+from vttbridge.table.decide import decide
 
 log = logging.getLogger(__name__)
 
@@ -70,49 +69,75 @@ async def back_up(store: Store, table: str, progress: Progress = _unheard) -> by
     return writer.finish()
 
 
-async def _link_changes(store: Store, table: str, restored: State) -> list[Patch[Any]]:
-    """Going back in time must not revive a link that has been revoked, nor end its successor."""
-    head, draft = await store.head(table), Draft(restored)
-    decode = dialect_of(SYSTEMS[restored.all(Campaign)[ONLY].system]).events.decode
-    async for page in pages(store, table, START, head.position if head else START):
-        for entry in page:
-            # Damage to the old log may be the very reason for the restore.
-            with suppress(msgspec.DecodeError):
-                for patch in decode(entry.data).patches or ():
-                    key = patch.after or patch.before
-                    if isinstance(key, Key) and key.seat in restored.all(Seat):
-                        draft.writes[patch.kind, patch.id] = patch.after
-    return draft.patches()
+class _Ending(NamedTuple):
+    """The events that a restore adds to a backup's, and what the host is told of them."""
+
+    events: list[Event[Any]]
+    unchecked: list[Seat]
+    links: list[SeatLink]
+
+
+def _ending(
+    backup: BackupReader,
+    access: AccessHistory,
+    server: AccessHistory,
+    secret: bytes,
+    epoch: str,
+    new_links_at: str | None,
+) -> _Ending:
+    """New dice chains, since links of the old ones may be known, and today's seats and links."""
+    renewal = fresh_dice(backup.state, secret, epoch)
+    renewal.patches = with_access(backup.state, access, server).patches() or None
+    state = State(entities=backup.state.entities())
+    state.apply(renewal)
+    if new_links_at is None:
+        return _Ending([renewal], unchecked_seats(state, server), [])
+    links, command = hosting.new_links(new_links_at, backup.table, state)
+    system = SYSTEMS[state.all(Campaign)[ONLY].system]
+    replaced = decide(system, state, HOST, command, new_context(dice_source(secret)))
+    if isinstance(replaced, Refusal):
+        raise RefusedError(replaced.code, replaced.message)
+    return _Ending([renewal, replaced], [], links)
 
 
 async def restore(
-    store: Store, data: bytes, *, replace: bool, progress: Progress = _unheard
-) -> TableInfo:
-    """The restored log ends with new chains, since links of the old ones may be known."""
-    backup, entries = BackupReader(data), list[Entry]()
+    store: Store,
+    data: bytes,
+    *,
+    replace: bool,
+    new_links_at: str | None = None,
+    progress: Progress = _unheard,
+) -> Restored:
+    """With `new_links_at`, an address, each seat gets a new link and no old one ever works."""
+    backup, access, entries = BackupReader(data), AccessHistory(), list[Entry]()
 
     def read() -> None:
         for event, stored in backup.events():
             entries.append(entry_of(event)._replace(data=stored))
+            access.read(stored)
             progress(backup.bytes_read, 2 * len(data))
+
+    def written(count: int) -> None:
+        total = len(entries) + len(ending.events)
+        progress(total + count, 2 * total)
 
     await asyncio.to_thread(read)
     table, campaign = backup.table, backup.state.all(Campaign)[ONLY]
-    secret = secrets.token_bytes(32)
-    last = fresh_dice(backup.state, secret, await store.epoch(table))
-    if replace:
-        last.patches = await _link_changes(store, table, backup.state) or None
-    entries.append(entry_of(last))
-    count = len(entries)
-    if not await store.create(
-        table, entries, secret, replace=replace, progress=lambda n: progress(count + n, 2 * count)
-    ):
+    record, secret = AccessRecord(store, table), secrets.token_bytes(32)
+    epoch = await store.epoch(table)
+    ending = _ending(backup, access, await record.save(), secret, epoch, new_links_at)
+    whole = [*entries, *map(entry_of, ending.events)]
+    if not await store.create(table, whole, secret, replace=replace, progress=written):
         raise RefusedError(
             "table_exists", f"The table “{campaign.name}” is on this server already."
         )
+    if ending.links:
+        await record.revoke_all_but({link.seat for link in ending.links})
     # What a tabletop had posted was counted in the old log.
     await poster.forget(store, table)
-    return TableInfo(table, campaign.name, campaign.system, count)
+    return Restored(
+        table, campaign.name, campaign.system, len(whole), ending.unchecked, ending.links
+    )
 
 
 def save(path: Path, data: bytes, *, overwrite: bool) -> None:

@@ -16,7 +16,7 @@ from vttbridge.systems import SYSTEMS
 
 log = logging.getLogger(__name__)
 
-_LOGGED = (host.CreateTable, host.DeleteTable, host.RestoreTable, host.GmLink)
+_LOGGED = (host.CreateTable, host.DeleteTable, host.RestoreTable, host.GmLink, host.ReplaceLinks)
 _read = Reader(union(host.OPERATIONS))
 _PIECE_BYTES = PAGE_BYTES * 3 // 4
 
@@ -63,7 +63,11 @@ class HostSession:
             case host.DeleteTable():
                 await hosting.delete_table(store, operation.table)
             case host.GmLink():
-                return await hosting.gm_link(store, address.current, operation.table, keep=True)
+                return await hosting.gm_link(
+                    store, address.current, operation.table, keep=operation.keep
+                )
+            case host.ReplaceLinks():
+                return await hosting.replace_links(store, address.current, operation.table)
             case host.SetAddress():
                 await address.remember(operation.address)
                 return self._addresses()
@@ -80,8 +84,9 @@ class HostSession:
             case Upload():
                 self._peer.receive_piece(operation, limits.BACKUP_BYTES)
             case host.RestoreTable():
+                address = self._hub.address.current if operation.new_links else None
                 return await backups.restore(
-                    store, self._peer.uploaded(), replace=operation.replace
+                    store, self._peer.uploaded(), replace=operation.replace, new_links_at=address
                 )
         return None
 

@@ -9,10 +9,12 @@ from vttbridge.model.answers import Refusal, RefusedError, not_found
 from vttbridge.model.commands import Command
 from vttbridge.model.entities import ONLY, Campaign, Seat
 from vttbridge.model.fields import Role
-from vttbridge.protocol.host import CreateTable, NewTable, TableInfo
+from vttbridge.model.state import State
+from vttbridge.protocol.host import CreateTable, NewTable, SeatLink, SeatLinks, TableInfo
 from vttbridge.protocol.messages import Link
 from vttbridge.protocol.mirror import Mirror
 from vttbridge.server import pauses, poster, tokens
+from vttbridge.server.access_record import AccessRecord
 from vttbridge.server.addresses import seat_link
 from vttbridge.server.chain_guard import dice_source
 from vttbridge.server.table_log import (
@@ -25,7 +27,7 @@ from vttbridge.server.table_log import (
 from vttbridge.store import Store
 from vttbridge.systems import SYSTEMS
 from vttbridge.table.commands.campaign import Configure
-from vttbridge.table.commands.seats import HOST, Reissue
+from vttbridge.table.commands.seats import HOST, Reissue, ReplaceLinks
 from vttbridge.table.founding import FIRST_SEATS, found
 
 
@@ -109,8 +111,29 @@ async def gm_link(store: Store, address: str, table: str, *, keep: bool) -> Link
     return Link(seat.id, token, seat_link(address, seat, token))
 
 
+def new_links(address: str, table: str, state: State) -> tuple[list[SeatLink], ReplaceLinks]:
+    """A link for each seat, and the command that makes them the only ones."""
+    links = []
+    for seat in state.all(Seat).values():
+        token = tokens.new_token(table)
+        links.append(
+            SeatLink(seat.id, seat.name, seat.role, token, seat_link(address, seat, token))
+        )
+    hashes = {link.seat: tokens.hashed(link.token) for link in links}
+    return links, ReplaceLinks(hashes, id=new_command_id())
+
+
+async def replace_links(store: Store, address: str, table: str) -> SeatLinks:
+    log = await open_table(store, table)
+    links, command = new_links(address, table, log.state)
+    await _as_host(log, command)
+    await AccessRecord(store, table).revoke_all_but(command.token_hashes)
+    return SeatLinks(links)
+
+
 async def delete_table(store: Store, table: str) -> None:
-    if not (tokens.is_table_id(table) and await store.delete(table)):
+    if not (tokens.is_table_id(table) and await store.head(table)):
         raise not_found("table")
+    await AccessRecord(store, table).save_and_delete_log()
     await poster.forget(store, table)
     await pauses.forget(store, table)

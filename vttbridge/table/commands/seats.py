@@ -8,6 +8,7 @@ from vttbridge.model import limits
 from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
+from vttbridge.model.draft import Draft
 from vttbridge.model.entities import Character, Key, Pending, Seat
 from vttbridge.model.fields import Input, Name, Role, SeatId
 from vttbridge.model.turn import AnyTurn
@@ -22,8 +23,8 @@ class IssuesLink(Command, frozen=True):
     """Its sender also gets a reply with the new token, once."""
 
 
-def _keys(turn: AnyTurn, seat: Seat) -> list[Key]:
-    return [key for key in turn.all(Key) if key.seat == seat.id]
+def _keys(draft: Draft, seat: Seat) -> list[Key]:
+    return [key for key in draft.all(Key) if key.seat == seat.id]
 
 
 def add_seat(turn: AnyTurn, name: str, role: Role, token_hash: str, *, overlay: bool) -> Seat:
@@ -53,6 +54,22 @@ def link_account(turn: AnyTurn, seat: Seat, account: str) -> None:
         turn.put(replace(other, accounts=tuple(accounts[-limits.KEYS_PER_SEAT :])))
 
 
+def _end_links(draft: Draft, seat: Seat) -> None:
+    for key in _keys(draft, seat):
+        draft.remove(key)
+    # A known tabletop account is let back in without the GM being asked.
+    draft.put(replace(seat, accounts=()))
+
+
+def remove_seat(draft: Draft, seat: Seat) -> None:
+    """Its links and requests go with it, and its characters stay."""
+    requests = [pending for pending in draft.all(Pending) if pending.seat == seat.id]
+    for entity in (*_keys(draft, seat), *requests, seat):
+        draft.remove(entity)
+    for character in draft.all(Character):
+        draft.put(replace(character, owners=tuple(o for o in character.owners if o != seat.id)))
+
+
 class Invite(IssuesLink, frozen=True):
     """Make a seat, and a link that opens it."""
 
@@ -79,13 +96,25 @@ class Reissue(IssuesLink, frozen=True):
     def perform(self, turn: AnyTurn) -> None:
         seat = turn.find(Seat, self.seat)
         if not self.keep:
-            for key in _keys(turn, seat):
-                turn.remove(key)
-            # A known tabletop account is let back in without the GM being asked.
-            turn.put(replace(seat, accounts=()))
+            _end_links(turn, seat)
         add_key(turn, seat, turn.context.token_hash)
         turn.card.show(f"{seat.name} gets a new link", GM_ONLY)
         turn.card.created = seat.id
+
+
+class ReplaceLinks(Command, frozen=True):
+    """End every link to the table, and give each seat a new one. Only the host sends this."""
+
+    token_hashes: dict[str, str]
+    """By seat."""
+
+    def perform(self, turn: AnyTurn) -> None:
+        if self.token_hashes.keys() != turn.state.all(Seat).keys():
+            raise RefusedError("busy", "The table's seats have just changed. Try again.")
+        for seat in turn.all(Seat):
+            _end_links(turn, seat)
+            turn.put(Key(self.token_hashes[seat.id], seat.id))
+        turn.card.show("Every seat gets a new link", GM_ONLY)
 
 
 class RenameSeat(Command, frozen=True):
@@ -112,9 +141,5 @@ class Revoke(Command, frozen=True):
         seat = turn.find(Seat, self.seat)
         if not any(other.role == "gm" and other != seat for other in turn.all(Seat)):
             raise RefusedError("last_gm", "A table needs a GM. Make a new link instead.")
-        requests = [pending for pending in turn.all(Pending) if pending.seat == seat.id]
-        for entity in (*_keys(turn, seat), *requests, seat):
-            turn.remove(entity)
-        for character in turn.all(Character):
-            turn.put(replace(character, owners=tuple(o for o in character.owners if o != seat.id)))
+        remove_seat(turn, seat)
         turn.card.show(f"{seat.name}'s seat is revoked", GM_ONLY)

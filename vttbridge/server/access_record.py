@@ -1,0 +1,84 @@
+"""A table's access history, which is kept beside its log so that it outlives the log.
+
+It is saved before a log is deleted or replaced, and takes in only what that log says. So a crash
+before the next step leaves it true.
+"""
+
+import asyncio
+from collections.abc import Container
+from contextlib import suppress
+
+from vttbridge.archive.access import AccessHistory
+from vttbridge.model.answers import RefusedError
+from vttbridge.server.shared import edit_setting
+from vttbridge.server.table_log import pages
+from vttbridge.store import START, Position, Store, StoreUnavailableError
+
+_ATTEMPTS = 20
+_FREEING_SECONDS = 0.1
+
+
+class AccessRecord:
+    def __init__(self, store: Store, table: str) -> None:
+        self._store, self._table, self._setting = store, table, f"access:{table}"
+        self._from_log = AccessHistory()
+        self._position, self._secret = START, b""
+
+    async def save(self) -> AccessHistory:
+        """All that this server knows, with whatever changed while it was being saved."""
+        await self._read_on()
+        for _ in range(_ATTEMPTS):
+            saved = await edit_setting(self._store, self._setting, AccessHistory, self._add_to)
+            if not await self._read_on():
+                return saved
+        raise RefusedError("busy", "The table's seats or links keep changing. Try again.")
+
+    async def save_and_delete_log(self) -> None:
+        await self._read_on()
+        # A full store takes no write until a table has gone, so it may have to be saved afterwards.
+        saved = await self._try_to_save()
+        await self._store.delete(self._table)
+        for _ in range(_ATTEMPTS):
+            if saved or await self._try_to_save():
+                return
+            await asyncio.sleep(_FREEING_SECONDS)
+        raise RefusedError(
+            "not_recorded",
+            "The table is deleted, but the store would not take the list of its revoked links. "
+            "If you restore it, replace every link.",
+        )
+
+    async def _try_to_save(self) -> bool:
+        with suppress(StoreUnavailableError):
+            await self.save()
+            return True
+        return False
+
+    def _add_to(self, saved: AccessHistory) -> AccessHistory:
+        saved.update(self._from_log)
+        return saved
+
+    async def _read_on(self) -> bool:
+        """True if the rest of the log changed a link or a seat."""
+        if (head := await self._store.head(self._table)) is None:
+            return False
+        if head.secret != self._secret:
+            # A restore has replaced the log, and saved the old one's history itself.
+            self._from_log, self._position, self._secret = AccessHistory(), START, head.secret
+        changed = False
+        async for page in pages(self._store, self._table, self._position, head.position):
+            for entry in page:
+                changed |= self._from_log.read(entry.data)
+            self._position = Position(page[-1].seq, page[-1].id)
+        if self._position != head.position and not self._from_log.incomplete:
+            self._from_log.incomplete = changed = True
+        return changed
+
+    async def revoke_all_but(self, seats: Container[str]) -> None:
+        """For when `seats` have had every link replaced. Another backup may bring back the rest."""
+
+        def revoke(saved: AccessHistory) -> None:
+            saved.revoke_all_but(seats)
+            saved.incomplete = False
+
+        await edit_setting(self._store, self._setting, AccessHistory, revoke)

@@ -1,6 +1,7 @@
 // This browser's seat: how it gets one, and what runs while it has one.
 import { baseOf } from "../sdk/address.ts";
 import { askToJoin, connect, pair, RefusedError, type Table } from "../sdk/index.ts";
+import { connectOwnSeat } from "../sdk/own-seat.ts";
 import { broadcast, me, onBroadcast, onHook, report, t, type User, worldId } from "./foundry.ts";
 import { saveSetting, setting } from "./settings.ts";
 
@@ -77,7 +78,11 @@ export class Session {
   }
 
   private sit(address: string, token: string): Table {
-    const table = connect({ address, token });
+    const table = connectOwnSeat({ address, token }, (next) => {
+      // The table has the new token already, so saving it must not start another.
+      this.seatedAs = `${tokenKey(address, tableOf(next))} ${next}`;
+      this.keep(address, next).catch(report);
+    });
     let last = "";
     table.on("change", () => {
       if (table.status.state === last) return;

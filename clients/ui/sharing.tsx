@@ -8,7 +8,7 @@ export const isLoopback = (url: string) =>
   /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/i.test(url);
 
 /** A server that knows no public address offers its loopback one. Ours is then no worse. */
-export function shareable(table: Table, url: string): string {
+export function shareable(table: Pick<Table, "address">, url: string): string {
   return isLoopback(url) && !isLoopback(table.address)
     ? url.replace(/^https?:\/\/[^/]+/, table.address)
     : url;
@@ -38,10 +38,12 @@ interface CopyableProps {
   label: string;
   text: string;
   qr?: boolean;
+  /** Leave it to another link in the same list to say where they work. */
+  noNote?: boolean;
 }
 
 /** Masked until asked for, since the screen may be on stream. Copying does not unmask it. */
-export function Copyable({ label, text, qr }: CopyableProps) {
+export function Copyable({ label, text, qr, noNote }: CopyableProps) {
   const [shown, setShown] = useState(false);
   const [copied, setCopied] = useFleeting<boolean>(4000);
   const box = useRef<HTMLDivElement>(null);
@@ -82,7 +84,7 @@ export function Copyable({ label, text, qr }: CopyableProps) {
       </div>
       {copied === false && <p class="help">This browser would not copy. Show it and select it.</p>}
       {shown && qr && <QrCode text={text} />}
-      {isLoopback(text) && (
+      {isLoopback(text) && !noNote && (
         <p class="note">
           <span class="tag ruling">This computer only</span> For other devices, the host sets an
           address under “Connect your friends” on the host page.

@@ -7,7 +7,8 @@ import { Icon } from "../ui/icons.tsx";
 import { sizeOf } from "../ui/panel.tsx";
 import { Actions, Connection, Empty, Problem } from "../ui/widgets.tsx";
 import { Friends } from "./friends.tsx";
-import { ADDRESS, forgetSeats, type KnownSeat, recall, remember } from "./memory.ts";
+import { forgetSeat, knownSeats } from "./known-links.ts";
+import { ADDRESS, recall, remember } from "./memory.ts";
 import { Tables } from "./tables.tsx";
 
 export interface Hosting {
@@ -19,15 +20,17 @@ export interface Hosting {
 
 /** Tries a link's code, which may be spent, and then the token from an earlier visit. */
 function useHost(code: string | undefined) {
-  const [tokens, setTokens] = useState(() => [code, recall().host].filter(Boolean));
+  const [spent, setSpent] = useState(false);
   const [current, setCurrent] = useState<{ host?: Host }>({});
-  const [token, ...others] = tokens;
+  const token = (!spent && code) || recall().host;
   useLayoutEffect(() => {
-    if (!token) return;
+    if (!token) return setCurrent({});
     const host = connectHost({ address: ADDRESS, token });
     const stop = host.on("change", () => {
-      if (host.welcome) remember({ host: host.token });
-      if (host.status.state === "closed" && others.length > 0) setTokens(others);
+      // Only a code's trade is stored, so nothing here can undo a sign-out.
+      if (token === code && host.welcome) remember({ host: host.token });
+      const over = host.welcome || (host.status.state === "closed" && recall().host);
+      if (token === code && over) setSpent(true);
       else setCurrent({ host });
     });
     setCurrent({ host });
@@ -39,28 +42,23 @@ function useHost(code: string | undefined) {
   return current.host;
 }
 
-function KnownSeats({ seats, open }: { seats: KnownSeat[]; open(token: string): void }) {
-  const [forgotten, setForgotten] = useState<string[]>([]);
-  const shown = seats.filter(({ token }) => !forgotten.includes(token));
+function KnownSeats({ hosting, open }: { hosting: boolean; open(token: string): void }) {
+  const shown = knownSeats().filter(({ opens }) => !hosting || opens.role !== "gm");
   if (shown.length === 0) return null;
-  function forget(token: string) {
-    forgetSeats((seat) => seat.token === token);
-    setForgotten([...forgotten, token]);
-  }
   return (
     <section class="box" aria-label="Your seats">
       <h2>Your seats</h2>
       <ul class="lines">
-        {shown.map(({ token, tableName, name }) => (
-          <li key={token} class="line">
+        {shown.map((link) => (
+          <li key={link.id} class="line">
             <div class="what">
-              <span class="strong">{tableName}</span>
-              <p class="help">As {name}</p>
+              <span class="strong">{link.opens.tableName}</span>
+              <p class="help">As {link.opens.name}</p>
             </div>
             <Actions
-              of={`${name} at ${tableName}`}
-              shown={[{ label: "Rejoin", act: () => open(token), primary: true }]}
-              folded={[{ label: "Forget on this device", act: () => forget(token) }]}
+              of={`${link.opens.name} at ${link.opens.tableName}`}
+              shown={[{ label: "Rejoin", act: () => open(link.token), primary: true }]}
+              folded={[{ label: "Forget on this device", act: () => forgetSeat(link) }]}
             />
           </li>
         ))}
@@ -81,9 +79,9 @@ export function Home({ code, theme, open, children }: HomeProps) {
   const [dialog, show] = useState<ComponentChildren>(null);
   const root = useRef<HTMLDivElement>(null);
   const size = sizeOf(useWidth(root));
+  useLayoutEffect(() => show(null), [host]);
   const refused = host?.status.state === "closed";
   const hosting = host?.welcome && !refused && { host, open, show };
-  const seats = recall().seats.filter(({ role }) => !hosting || role !== "gm");
   return (
     <div class="vb home" data-theme={theme} data-size={size} ref={root}>
       <div class="frame">
@@ -102,7 +100,7 @@ export function Home({ code, theme, open, children }: HomeProps) {
         <div class="screen" tabIndex={0}>
           {host?.status.message && <Problem>{host.status.message}</Problem>}
           {hosting && <Tables {...hosting} />}
-          <KnownSeats seats={seats} open={open} />
+          <KnownSeats hosting={Boolean(hosting)} open={open} />
           {hosting && <Friends host={hosting.host} />}
           {(!host || refused) && (
             <Empty title="To join a table, open the link from your GM">
@@ -114,7 +112,7 @@ export function Home({ code, theme, open, children }: HomeProps) {
           )}
         </div>
       </div>
-      {dialog}
+      {hosting && dialog}
     </div>
   );
 }

@@ -1,49 +1,43 @@
 import { type ComponentChildren, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { connect } from "../sdk/index.ts";
+import { connectOwnSeat } from "../sdk/own-seat.ts";
 import { useChanges, useTheme } from "../ui/hooks.ts";
 import { Icon } from "../ui/icons.tsx";
 import { waitingOn } from "../ui/index.ts";
 import { TablePanel } from "../ui/panel.tsx";
 import { Home } from "./home.tsx";
-import { ADDRESS, forgetSeats, recall, remember, rememberSeat } from "./memory.ts";
-import { useUnsent } from "./unsent.ts";
+import { type KnownLink, takeOverStoredSeats, updateLink } from "./known-links.ts";
+import { ADDRESS, recall, remember } from "./memory.ts";
+import { useRoute } from "./route.ts";
+import { dropForgottenCommands, useUnsent } from "./unsent.ts";
 import "./page.css";
 
-/** A seat's table, or else the home page, perhaps with a host link's code to trade. */
-interface Route {
-  token?: string;
-  code?: string;
+interface SeatProps {
+  link: KnownLink;
+  theme: "light" | "dark";
+  onReplaced(token: string): void;
+  children: ComponentChildren;
 }
 
-/**
- * Secrets leave the address bar at once, since the screen may be on stream. A token moves to the
- * history entry, which survives a reload and belongs to this tab alone.
- */
-function currentRoute(): Route {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  const [token, code] = [fragment.get("token"), fragment.get("host")];
-  if (token || code) history.replaceState(token && { token }, "", location.pathname);
-  return code ? { code } : (history.state ?? {});
-}
-
-function Seat(props: { token: string; theme: "light" | "dark"; children: ComponentChildren }) {
-  const { token, theme, children } = props;
-  const [table] = useState(() => connect({ address: ADDRESS, token }));
+function Seat({ link, theme, onReplaced, children }: SeatProps) {
+  const [table] = useState(() =>
+    connectOwnSeat({ address: ADDRESS, token: link.token }, onReplaced),
+  );
   useChanges(table);
-  const complaint = useUnsent(table, token);
+  const complaint = useUnsent(table, link.id);
   useEffect(() => () => table.close(), [table]);
   const { state, status } = table;
 
   useEffect(() => {
     if (!state) return;
     const { id: seat, name, role } = state.seat;
-    rememberSeat({ token, table: state.table, seat, tableName: state.campaign.name, name, role });
-  }, [state?.seat, state?.campaign.name]);
+    const opens = { seat, tableName: state.campaign.name, name, role };
+    updateLink(link.id, { opens, usedAt: Date.now(), refused: false });
+  }, [link.id, state?.seat, state?.campaign.name]);
 
   useEffect(() => {
     const dead = ["bad_token", "revoked", "table_deleted"].includes(status.code ?? "");
-    if (status.state === "closed" && dead) forgetSeats((seat) => seat.token === token);
+    if (status.state === "closed" && dead) updateLink(link.id, { refused: true });
   }, [status]);
 
   const waiting = state ? waitingOn(state).length : 0;
@@ -58,15 +52,10 @@ function Seat(props: { token: string; theme: "light" | "dark"; children: Compone
 }
 
 function App() {
-  const [route, setRoute] = useState(currentRoute);
+  const { link, code, visit, go, replaceLink } = useRoute();
   const [wanted, setTheme] = useState(recall().theme);
   const theme = useTheme(wanted);
-  useEffect(() => addEventListener("popstate", () => setRoute(currentRoute())), []);
-
-  function go(to: Route) {
-    history.pushState(to, "");
-    setRoute(to);
-  }
+  useEffect(dropForgottenCommands);
 
   const other = theme === "dark" ? "light" : "dark";
   const themeButton = (
@@ -83,22 +72,22 @@ function App() {
       <Icon name="theme" />
     </button>
   );
-  if (!route.token) {
+  if (!link) {
     return (
-      <Home key={route.code} code={route.code} theme={theme} open={(token) => go({ token })}>
+      <Home key={code} code={code} theme={theme} open={go}>
         {themeButton}
       </Home>
     );
   }
   return (
-    <Seat key={route.token} token={route.token} theme={theme}>
+    <Seat key={visit} link={link} theme={theme} onReplaced={replaceLink}>
       {themeButton}
       <button
         type="button"
         class="icon"
         aria-label="All tables"
         title="All tables"
-        onClick={() => go({})}
+        onClick={() => go()}
       >
         <Icon name="home" />
       </button>
@@ -106,4 +95,5 @@ function App() {
   );
 }
 
+takeOverStoredSeats();
 render(<App />, document.querySelector("main") ?? document.body);

@@ -1,50 +1,79 @@
 /** What this browser remembers. Where storage is denied, it lasts until the page closes. */
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Theme } from "../ui/index.ts";
-
-export interface KnownSeat {
-  token: string;
-  table: string;
-  seat: string;
-  tableName: string;
-  name: string;
-  role: string;
-}
-
-interface Memory {
-  host: string;
-  seats: KnownSeat[];
-  theme: Theme;
-}
 
 /** The server's base. Two servers behind one proxy share an origin, and so its storage. */
 export const ADDRESS = new URL(".", location.href).href.replace(/\/$/, "");
 const KEY = `vttbridge ${ADDRESS}`;
 
-let held: Memory = { host: "", seats: [], theme: "auto" };
+/** What the browser would not store. */
+const held = new Map<string, string>();
+const watchers = new Set<() => void>();
 
-export function recall(): Memory {
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   try {
-    held = { ...held, ...JSON.parse(localStorage.getItem(KEY) ?? "{}") };
+    return use(localStorage);
   } catch {
-    // What is held will do.
-  }
-  return held;
-}
-
-export function remember(changes: Partial<Memory>) {
-  held = { ...recall(), ...changes };
-  try {
-    localStorage.setItem(KEY, JSON.stringify(held));
-  } catch {
-    // It is held all the same.
+    return undefined;
   }
 }
 
-export function forgetSeats(gone: (seat: KnownSeat) => boolean) {
-  remember({ seats: recall().seats.filter((seat) => !gone(seat)) });
+function changed() {
+  for (const watcher of watchers) watcher();
 }
 
-export function rememberSeat(seat: KnownSeat) {
-  forgetSeats((old) => old.table === seat.table && old.seat === seat.seat);
-  remember({ seats: [seat, ...recall().seats] });
+// Another tab may have changed something, also while this page was in the back-forward cache.
+addEventListener("storage", changed);
+addEventListener("pageshow", changed);
+
+/** Draws the component again whenever the memory may have changed. */
+export function useMemory() {
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    const watcher = () => redraw({});
+    watchers.add(watcher);
+    return () => void watchers.delete(watcher);
+  }, []);
 }
+
+export function load<T>(name: string): T | undefined {
+  const text = held.get(KEY + name) ?? withStorage((storage) => storage.getItem(KEY + name));
+  try {
+    return JSON.parse(text ?? "") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function save(name: string, value: object) {
+  const text = JSON.stringify(value);
+  try {
+    localStorage.setItem(KEY + name, text);
+    held.delete(KEY + name);
+  } catch {
+    held.set(KEY + name, text);
+  }
+  changed();
+}
+
+export function erase(name: string) {
+  held.delete(KEY + name);
+  withStorage((storage) => storage.removeItem(KEY + name));
+  changed();
+}
+
+export const survivesReload = (name: string) => !held.has(KEY + name);
+
+export function namesFrom(prefix: string): string[] {
+  const keys = new Set([...held.keys(), ...(withStorage(Object.keys) ?? [])]);
+  return [...keys].filter((key) => key.startsWith(KEY + prefix)).map((k) => k.slice(KEY.length));
+}
+
+interface Memory {
+  host: string;
+  theme: Theme;
+}
+
+export const recall = (): Memory => ({ host: "", theme: "auto", ...load<Partial<Memory>>("") });
+
+export const remember = (changes: Partial<Memory>) => save("", { ...recall(), ...changes });

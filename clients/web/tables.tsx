@@ -1,5 +1,6 @@
 /** The host's list of tables, and what can be done to each. */
 import { useRef, useState } from "preact/hooks";
+import type { Restored } from "../sdk/host.ts";
 import { RefusedError, type TableInfo } from "../sdk/index.ts";
 import { Fields } from "../ui/forms/fields.tsx";
 import { read } from "../ui/forms/values.ts";
@@ -9,7 +10,9 @@ import { saveFile } from "../ui/sharing.tsx";
 import { Actions, Empty, Problem } from "../ui/widgets.tsx";
 import { count, messageOf, percent } from "../ui/words.ts";
 import type { Hosting } from "./home.tsx";
-import { forgetSeats, recall } from "./memory.ts";
+import { forgetLinks, knownSeats, tableOf } from "./known-links.ts";
+import { remember } from "./memory.ts";
+import { ReplaceGmLink, UncheckedLinks } from "./new-links.tsx";
 import { NAME, NewTable } from "./new-table.tsx";
 import { Task } from "./task.tsx";
 
@@ -31,7 +34,7 @@ function Rename({ host, show, done, info }: Props & { info: TableInfo }) {
 function Delete({ host, show, done, info }: Props & { info: TableInfo }) {
   async function remove() {
     await host.ask({ type: "delete_table", table: info.table });
-    forgetSeats(({ table }) => table === info.table);
+    forgetLinks((link) => tableOf(link) === info.table);
     done(`${info.name} is deleted.`);
   }
   return (
@@ -47,7 +50,28 @@ function Delete({ host, show, done, info }: Props & { info: TableInfo }) {
   );
 }
 
-function Restore({ host, show, done }: Props) {
+function SignOut({ show }: Hosting) {
+  async function signOut() {
+    forgetLinks(({ opens }) => !opens || opens.role === "gm");
+    remember({ host: "" });
+  }
+  return (
+    <Task
+      title="Sign out as the host?"
+      submit="Sign out"
+      onClose={() => show(null)}
+      perform={signOut}
+    >
+      <p>
+        This device forgets the host page and every GM's seat. The tables stay. To sign in again,
+        restart the server for a new host link, or run <code>vttbridge host link</code>.
+      </p>
+    </Task>
+  );
+}
+
+function Restore(props: Props) {
+  const { host, show, done } = props;
   const id = useId();
   const [file, setFile] = useState<File>();
   const [replace, setReplace] = useState(false);
@@ -56,8 +80,12 @@ function Restore({ host, show, done }: Props) {
     if (!file) throw new Error("Choose a backup file first.");
     const bytes = new Uint8Array(await file.arrayBuffer());
     try {
-      const table = await host.restore(bytes, replace, (some, all) => setSent(percent(some / all)));
-      done(`${table.name} is restored. Its old links work as before.`);
+      const progress = (some: number, all: number) => setSent(percent(some / all));
+      const info = (await host.restore(bytes, replace, progress)) as Restored;
+      const unchecked = info.unchecked.length > 0;
+      const links = unchecked ? "" : " Links that were replaced or revoked still do not work.";
+      done(`${info.name} is restored.${links}`);
+      if (unchecked) show(<UncheckedLinks {...props} info={info} />);
     } catch (error) {
       if (!(error instanceof RefusedError && error.code === "table_exists")) throw error;
       setReplace(true);
@@ -106,7 +134,7 @@ export function Tables(hosting: Hosting) {
   };
 
   async function enter({ table }: TableInfo) {
-    const known = recall().seats.find((seat) => seat.table === table && seat.role === "gm");
+    const known = knownSeats().find((link) => tableOf(link) === table && link.opens.role === "gm");
     open((known ?? (await host.ask({ type: "gm_link", table }))).token);
   }
 
@@ -128,7 +156,11 @@ export function Tables(hosting: Hosting) {
     <section class="box" aria-label="Your tables" ref={section}>
       <div class="heading">
         <h2>Your tables</h2>
-        {Boolean(value?.tables.length) && <Actions of="tables" shown={adding} />}
+        <Actions
+          of="the host"
+          shown={value?.tables.length ? adding : []}
+          folded={[{ label: "Sign out on this device", act: () => show(<SignOut {...hosting} />) }]}
+        />
       </div>
       {value?.tables.length === 0 && (
         <Empty title="Set up your first table">
@@ -151,6 +183,10 @@ export function Tables(hosting: Hosting) {
               folded={[
                 { label: "Rename", act: () => show(<Rename {...props} info={info} />) },
                 { label: "Back up", act: () => backUp(info).catch(complain) },
+                {
+                  label: "Replace the GM's link",
+                  act: () => show(<ReplaceGmLink {...props} info={info} />),
+                },
                 { label: "Delete", act: () => show(<Delete {...props} info={info} />) },
               ]}
             />

@@ -6,6 +6,8 @@ import { messageOf } from "../ui/words.ts";
 interface TaskProps {
   title: string;
   submit: string;
+  /** A second button that closes it, where doing nothing is a choice of its own. */
+  decline?: string;
   danger?: boolean;
   onClose(): void;
   /** What it throws is shown, and the dialog stays open. */
@@ -13,8 +15,8 @@ interface TaskProps {
   children: ComponentChildren;
 }
 
-/** A dialog with one button, which does something that takes a while and may fail. */
-export function Task({ title, submit, danger, onClose, perform, children }: TaskProps) {
+/** A dialog whose button does something that takes a while and may fail. */
+export function Task({ title, submit, decline, danger, onClose, perform, children }: TaskProps) {
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState("");
   async function start() {
@@ -31,9 +33,16 @@ export function Task({ title, submit, danger, onClose, perform, children }: Task
       onSubmit={start}
       alert={problem && <Problem>{problem}</Problem>}
       footer={
-        <button type="submit" class={danger ? "danger" : "primary"} disabled={busy}>
-          {busy ? "Working…" : submit}
-        </button>
+        <>
+          {decline && (
+            <button type="button" onClick={onClose}>
+              {decline}
+            </button>
+          )}
+          <button type="submit" class={danger ? "danger" : "primary"} disabled={busy}>
+            {busy ? "Working…" : submit}
+          </button>
+        </>
       }
     >
       {children}

@@ -2,6 +2,10 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Command, Table } from "../sdk/index.ts";
 import { messageOf } from "../ui/words.ts";
+import { knownLink } from "./known-links.ts";
+import { ADDRESS } from "./memory.ts";
+
+const PREFIX = `vttbridge unsent ${ADDRESS} `;
 
 /** These answer with a link, which no dialog would be there to show. */
 const NOT_KEPT = ["invite", "reissue", "pair_code"];
@@ -23,17 +27,28 @@ function keep(key: string, commands: Command[]) {
   }
 }
 
+/** A forgotten link's commands can never be sent, and may hold its seat's secrets. */
+export function dropForgottenCommands() {
+  try {
+    for (const key of Object.keys(sessionStorage)) {
+      if (key.startsWith(PREFIX) && !knownLink(key.slice(PREFIX.length))) keep(key, []);
+    }
+  } catch {
+    // Where storage is denied, none were kept.
+  }
+}
+
 /** Sends again what the last page left. Returns the reason, if any of that is refused. */
-export function useUnsent(table: Table, token: string): string | undefined {
+export function useUnsent(table: Table, link: string): string | undefined {
   const [refusal, setRefusal] = useState<string>();
   useLayoutEffect(() => {
-    const key = `vttbridge unsent ${token}`;
+    const key = PREFIX + link;
     for (const command of kept(key)) {
       table.resend(command).catch((error) => setRefusal(messageOf(error)));
     }
     const worthKeeping = ({ type }: Command) => !NOT_KEPT.includes(type);
     return table.on("change", () => keep(key, table.unconfirmed.filter(worthKeeping)));
-  }, [table, token]);
+  }, [table, link]);
 
   // A reload is safe, but a page cannot tell it from the closing of its tab.
   const waiting = table.unconfirmed.length > 0;

@@ -6,6 +6,8 @@ from playwright.async_api import expect
 from tests.foundry.group import API, say, seat_of
 from tests.foundry.world import until
 from tests.support.browser import serious_axe_findings
+from tests.web.visitor import Visitor
+from vttbridge.protocol.messages import Close
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -112,3 +114,20 @@ async def test_an_https_world_says_why_it_cannot_reach_a_plain_server(gather):
     await enter(gm, code)
     assert (await seat_of(gm))["role"] == "gm"
     assert group.world.settings["vttbridge.address"] == f"http://localhost:{group.server.port}"
+
+
+async def test_a_gm_who_replaces_their_own_link_stays_seated(gather):
+    group = await gather()
+    gm = await group.open("gm")
+    panel = Visitor(gm)
+    await panel.press("Wealth")
+    await panel.tab("People")
+    await panel.press("More for GM")
+    await panel.press("Replace a leaked link")
+    await panel.press("Replace")
+    token = (await panel.reveal("Link", gm.locator(".copyable"))).partition("#token=")[2]
+    assert await group.wire.close_code() == Close.REVOKED
+    await expect(gm.locator(".connection")).to_have_text("Live")
+    assert token in await gm.evaluate("JSON.stringify({ ...localStorage })")
+    assert token not in group.shared
+    assert (await seat_of(await group.open("ann")))["name"] == "Ann"

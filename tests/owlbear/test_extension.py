@@ -276,3 +276,20 @@ async def test_error_replies_and_silence_from_owlbear(game):
     await game.room.broadcast(gm, CHANNEL, {"type": "listening"})
     await button(gm, "Admit to a new seat").click()
     await seated(alice)
+
+
+async def test_a_gm_who_replaces_their_own_link_stays_seated_until_a_tab_leaves(game):
+    gm = await game.paired_gm()
+    for name in ("People", "More for GM", "Replace a leaked link", "Replace"):
+        await button(gm, name).click()
+    await sees(gm, "You are still seated here")
+    await game.wire.close_code()
+    await button(gm, "Close").click()
+    await roll(gm, "1d1+7000")
+    await sees(gm, "7,001")
+
+    again = await game.join("Morgan", "GM")
+    await seated(again)
+    await button(again, "Owlbear settings").click()
+    await button(again, "Leave this table").click()
+    await gm.popover.get_by_label("Pairing code or link").wait_for()

@@ -3,13 +3,13 @@ import OBR from "@owlbear-rodeo/sdk";
 import { batch, computed, effect, signal } from "@preact/signals";
 import {
   askToJoin,
-  connect,
   pair,
   parseLink,
   RefusedError,
   type Table,
   type TableState,
 } from "../../sdk/index.ts";
+import { connectOwnSeat } from "../../sdk/own-seat.ts";
 import { ADDRESS, type Step } from "../bridge.ts";
 import { remembered } from "./remembered.ts";
 import { accountOf, broadcast, onCall, pointRoomAt, type Room, warn } from "./room.ts";
@@ -32,7 +32,7 @@ export class Seating {
     return ours !== undefined && named !== ours && named !== this.passedOver.value;
   });
 
-  private readonly token = remembered("token");
+  private readonly token = remembered("token", () => this.leave());
   private readonly asked = signal<string | null>(null);
   private readonly passedOver = signal<string | null>(null);
   private readonly unclaimed = signal(false);
@@ -68,7 +68,7 @@ export class Seating {
     if (!text) throw new Error("Paste a pairing code or a link first.");
     const token = isLink ? parseLink(text).token : await pair({ address: ADDRESS, code: text });
     if (!token) throw new Error("That is not a seat's link, which has #token= in it.");
-    const table = connect({ address: ADDRESS, token });
+    const table = this.connect(token);
     // A bad link must not replace a good token. A code has been checked, and is spent.
     if (isLink) await welcomed(table);
     this.justEntered = true;
@@ -114,7 +114,13 @@ export class Seating {
     return this.current.signal;
   }
 
-  private sit(token: string, table = connect({ address: ADDRESS, token })) {
+  private connect(token: string): Table {
+    return connectOwnSeat({ address: ADDRESS, token }, (next) => {
+      this.token.value = next;
+    });
+  }
+
+  private sit(token: string, table = this.connect(token)) {
     this.token.value = token;
     const ended = this.begin({ at: "seated", table });
     const update = () =>

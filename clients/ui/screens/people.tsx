@@ -7,7 +7,10 @@ import { type Action, Actions, Dialog } from "../widgets.tsx";
 
 const ROLES: Record<string, string> = { gm: "GM", player: "Player", spectator: "Audience" };
 
+export const roleOf = (seat: Seat) => (seat.overlay ? "Stream overlay" : ROLES[seat.role]);
+
 const PRIVATE = "Send it privately: whoever opens it takes this seat.";
+const OWN = "You are still seated here. Use this link on your other devices, and keep it private.";
 const WATCH_ONLY = "Whoever opens it can watch what is public, and change nothing.";
 
 function showLink({ table, show }: Panel, name: string, link: Link, advice = PRIVATE) {
@@ -76,11 +79,13 @@ function SeatRow({ seat }: { seat: Seat }) {
     act: () =>
       ask({
         type: "reissue",
-        title: `Replace the links of ${name}?`,
-        lead: "Every old link to this seat stops working, and you get a new one.",
+        title: mine ? "Replace your own links?" : `Replace the links of ${name}?`,
+        lead: mine
+          ? "Every old link to your seat stops working. You stay seated here. Your bookmarks and other tabs, devices and tabletops need the new link."
+          : "Every old link to this seat stops working, and you get a new one.",
         submit: "Replace",
         fixed: { ...fixed, keep: false },
-        onLink,
+        onLink: (link) => showLink(panel, name, link, mine ? OWN : PRIVATE),
       }),
   };
   const revoke: Action = {
@@ -89,7 +94,7 @@ function SeatRow({ seat }: { seat: Seat }) {
   };
   const playing = [...state.characters.values()].filter(({ owners }) => owners?.includes(id));
   const about = [
-    seat.overlay ? "Stream overlay" : ROLES[seat.role],
+    roleOf(seat),
     here ? "here now" : "away",
     ...playing.map((character) => character.name),
   ];
@@ -101,8 +106,11 @@ function SeatRow({ seat }: { seat: Seat }) {
         <p class="help">{about.join(" · ")}</p>
       </div>
       {gm ? (
-        // Replacing one's own links would close this connection before the new one arrived.
-        <Actions of={name} shown={[another]} folded={mine ? [rename] : [rename, replace, revoke]} />
+        <Actions
+          of={name}
+          shown={[another]}
+          folded={[rename, replace, ...(mine ? [] : [revoke])]}
+        />
       ) : (
         mine && (
           <Actions

@@ -1,0 +1,50 @@
+// A seat that carries on when it replaces its own link.
+import { Listeners } from "./listeners.ts";
+import { connect } from "./table.ts";
+import type { Credentials, LinkCommand, Table, TableListeners, TableState } from "./types.ts";
+
+/** Like `connect`. `onReplaced` gets the token to keep in place of the old one. */
+export function connectOwnSeat(
+  { address, token }: Credentials,
+  onReplaced: (token: string) => void,
+): Table {
+  const listeners = new Listeners<TableListeners>();
+  let lastState: TableState | null = null;
+  let current = open(token);
+
+  function open(token: string): Table {
+    const table = connect({ address, token });
+    table.on("change", () => table === current && listeners.emit("change"));
+    table.on("event", (event, info) => listeners.emit("event", event, info));
+    table.on("snapshot", () => listeners.emit("snapshot"));
+    table.on("cue", (action) => listeners.emit("cue", action));
+    return table;
+  }
+
+  const own: Pick<Table, "state" | "on" | "issue"> = {
+    get state() {
+      return current.state ?? lastState;
+    },
+    on: (name, listener) => listeners.on(name, listener),
+    async issue(command: LinkCommand) {
+      const old = current;
+      const link = await old.issue(command);
+      // The server sends the reply first, so the old socket has not heard that it is revoked.
+      if (command.type === "reissue" && !command.keep && link.seat === old.state?.seat.id) {
+        lastState = old.state;
+        current = open(link.token);
+        onReplaced(link.token);
+        old.close();
+        listeners.emit("change");
+      }
+      return link;
+    },
+  };
+  return new Proxy(own as Table, {
+    get(_, name) {
+      const source = Object.hasOwn(own, name) ? own : current;
+      const member = Reflect.get(source, name);
+      return typeof member === "function" ? member.bind(source) : member;
+    },
+  });
+}

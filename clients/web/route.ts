@@ -1,14 +1,19 @@
 /** Which page this tab shows: a seat's table, or else the home page. */
 import { useLayoutEffect, useState } from "preact/hooks";
-import { addLink, isStored, type KnownLink, knownLink, knownLinks } from "./known-links.ts";
+import {
+  addLink,
+  isStored,
+  type KnownLink,
+  knownLink,
+  knownLinks,
+  updateLink,
+} from "./known-links.ts";
 import { useMemory } from "./memory.ts";
 
 /** The id of a known link, or perhaps a host link's code for the home page to trade. */
 interface Route {
   link?: string;
   code?: string;
-  /** The link that the page was opened by, if it has replaced that one since. */
-  openedBy?: string;
 }
 
 /**
@@ -39,22 +44,25 @@ function firstRoute(): Route {
 }
 
 export function useRoute() {
-  const [route, setRoute] = useState(firstRoute);
+  // A visit lasts until the next navigation, also if its link is replaced.
+  const [route, setRoute] = useState(() => ({ ...firstRoute(), visit: 0 }));
+  const visit = (to: Route) => setRoute((old) => ({ ...to, visit: old.visit + 1 }));
   useMemory();
-  useLayoutEffect(() => addEventListener("popstate", () => setRoute(currentRoute())), []);
+  useLayoutEffect(() => addEventListener("popstate", () => visit(currentRoute())), []);
   const link = route.link ? knownLink(route.link) : undefined;
   useLayoutEffect(() => history.replaceState(entryFor(link), ""), [route, link?.token]);
 
   /** To the seat that a token opens, or with none to the home page. */
   function go(token?: string) {
     history.pushState(null, "");
-    setRoute(token ? { link: addLink(token) } : {});
+    visit(token ? { link: addLink(token) } : {});
   }
 
-  /** The old link keeps its id, so what other tabs note of it cannot touch the new one. */
+  /** The new link gets an id of its own, so what other tabs note of the old one cannot touch it. */
   function replaceLink(token: string) {
     const id = addLink(token);
-    setRoute((old) => ({ link: id, openedBy: old.openedBy ?? old.link }));
+    updateLink(history.state?.link, { refused: true });
+    setRoute((old) => ({ ...old, link: id }));
   }
-  return { link, code: route.code, visit: route.openedBy ?? route.link, go, replaceLink };
+  return { link, code: route.code, visit: route.visit, go, replaceLink };
 }

@@ -163,13 +163,16 @@ async def test_a_changed_table_needs_confirming(game, server):
     assert {socket.url for socket in alice.sockets + gm.sockets} == {ours}
 
 
-async def test_partitioned_storage_keeps_a_seat_with_no_gm_online(game, browser, tmp_path):
+async def with_storage(browser, folder):
     # Naming features of our own replaces Playwright's list, which turns partitioning off.
     flags = [*CHROMIUM_FLAGS, "--disable-features=Translate"]
-    context = await browser.browser_type.launch_persistent_context(
-        tmp_path, executable_path=chromium_path(), args=flags
+    return await browser.browser_type.launch_persistent_context(
+        folder, executable_path=chromium_path(), args=flags
     )
-    async with context:
+
+
+async def test_partitioned_storage_keeps_a_seat_with_no_gm_online(game, browser, tmp_path):
+    async with await with_storage(browser, tmp_path) as context:
         link = await game.wire.ask("invite", name="Alice")
         alice = await game.join("Alice", context=context)
         await enter(alice, await game.code(link["seat"]))
@@ -278,18 +281,19 @@ async def test_error_replies_and_silence_from_owlbear(game):
     await seated(alice)
 
 
-async def test_a_gm_who_replaces_their_own_link_stays_seated_until_a_tab_leaves(game):
-    gm = await game.paired_gm()
-    for name in ("People", "More for GM", "Replace a leaked link", "Replace"):
-        await button(gm, name).click()
-    await sees(gm, "You are still seated here")
-    await game.wire.close_code()
-    await button(gm, "Close").click()
-    await roll(gm, "1d1+7000")
-    await sees(gm, "7,001")
+async def test_a_gm_replaces_their_own_link_and_later_leaves_in_every_tab(game, browser, tmp_path):
+    async with await with_storage(browser, tmp_path) as context:
+        gm = await game.paired_gm(context=context)
+        for name in ("People", "More for GM", "Replace a leaked link", "Replace"):
+            await button(gm, name).click()
+        await sees(gm, "You are still seated here")
+        await game.wire.close_code()
+        await button(gm, "Close").click()
+        await roll(gm, "1d1+7000")
+        await sees(gm, "7,001")
 
-    again = await game.join("Morgan", "GM")
-    await seated(again)
-    await button(again, "Owlbear settings").click()
-    await button(again, "Leave this table").click()
-    await gm.popover.get_by_label("Pairing code or link").wait_for()
+        again = await game.join("Morgan", "GM", context=context)
+        await seated(again)
+        await button(again, "Owlbear settings").click()
+        await button(again, "Leave this table").click()
+        await gm.popover.get_by_label("Pairing code or link").wait_for()

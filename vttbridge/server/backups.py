@@ -19,7 +19,8 @@ from vttbridge.model.state import State
 from vttbridge.protocol.host import Restored, SeatLink
 from vttbridge.server import hosting, poster
 from vttbridge.server.access_record import AccessRecord
-from vttbridge.server.table_log import dice_source, entry_of, fresh_dice, new_context, pages
+from vttbridge.server.chain_guard import dice_source
+from vttbridge.server.table_log import entry_of, fresh_dice, new_context, pages
 from vttbridge.server.tokens import is_table_id
 from vttbridge.store import START, Entry, Store, StoreError
 from vttbridge.systems import SYSTEMS

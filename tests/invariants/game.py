@@ -152,7 +152,11 @@ class Game(Table):
         public_dice = [r for r in event.rolls or () if r.dice and not (r.secret or r.entered)]
         assert bool(event.fair) == bool(public_dice), story
         assert not public_dice or event.audience is None, story
-        assert all(roll.audience is None for roll in public_dice), story
+        # Onlookers check dice in the order drawn, so what they get must be the first of them.
+        drawn = [(die.sides, die.face) for roll in public_dice for die in roll.dice]
+        shown = [r for r in view(event, ONLOOKER).rolls or () if not (r.secret or r.entered)]
+        checked = [(die.sides, die.face) for roll in shown for die in roll.dice]
+        assert checked == drawn[: max(1, len(checked))], story
         for patch in event.patches or ():
             if patch.kind == "item" and patch.id in self.gone:
                 assert event.type in REVERSALS, f"an item came back. {story}"

@@ -42,7 +42,7 @@ def may_see(state, seat, entity):
         case "pending":
             concerned = (entity.character, *entity.waiting, *entity.consented)
             close = entity.seat == seat.id or any(plays(seat, characters.get(c)) for c in concerned)
-            return None if close else False
+            return None if close and not entity.gm_only else False
         case "undone":
             return None
     return entity.kind != "key"
@@ -107,4 +107,4 @@ class Secrets:
         known = self.known[seat.id] | self.known[ONLOOKER.id]
         leaked = (set(WORD.findall(frame)) & self.traced) - known
         assert not leaked, f"{seat.name} learns {leaked} from {json.loads(frame)}"
-        assert not re.search(r'"(audience|former|digest)":|hash-', frame)
+        assert not re.search(r'"(audience|former|digest|insiders|public\w*|\w+_for)":|hash-', frame)

@@ -98,6 +98,9 @@ class Campaign(RuleBasedStateMachine):
         if event and not {p.kind for p in event.patches or ()} & {"seat", "key", "undone"}:
             gm = game.seats("gm")[0]
             assert game.play("undo", gm, {"seq": event.seq}), event
+            # A request for help is not revived: one tap by the helper would buy again.
+            gone = before.keys() - game.contents().keys()
+            assert all(event.asked and before.pop(key).stage == "aid" for key in gone)
             assert game.contents() == before
             assert isinstance(game.send("undo", by=gm, seq=event.seq), Refusal)
 

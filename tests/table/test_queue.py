@@ -103,7 +103,7 @@ def test_a_trusting_table_skips_approvals_but_not_the_gms_prices(table):
     ann, kay = table.ann, table.kay
     assert table.do("sell", by=ann, character=kay, item=give(table, kay)).success
     table.do("transfer_item", by=ann, character=kay, item=give(table, kay), to=table.lee)
-    new = table.do("add_character", by=ann, name="Mo", sheet={"wealth": 3}).character
+    new = table.do("roll_character", by=ann, name="Mo", faces=[1, 2]).character
     assert (stages(table), table.character(new).owners) == ([], (ann.id,))
     ask(table, item=RIFLE)
     ask(table, "sell", item=give(table, kay), adjustment=5)
@@ -170,7 +170,7 @@ def test_an_approval_waives_only_what_the_gm_was_shown(table):
     approval = ask(table, "sell", item=crate, appeal=True)
     table.do("edit_item", item=crate, borrowed=True)
     assert table.do("approve", pending=approval).type == "pending"
-    assert table.pending()[0].text.endswith("1 Wealth. Crate is only on loan or issue.")
+    assert table.pending()[0].text.startswith("Crate is only on loan or issue.")
     assert table.do("approve", pending=approval).success
 
 
@@ -185,7 +185,7 @@ def test_after_consent_the_gm_is_told_why_and_the_helper_is_not(table):
 
 @pytest.mark.parametrize("face", [3, 4])
 def test_a_list_cannot_be_held_once_its_dice_have_fallen(table, face):
-    wares = [table.ware(**RIFLE), table.ware("Bomb", {"dc": 12, "restriction": "illegal"})]
+    wares = [table.ware(**RIFLE), table.ware("Bomb", {"dc": 7, "restriction": "illegal"})]
     options = {"black_market": True, "seller_dc": 1}
     event = table.do(
         "buy_list", by=table.ann, character=table.kay, wares=wares, options=options, faces=[face]

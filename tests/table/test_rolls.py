@@ -60,7 +60,7 @@ def test_secret_repeats_stay_secret_and_blind_ones_tell_nothing(table):
     for faces in ([2, 2], [1, 2], [6] * 1000):
         blind = roll(table, formula="2#6/(1d6x-1)", faces=faces, visibility="blind")
         seen = view(blind, table.ann)
-        assert (seen.rolls, seen.notes, seen.outcome) == ([], None, "Rolled blind for the GM")
+        assert (seen.rolls, seen.notes, seen.outcome) == (None, None, "Rolled blind for the GM")
         assert sum(len(r.dice) for r in view(blind, table.gm).rolls) == len(faces)
 
 

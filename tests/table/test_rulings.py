@@ -90,10 +90,17 @@ def test_time_never_stops_the_gm_and_its_waiver_hides_a_secret_attempt(table):
     assert notes(event, table.bob) == []
 
 
-def test_cheap_misses_do_not_flush_out_a_long_bar(table):
-    skiff = table.ware("Skiff", {"dc": 25})
-    table.do("buy", character=table.kay, ware=skiff, faces=[1])
-    for number in range(limits.RETRIES_PER_CHARACTER):
-        table.do("buy", character=table.kay, item={**RIFLE, "name": f"Rifle {number}"}, faces=[1])
-    assert len(table.dossier(table.kay).retries) == limits.RETRIES_PER_CHARACTER
-    assert table.refused("buy", by=table.ann, character=table.kay, ware=skiff).code == "too_soon"
+def test_no_number_of_misses_drops_a_live_bar(table, monkeypatch):
+    monkeypatch.setattr(limits, "RETRIES_PER_CHARACTER", 5)
+    ann = {"by": table.ann, "character": table.kay}
+    first = table.ware(**RIFLE)
+    others = [table.ware(f"Skiff {number}", {"dc": 25}) for number in range(6)]
+    table.do("buy", **ann, ware=first, faces=[1])
+    event = table.do("buy_list", **ann, wares=others, faces=[1] * 4)
+    assert "Skiff 4: Skipped" in notes(event)
+    assert table.refused("buy", **ann, ware=first).code == "too_many_misses"
+    assert "rifle" in table.dossier(table.kay).retries
+    # The rifle's bar lifts first, and only then makes room.
+    table.do("advance_clock", hours=13)
+    table.do("buy", **ann, ware=others[4], faces=[1])
+    assert sorted(table.dossier(table.kay).retries) == [f"skiff {n}" for n in range(5)]

@@ -161,7 +161,7 @@ def test_a_request_does_not_tell_a_fellow_player_of_a_private_character(table):
     assert "Spy" not in everything(table, table.bob)
 
 
-def test_a_shop_page_hides_stock_hidden_wares_and_closed_shops(table):
+def test_a_shop_page_hides_hidden_wares_and_closed_shops(table):
     shop = table.do("add_shop", name="Stall").created
     table.do("stock_shop", shop=shop, wares=[{**RIFLE, "stock": 3}, {**POISON, "hidden": True}])
 
@@ -171,7 +171,7 @@ def test_a_shop_page_hides_stock_hidden_wares_and_closed_shops(table):
         return [shelve(table.system, table.state, seat, found, w, buyer, context) for w in wares]
 
     assert [(w.name, w.stock) for w in page(table.gm)] == [("Poison", None), ("Rifle", 3)]
-    assert [(w.name, w.stock) for w in page(table.ann)] == [("Rifle", None)]
+    assert [(w.name, w.stock) for w in page(table.ann)] == [("Rifle", 3)]
     assert page(table.ann, table.kay)[0].quote.success.exact == "17/20"
     assert page(table.ann, table.lee)[0].refusal.code == "forbidden"
     assert "Poison" not in everything(table, table.ann)

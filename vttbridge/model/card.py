@@ -25,6 +25,7 @@ class Card:
         self.created: str | None = None
         self.success: bool | None = None
         self.outcome = ""
+        self.public_outcome: str | None = None
         self.hours = 0
         self.undoes: int | None = None
         self.price: object = None
@@ -56,21 +57,29 @@ class Card:
     def share_with(self, character: Character) -> None:
         self._audience = widened(self._audience, insiders(character))
 
-    def audience_for(self, who: Character | None) -> Audience:
+    def audience_for(self, who: Character | None, *, private: bool = False) -> Audience:
+        """A `private` part rests on the character's sheet or secrets, and is for its players."""
+        subject = who or self.character
         if not self._stated:
             return GM_ONLY
-        subject = who or self.character
+        if private:
+            return insiders(subject)
         return onlookers(subject) if subject else EVERYONE
 
-    def modifier(self, name: str, value: int, who: Character | None = None) -> int:
+    def modifier(
+        self, name: str, value: int, who: Character | None = None, *, private: bool = False
+    ) -> int:
         """List a modifier unless it is zero, and hand its value back for summing."""
         if value:
-            self.modifiers.append(Modifier(name, value, audience=self.audience_for(who)))
+            audience = self.audience_for(who, private=private)
+            self.modifiers.append(Modifier(name, value, audience=audience))
         return value
 
-    def note(self, text: str, who: Character | None = None, *, mark: Mark = "") -> None:
+    def note(
+        self, text: str, who: Character | None = None, *, mark: Mark = "", private: bool = False
+    ) -> None:
         """Add a line, once."""
-        note = Note(text, mark, audience=self.audience_for(who))
+        note = Note(text, mark, audience=self.audience_for(who, private=private))
         if note not in self.notes:
             self.notes.append(note)
 
@@ -82,5 +91,6 @@ class Card:
         """A later chance, which a quote averages over the ways to succeed."""
         self.forecasts[label] = chance
 
-    def conclude(self, outcome: str, success: bool | None = None) -> None:
-        self.outcome, self.success = outcome, success
+    def conclude(self, outcome: str, success: bool | None = None, *, public: str = "") -> None:
+        """Give a `public` wording for onlookers if the outcome tells of the character's secrets."""
+        self.outcome, self.success, self.public_outcome = outcome, success, public or None

@@ -52,5 +52,7 @@ class Act(Command, frozen=True, kw_only=True):
     """A command that the rules judge: it can be quoted, ruled on and appealed."""
 
     role: ClassVar[Role] = "player"
+    intention: ClassVar[tuple[str, ...]] = ()
+    """The fields that say what is wanted, apart from how. Asking again replaces a held request."""
     ruling: Annotated[Ruling | None, Input("GM's ruling")] = None
     appeal: Annotated[bool, Input("If the rules say no, ask the GM")] = False

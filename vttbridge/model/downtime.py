@@ -1,7 +1,5 @@
 """Shopping hours, and the wait before a failed purchase may be tried again."""
 
-from math import inf
-
 from msgspec.structs import replace
 
 from vttbridge.model import limits
@@ -20,9 +18,9 @@ def hours_text(hours: int) -> str:
 def _bar(turn: AnyTurn, code: str, message: str) -> None:
     # Time is the GM's to give, so it never stops the GM's own command.
     if turn.by_gm:
-        turn.note_waiver(message, private=True)
+        turn.note_waiver(message)
     else:
-        turn.forbid(code, message, private=True)
+        turn.forbid(code, message)
 
 
 def need_hours(turn: AnyTurn, character: Character, hours: int) -> None:
@@ -47,8 +45,20 @@ def missed_before(turn: AnyTurn, character: Character, goods: str) -> bool:
     return goods.casefold() in turn.dossier(character).retries
 
 
+def _is_live(turn: AnyTurn, hour: int | None) -> bool:
+    return hour is None or hour > turn.clock.hour
+
+
 def check_retry(turn: AnyTurn, character: Character, goods: str) -> None:
-    hour = turn.dossier(character).retries.get(goods.casefold(), 0)
+    """Refuse goods that are barred, or whose miss there would be no room to remember."""
+    retries, most = turn.dossier(character).retries, limits.RETRIES_PER_CHARACTER
+    if len(retries) >= most and sum(_is_live(turn, hour) for hour in retries.values()) >= most:
+        _bar(
+            turn,
+            "too_many_misses",
+            f"{character.name} has failed {most} purchases, and must wait to try any again.",
+        )
+    hour = retries.get(goods.casefold(), 0)
     if hour is None:
         _bar(turn, "too_soon", f"{character.name} cannot try for {goods} again until the GM says.")
     elif hour > turn.clock.hour:
@@ -64,9 +74,9 @@ def bar_retry(turn: AnyTurn, character: Character, goods: str, hours: int | None
         goods.casefold(): None if hours is None else turn.clock.hour + hours,
     }
     if len(retries) > limits.RETRIES_PER_CHARACTER:
-        # The bar that ends first goes, so a run of cheap misses cannot flush out a long one.
-        ends = {name: inf if hour is None else hour for name, hour in retries.items()}
-        del retries[min(ends, key=ends.__getitem__)]
+        # The oldest bar that has lifted makes room. A live one is never dropped.
+        lifted = (name for name, at in retries.items() if not _is_live(turn, at))
+        retries.pop(next(lifted, ""), None)
     turn.put(replace(dossier, retries=retries))
 
 
@@ -79,7 +89,6 @@ def clear_retry(turn: AnyTurn, character: Character, goods: str) -> None:
 
 def forget_lifted_bars(turn: AnyTurn) -> None:
     """For a game in which an old miss counts for nothing. Every patch would carry it along."""
-    now = turn.clock.hour
     for dossier in turn.all(Dossier):
-        retries = {name: at for name, at in dossier.retries.items() if at is None or at > now}
+        retries = {name: at for name, at in dossier.retries.items() if _is_live(turn, at)}
         turn.put(replace(dossier, retries=retries))

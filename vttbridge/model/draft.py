@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from vttbridge.model.audience import GM_ONLY, Audience, narrowed
+from msgspec.structs import replace
+
+from vttbridge.model.audience import GM_ONLY, Audience, covers, narrowed, widened
 from vttbridge.model.entities import (
     PARTY,
     SERVER_ONLY,
@@ -29,6 +31,11 @@ def insiders(character: Character | None) -> tuple[str, ...]:
 def onlookers(character: Character | None) -> Audience:
     """Who knows that a character exists."""
     return None if character and character.visibility == "public" else insiders(character)
+
+
+def secrecy(item: Item[Any, Any]) -> int:
+    """0 for an open item, 1 for a character's secret, and 2 for the party's, which is the GM's."""
+    return item.secret * (2 if item.holder == PARTY else 1)
 
 
 class Draft:
@@ -74,16 +81,22 @@ class Draft:
         if isinstance(entity, Shop):
             return None if entity.open else GM_ONLY
         if isinstance(entity, Pending):
-            # The reasons for an approval may tell of the asker's means, so helpers drop out.
-            helpers = entity.waiting + entity.consented if entity.stage == "aid" else ()
-            return self._insiders_of((entity.character or "", *helpers), entity.seat)
+            return GM_ONLY if entity.gm_only else self._concerned_with(entity)
         if isinstance(entity, Undone):
             return entity.seats
         return GM_ONLY if entity.kind in SERVER_ONLY else None
 
-    def _insiders_of(self, characters: Iterable[str], seat: str | None) -> Audience:
+    def _concerned_with(self, pending: Pending[Any, Any]) -> Audience:
+        # The reasons for an approval may tell of the asker's means, so helpers drop out.
+        helpers = pending.waiting + pending.consented if pending.stage == "aid" else ()
+        characters = (pending.character or "", *helpers)
         seats = [s for character in characters for s in insiders(self.get(Character, character))]
-        return tuple(dict.fromkeys([*seats, seat] if seat else seats))
+        return tuple(dict.fromkeys([*seats, pending.seat] if pending.seat else seats))
+
+    def audience_of_lien(self, item: Item[Any, Any]) -> Audience:
+        """Who may know what an item secures: those who can see that loan."""
+        loan = self.get(Item, item.lien) if item.lien else None
+        return self.audience_of(loan) if loan else GM_ONLY
 
     def patches(self) -> list[Patch[Any]]:
         untouched = Draft(self.state)
@@ -93,8 +106,20 @@ class Draft:
             if before != after:
                 audience = self.audience_of(after) if after else GM_ONLY
                 former = untouched.audience_of(before) if before else GM_ONLY
-                patches.append(Patch(kind, entity_id, before, after, former, audience=audience))
+                patch = Patch(kind, entity_id, before, after, former, audience=audience)
+                if kind == Item.kind and after and (after.lien or (before and before.lien)):
+                    self._hide_lien(patch, after, untouched)
+                patches.append(patch)
         return patches
+
+    def _hide_lien(self, patch: Patch[Any], after: Item[Any, Any], untouched: "Draft") -> None:
+        knows = self.audience_of_lien(after)
+        if after.lien and not covers(knows, patch.audience):
+            patch.lien_for = knows
+        if patch.before and replace(patch.before, lien=after.lien) == after:
+            # Only the lien changed, so for everyone else nothing has.
+            knew = untouched.audience_of_lien(patch.before)
+            patch.former = patch.audience = narrowed(patch.audience, widened(knew, knows))
 
 
 def changes_in(patches: Iterable[Patch[Any]]) -> list[Change]:

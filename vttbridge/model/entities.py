@@ -145,7 +145,8 @@ class Pending(Entity, Generic[PriceT, ChoiceT], frozen=True):
     A `request` waits for the GM's price, and then is an `offer`. `aid` waits for the owners
     of the `waiting` characters, an `approval` for the GM, and a `choice` for one of its
     `prompts`. `command` is what `seat` asked for, and runs when the wait is over.
-    `appealed` holds the codes of the refusals that an approval would waive.
+    `appealed` holds the codes of the refusals that an approval would waive, and `gain` the
+    most that it would let the asker gain. A `gm_only` choice is about one of the GM's secrets.
     """
 
     stage: Stage
@@ -161,6 +162,8 @@ class Pending(Entity, Generic[PriceT, ChoiceT], frozen=True):
     choice: ChoiceT | None = None
     prompts: tuple[Prompt, ...] = ()
     appealed: tuple[str, ...] = ()
+    gain: int | None = None
+    gm_only: bool = False
 
 
 class Undone(Entity, frozen=True):

@@ -23,6 +23,15 @@ class Modifier(Part):
     value: int
 
 
+class PublicRoll(Part):
+    """What onlookers get of a roll that rests on a secret: its first dice, and public numbers."""
+
+    formula: str
+    total: int | float
+    dice: list[Die]
+    label: str
+
+
 class Rolled(Part):
     """One formula, with every die drawn. `total` is null when the roll is void.
 
@@ -36,6 +45,7 @@ class Rolled(Part):
     label: str = ""
     entered: bool = False
     secret: bool = False
+    public: PublicRoll | None = None
 
 
 class Change(Part):
@@ -59,7 +69,8 @@ class Note(Part):
 class Patch(Part, Generic[EntityT]):
     """An entity replaced, or removed when there is no `after`.
 
-    `former` is who could see `before`. Clients get neither.
+    `former` is who could see `before`. Clients get neither. `lien_for` is who may know of the
+    loan that the item secures.
     """
 
     kind: str
@@ -67,6 +78,7 @@ class Patch(Part, Generic[EntityT]):
     before: EntityT | None = None
     after: EntityT | None = None
     former: Audience = None
+    lien_for: Audience = None
 
 
 class Anchor(Struct, frozen=True, gc=False):
@@ -120,4 +132,8 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     access: bool = False
     secret: bool = False
     audience: Audience = None
+    # Only the `insiders` get `hours`, and the others get any `public_outcome` as the outcome.
+    insiders: Audience = None
+    public_outcome: str | None = None
+    access_for: Audience = None
     digest: str | None = None

@@ -6,11 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError, not_found
+from vttbridge.model.audience import GM_ONLY
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import PARTY, Character, Item, Pending, Shop, Ware
 from vttbridge.model.fields import Input, Name, OwnCharacterId, PendingId, PriceT, WareId
 from vttbridge.model.system import AnySystem
 from vttbridge.model.turn import AnyTurn, HeldError
+
+Secret = Annotated[bool, Input("Keep it secret", "Others see only the new score.")]
 
 
 class Goods(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
@@ -28,17 +31,21 @@ class Shopping(Act, Generic[PriceT], frozen=True, kw_only=True):
     """
 
     may_name_price: ClassVar[bool] = True
+    intention: ClassVar[tuple[str, ...]] = ("character", "ware", "offer", "item")
     character: OwnCharacterId
     ware: WareId | None = None
     offer: Annotated[PendingId | None, Input("The GM's offer")] = None
     item: Annotated[Goods[PriceT] | None, Input("Something else")] = None
     quoted: Annotated[PriceT | None, Input("Only at this price")] = None
-    secret: Annotated[bool, Input("Keep it secret", "Others see only the new score.")] = False
+    secret: Secret = False
     party: Annotated[bool, Input("For the party")] = False
 
 
 class Order(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
-    """Goods at a price that the GM stands behind, and who is to get them."""
+    """Goods at a price that the GM stands behind, and who is to get them.
+
+    `normal_price` is given if their shop has shifted it. It is what the item will be worth.
+    """
 
     buyer: str
     holder: str
@@ -47,6 +54,7 @@ class Order(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
     ware: str | None = None
     secret: bool = False
     helpers: tuple[str, ...] = ()
+    normal_price: PriceT | None = None
 
 
 class PriceWantedError(HeldError):
@@ -115,16 +123,26 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str) -> Order[Pr
     turn.card.price = price
     holder = PARTY if command.party else buyer.id
     order = Order(buyer.id, holder, name, price, command.ware, command.secret)
+    if command.ware:
+        ware = turn.stored(Ware, command.ware)
+        guard_stock(turn, ware)
+        if ware.price != price:
+            order = replace(order, normal_price=ware.price)
     check_deliverable(turn, order)
     return order
+
+
+def guard_stock(turn: AnyTurn, ware: Ware[Any]) -> None:
+    """Everyone sees stock, so a secret purchase leaves it alone, and only the GM can allow that."""
+    if ware.stock is not None:
+        turn.ask_gm_if_secret(f"{ware.name} is in limited supply, and this purchase is secret.")
 
 
 def check_deliverable(turn: AnyTurn, order: Order[Any]) -> None:
     """Call this again before delivering an order that has waited in a choice."""
     turn.check_room(order.holder)
-    ware = turn.get(Ware, order.ware) if order.ware else None
-    if ware and ware.stock == 0:
-        turn.forbid("sold_out", f"{order.name} is sold out.")
+    if order.ware and on_sale(turn, order.ware)[0].stock == 0:
+        turn.forbid("sold_out", f"{order.name} is sold out.", public=True)
 
 
 def buyer_of(turn: AnyTurn, order: Order[Any]) -> Character:
@@ -138,11 +156,13 @@ def helpers_of(turn: AnyTurn, order: Order[Any]) -> list[Character]:
 def deliver(turn: AnyTurn, order: Order[Any], paid: int, **fields: Any) -> Item[Any, Any]:
     """Take the goods out of stock and hand them over. `fields` are more of the item's own."""
     ware = turn.get(Ware, order.ware) if order.ware else None
-    if ware and ware.stock:
+    if ware and ware.stock and turn.card.audience is None:
         turn.put(replace(ware, stock=ware.stock - 1))
+    elif ware and ware.stock:
+        text = f"The stock of {ware.name} is left as it is, since everyone can see it."
+        turn.card.private_note(text, GM_ONLY)
+    price = order.price if order.normal_price is None else order.normal_price
     turn.card.created = item_id = turn.new_id()
     return turn.put_item(
-        Item(
-            item_id, order.holder, order.name, order.price, paid=paid, secret=order.secret, **fields
-        )
+        Item(item_id, order.holder, order.name, price, paid=paid, secret=order.secret, **fields)
     )

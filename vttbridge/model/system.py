@@ -1,13 +1,14 @@
 """The interface behind which each Wealth system lives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from msgspec.structs import replace
 
 from vttbridge.model.commands import Command
-from vttbridge.model.entities import Character, Item
+from vttbridge.model.entities import Character, Item, Pending
 from vttbridge.model.fields import ChoiceT, DetailT, OptionsT, PriceT, RulesT, SheetT
 
 if TYPE_CHECKING:
@@ -80,6 +81,15 @@ class System(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT, ChoiceT]):
         """A shopping list is bought from the lowest rank up."""
         return 0
 
+    def shopping_order(
+        self,
+        turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]",
+        buyer: Character,
+        options: OptionsT,
+    ) -> Callable[[PriceT], int]:
+        """Ranks one list's prices, for a game in which the options change what pays or is paid."""
+        return partial(self.shopping_rank, turn.sheet(buyer))
+
     def awarded(self, sheet: SheetT, amount: int) -> SheetT:
         """The sheet after a share of an award."""
         return _raised(sheet, next(iter(self.scores)), amount)
@@ -99,6 +109,18 @@ class System(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT, ChoiceT]):
         to: Character | None,
     ) -> None:
         """Forbid handing an item to a character, or to the party, where the rules do."""
+
+    def retries_allowed(
+        self, turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]", character: Character
+    ) -> None:
+        """Lift whatever else stops a character from buying after a failure."""
+
+    def dismissed(
+        self,
+        turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]",
+        choice: Pending[PriceT, ChoiceT],
+    ) -> None:
+        """Apply what follows when a choice is taken away unanswered."""
 
     def clock_advanced(
         self, turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]", since: int

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from vttbridge import dice
 from vttbridge.model import limits
 from vttbridge.model.answers import RefusedError, at_most, not_found
-from vttbridge.model.audience import Audience, admits, narrowed
+from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, admits, narrowed
 from vttbridge.model.card import Card
 from vttbridge.model.commands import Command, Ruling
 from vttbridge.model.context import Context, Roller
-from vttbridge.model.draft import Draft, insiders, onlookers
+from vttbridge.model.draft import Draft, onlookers
 from vttbridge.model.entities import (
     ONLY,
     PARTY,
@@ -29,6 +29,7 @@ from vttbridge.model.entities import (
 )
 from vttbridge.model.events import Rolled
 from vttbridge.model.fields import ChoiceT, DetailT, PriceT, RulesT, SheetT
+from vttbridge.model.masking import Mask
 from vttbridge.model.state import State
 from vttbridge.model.system import System
 
@@ -72,11 +73,15 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         self.appealed = False
         self.appeals: list[str] = []
         self.reasons: list[str] = []
+        """All that the GM must agree to, whether or not they have."""
+        self.gain: int | None = None
+        self.waits_for_gm = False
         self.awaited: list[Character] = []
         self.quoting = False
         self.drawn = False
         self._roller = roller
-        self._knows_helpers: Audience = None
+        self._knows_helpers = self._sees_dice = EVERYONE
+        self._asks_if_secret: list[str] = []
         self._ruled = False
         self._faces_used = 0
         self._ids = 0
@@ -146,7 +151,8 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
     # Items
 
     def items(self, holder: str | None = None) -> list[Item[PriceT, DetailT]]:
-        return self.all(Item, holder)
+        """Those that the asker can see. What is kept from them has no say in their command."""
+        return [item for item in self.all(Item, holder) if self.sees(item)]
 
     def item_of(self, character: Character, item_id: str) -> Item[PriceT, DetailT]:
         """An item that this character or the party holds."""
@@ -159,12 +165,20 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
 
     def check_disposable(self, item: Item[PriceT, DetailT]) -> None:
         """What selling and handing over both require."""
-        if item.lien and self.get(Item, item.lien):
-            self.forbid("under_lien", f"{item.name} secures a loan that is not paid off.")
+        if item.lien and (loan := self.get(Item, item.lien)):
+            self.check_pledge(item, loan)
         if item.borrowed:
-            self.forbid("not_owned", f"{item.name} is only on loan or issue.")
+            self.forbid("not_owned", f"{item.name} is only on loan or issue.", public=True)
         if item.holder == PARTY:
             self.need_approval(f"{item.name} belongs to the party.")
+
+    def check_pledge(self, item: Item[PriceT, DetailT], loan: Item[PriceT, DetailT]) -> None:
+        """A refusal would give away a loan that the asker cannot see, so only the GM is told."""
+        message = f"{item.name} secures a loan that is not paid off."
+        if self.sees(loan):
+            self.forbid("under_lien", message, audience=self.audience_of(loan))
+        else:
+            self.card.private_note(f"{item.name} secures {loan.name}, which is secret.", GM_ONLY)
 
     def check_room(self, holder: str) -> None:
         held = len(self.state.children.get(holder, ()))
@@ -177,13 +191,6 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         self.put(item)
         return item
 
-    def discard_item(self, item: Item[PriceT, DetailT]) -> None:
-        """Remove an item, and free whatever secured it."""
-        self.remove(item)
-        for pledged in self.items() if item.detail else ():
-            if pledged.lien == item.id:
-                self.put(replace(pledged, lien=None))
-
     # Choices that outlast the command
 
     def offer_choice(
@@ -193,13 +200,14 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         text: str,
         choice: ChoiceT,
         prompts: Sequence[Prompt],
+        *,
+        gm_only: bool = False,
     ) -> None:
         """Leave a choice pending. Each prompt's command gains its id as `pending`."""
         pending_id = self.new_id()
         filled = tuple(replace(p, command={**p.command, "pending": pending_id}) for p in prompts)
-        self.put(
-            Pending(pending_id, "choice", title, text, character.id, choice=choice, prompts=filled)
-        )
+        pending: Pending[PriceT, ChoiceT] = Pending(pending_id, "choice", title, text, character.id)
+        self.put(replace(pending, choice=choice, prompts=filled, gm_only=gm_only))
 
     def choices(self, character: Character | None = None) -> list[Pending[PriceT, ChoiceT]]:
         return [
@@ -215,46 +223,66 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
             raise not_found("request")
         character = self.own_character(pending.character)
         self.remove(pending)
+        if pending.gm_only:
+            self.card.restrict(GM_ONLY)
         return character, pending.choice
 
     # Who has the last word
 
-    def forbid(self, code: str, message: str, *, private: bool = False) -> None:
+    def forbid(
+        self, code: str, message: str, *, public: bool = False, audience: Audience = EVERYONE
+    ) -> None:
         """A rule says no. This returns only if the GM waives it, or will be asked to.
 
-        A `private` message tells of the character's secrets, so a waiver keeps it from onlookers.
+        A waiver is noted for the character's players, and for onlookers too if the rule is
+        `public`: it reads nothing that they cannot see.
         """
         if not (self.ruling.waive or self.appealed):
             raise RefusedError(code, message, waivable=True)
         self.appeals.append(code)
         # An approval waives what the GM was shown, and nothing that has come up since.
         shown = self.resumed is None or code in self.resumed.appealed
-        if self.ruling.waive or (self.approved and shown):
-            self.note_waiver(message, private=private)
-        else:
-            self._wait_for_gm(message)
+        waived = self.ruling.waive or (self.approved and shown)
+        self._put_to_gm(message, agreed=waived)
+        if waived:
+            self.note_waiver(message, public=public, audience=audience)
 
-    def note_waiver(self, message: str, *, private: bool) -> None:
-        audience = insiders(self.card.character) if private else self.card.audience_for(None)
+    def note_waiver(
+        self, message: str, *, public: bool = False, audience: Audience = EVERYONE
+    ) -> None:
+        audience = narrowed(audience, self.card.audience_for(None, private=not public))
         # The message may be about a helper.
         audience = narrowed(audience, self._knows_helpers)
         self.card.private_note(f"Allowed by the GM: {message}", audience, mark="ruling")
 
-    def ask_gm(self, reason: str) -> None:
-        """Wait for the GM at any table: the player has stated something only a GM may."""
-        if not self.approved:
-            self._wait_for_gm(reason)
+    def ask_gm(self, reason: str, *, gain: int | None = None) -> None:
+        """Wait for the GM at any table: the player has stated something only a GM may.
 
-    def _wait_for_gm(self, reason: str) -> None:
+        An approval covers only the reasons that the GM was shown, word for word. One that says
+        what the player would gain gives the most as `gain`, and may shrink while it waits.
+        """
+        asked = self.resumed
+        shown = asked is None or asked.stage != "approval" or reason in asked.text
+        if gain is not None:
+            self.gain = gain
+            shown = shown or (asked is not None and gain <= (asked.gain or 0))
+        self._put_to_gm(reason, agreed=self.approved and shown)
+
+    def _put_to_gm(self, reason: str, *, agreed: bool) -> None:
         # Waiting drops the dice that have fallen, which would be a free second try.
-        if self.drawn and not (self.reasons or self.awaited):
+        if not agreed and self.drawn and not (self.waits_for_gm or self.awaited):
             raise RefusedError("needs_gm", f"{reason} Ask for it by itself.")
         self.reasons.append(reason)
+        self.waits_for_gm |= not agreed
 
-    def need_approval(self, reason: str) -> None:
+    def need_approval(self, reason: str, *, gain: int | None = None) -> None:
         """Wait for the GM, unless the table is trusting."""
         if not self.campaign.trusting:
-            self.ask_gm(reason)
+            self.ask_gm(reason, gain=gain)
+
+    def ask_gm_if_secret(self, reason: str) -> None:
+        """Wait for the GM if, by the first roll, the card is not one that everyone sees."""
+        self._asks_if_secret.append(reason)
 
     def need_consent(self, character: Character) -> None:
         """Wait for one of this character's owners, or the GM."""
@@ -276,7 +304,9 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         """The last moment at which the command can be held or refused."""
         if self.ruling.modifiers and not self._ruled:
             raise RefusedError("bad_ruling", "This has no check for a modifier to change.")
-        if (self.reasons or self.awaited) and not self.quoting:
+        while self._asks_if_secret and self.card.audience is not None:
+            self.ask_gm(self._asks_if_secret.pop(0))
+        if (self.waits_for_gm or self.awaited) and not self.quoting:
             raise HeldError
 
     def finish(self) -> None:
@@ -291,10 +321,16 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         return self.judge(label, formula, lambda _, total: total, who)
 
     def check(
-        self, label: str, formula: str, read: Callable[[int], H], who: Character | None = None
+        self,
+        label: str,
+        formula: str,
+        read: Callable[[int], H],
+        who: Character | None = None,
+        *,
+        mask: Mask | None = None,
     ) -> H:
         """Roll for what `read` makes of the total. A quote branches once for each reading."""
-        return self.judge(label, formula, lambda _, total: read(total), who)
+        return self.judge(label, formula, lambda _, total: read(total), who, mask=mask)
 
     def judge(
         self,
@@ -304,6 +340,7 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         who: Character | None = None,
         *,
         audience: Audience = None,
+        mask: Mask | None = None,
     ) -> H:
         """As `check`, where the first die's own face matters too: `read(face, total)`."""
         self.commit_to_result()
@@ -326,8 +363,19 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
             raise RefusedError("bad_formula", str(void)) from None
         if roll:
             record.formula, record.total, record.dice = roll.formula, roll.total, roll.dice
-            self.card.rolls.append(record)
+            self.card.rolls.append(self._masked(record, roll, mask))
         return reading
+
+    def _masked(self, record: Rolled, roll: dice.Roll, mask: Mask | None) -> Rolled:
+        from_chain = not (record.secret or record.entered)
+        if from_chain:
+            record.audience = self._sees_dice
+        if mask:
+            record.public = mask.over(roll, record.audience)
+            record.audience = narrowed(record.audience, mask.insiders)
+            if mask.hides_dice and from_chain:
+                self._sees_dice = record.audience
+        return record
 
     def _entered_face(self, sides: int) -> int:
         if self._faces_used == len(self.ruling.faces):

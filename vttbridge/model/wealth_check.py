@@ -1,14 +1,18 @@
 """What games descended from d20 Modern share: the Wealth check, aid, and the table of gaps."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
-from vttbridge.model.audience import Audience
-from vttbridge.model.entities import Character, Item
+from vttbridge.model.audience import EVERYONE, Audience, narrowed
+from vttbridge.model.draft import onlookers
+from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import Input
+from vttbridge.model.masking import Mask
+from vttbridge.model.shopping import Order
 from vttbridge.model.turn import AnyTurn
 
 AID_TARGET = 10
@@ -50,6 +54,10 @@ class Swing(Struct, frozen=True):
     def __str__(self) -> str:
         return with_bonus(f"{self.dice}d6", self.points) if self.dice else str(self.points)
 
+    @property
+    def most(self) -> int:
+        return 6 * self.dice + self.points
+
     def roll(
         self, turn: AnyTurn, label: str, who: Character | None = None, audience: Audience = None
     ) -> int:
@@ -88,11 +96,28 @@ def passes(
     target: int,
     take: int | None = None,
     who: Character | None = None,
+    helpers: Sequence[Character] = (),
 ) -> bool:
-    """Whether d20 + `bonus` meets the target. A natural 1 or 20 is just a number."""
+    """Whether d20 + `bonus` + aid meets the target. A natural 1 or 20 is just a number."""
+    aided = bonus + AID_BONUS * len(helpers)
     if take:
-        return turn.card.modifier(f"Take {take}", take, who) + bonus >= target
-    return turn.check(label, with_bonus("1d20", bonus), lambda total: total >= target, who)
+        return turn.card.modifier(f"Take {take}", take, who) + aided >= target
+    mask = None
+    if (public := bonus + public_aid(helpers)) != aided:
+        mask = Mask(label, with_bonus("1d20", public), reduce(narrowed, map(onlookers, helpers)))
+    formula = with_bonus("1d20", aided)
+    return turn.check(label, formula, lambda total: total >= target, who, mask=mask)
+
+
+def skill_passes(turn: AnyTurn, label: str, skill: int, target: int) -> bool:
+    """A check with a figure from the sheet of the card's character. Onlookers see the bare die."""
+    mask = Mask(label, "1d20", turn.card.audience_for(None, private=True))
+    return turn.check(label, with_bonus("1d20", skill), lambda total: total >= target, mask=mask)
+
+
+def public_aid(helpers: Sequence[Character]) -> int:
+    """What is added by the helpers that everyone can see."""
+    return AID_BONUS * sum(onlookers(helper) is EVERYONE for helper in helpers)
 
 
 def roll_aid(turn: AnyTurn, helpers: Sequence[Character]) -> list[Character]:
@@ -107,10 +132,19 @@ def roll_aid(turn: AnyTurn, helpers: Sequence[Character]) -> list[Character]:
 
 
 def approve_gain(turn: AnyTurn, item: Item[Any, Any], gain: Swing) -> None:
-    """Buying and reselling can turn a profit for ever, so the GM sees both sides of the deal."""
+    """Buying and reselling can turn a profit for ever, so the GM sees both sides of the deal.
+
+    Leave the GM's own modifiers out of `gain`.
+    """
     if gain:
         cost = "was not bought at this table" if item.paid is None else f"cost {item.paid} Wealth"
-        turn.need_approval(f"{item.name} {cost}, and would return {gain} Wealth.")
+        turn.need_approval(f"{item.name} {cost}, and would return {gain} Wealth.", gain=gain.most)
+
+
+def approve_free_goods(turn: AnyTurn, order: Order[Any], loss: Swing) -> None:
+    """For a buyer with no Wealth left to lose, who could otherwise equip the party for nothing."""
+    if loss and order.holder == PARTY:
+        turn.need_approval("The buyer has no Wealth to lose, so the party would get this free.")
 
 
 def with_cost(outcome: str, paid: int) -> str:

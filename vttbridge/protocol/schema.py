@@ -13,7 +13,18 @@ from vttbridge.protocol.mirror import Mirror, union
 from vttbridge.systems import SYSTEMS
 from vttbridge.table.commands.queue import QUOTABLE
 
-_NEVER_SENT = frozenset({"audience", "former", "digest"})
+_NEVER_SENT = frozenset(
+    {
+        "audience",
+        "former",
+        "digest",
+        "public",
+        "lien_for",
+        "insiders",
+        "public_outcome",
+        "access_for",
+    }
+)
 _OBJECT: Any = dict[str, Any]
 
 

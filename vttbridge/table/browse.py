@@ -20,7 +20,7 @@ from vttbridge.table.quote import quote
 class Shelved(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
     """A ware at today's price, with the odds of buying it or the reason that there are none.
 
-    Only GMs get `stock` and `list_price`: a falling count would give away a secret purchase.
+    There is no `stock` if it never runs out. Only GMs get `list_price`.
     """
 
     id: str
@@ -67,7 +67,6 @@ def shelve(
     odds = None
     if buyer:
         odds = quote(system, state, seat, Buy(id="", character=buyer, ware=ware.id), context)
-    gm = seat.role == "gm"
     return Shelved(
         ware.id,
         ware.name,
@@ -76,8 +75,8 @@ def shelve(
         ware.note,
         sold_out=ware.stock == 0,
         hidden=ware.hidden,
-        stock=ware.stock if gm else None,
-        list_price=ware.price if gm else None,
+        stock=ware.stock,
+        list_price=ware.price if seat.role == "gm" else None,
         quote=odds if isinstance(odds, Quote) else None,
         refusal=odds if isinstance(odds, Refusal) else None,
     )

@@ -5,16 +5,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from vttbridge.model.answers import Refusal, RefusedError
+from vttbridge.model.audience import GM_ONLY, Audience, widened
 from vttbridge.model.commands import Command
 from vttbridge.model.context import Context
-from vttbridge.model.draft import changes_in
-from vttbridge.model.entities import Character, Seat
+from vttbridge.model.draft import changes_in, insiders
+from vttbridge.model.entities import Character, Item, Seat
 from vttbridge.model.events import Event, Patch
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem
 from vttbridge.model.turn import AnyTurn, HeldError, Turn
 from vttbridge.table.commands.queue import hold
 from vttbridge.table.fair_dice import LiveRoller, announce
+from vttbridge.table.loose_ends import tie_up
 from vttbridge.table.playing import play
 from vttbridge.table.quote import quote
 
@@ -33,6 +35,7 @@ def decide(
             if turn.drawn:
                 raise RefusedError("needs_gm", "It needed an answer before the dice.") from None
             hold(turn, held)
+        tie_up(turn)
     except RefusedError as refused:
         if not turn.drawn:
             return _with_new_quote(refused.refusal, turn, seat, command)
@@ -59,9 +62,19 @@ def _with_new_quote(refusal: Refusal, turn: AnyTurn, seat: Seat, command: Comman
 
 def _changes_access(patch: Patch[Any]) -> bool:
     old, new = patch.before, patch.after
+    if isinstance(old, Item) and new:
+        # Liens on other items are shown only to those who can see this one.
+        return patch.former != patch.audience
     if not (isinstance(old, Character) and new):
         return False
     return bool(old.owners != new.owners or old.visibility != new.visibility)
+
+
+def _who_sees(patches: list[Patch[Any]]) -> Audience:
+    audience: Audience = GM_ONLY
+    for patch in patches:
+        audience = widened(audience, widened(patch.former, patch.audience))
+    return audience
 
 
 def event_of(turn: AnyTurn) -> Event[Any]:
@@ -87,7 +100,10 @@ def event_of(turn: AnyTurn) -> Event[Any]:
     if turn.writes:
         event.patches = patches = turn.patches()
         event.changes = changes_in(patches) or None
-        event.access = any(map(_changes_access, patches))
+        if moved := list(filter(_changes_access, patches)):
+            event.access, event.access_for = True, _who_sees(moved)
+    if card.character and (card.hours or card.public_outcome):
+        event.insiders, event.public_outcome = insiders(card.character), card.public_outcome
     if card.success is not None:
         event.rolls, event.changes = card.rolls, event.changes or []
     return event

@@ -151,7 +151,7 @@ def quote(
         _certain([turn.card.modifiers for turn, _ in outcomes], seat),
         _certain([turn.card.notes for turn, _ in outcomes], seat),
         [Forecast(label, Chance.of(p / (success or 1))) for label, p in forecasts.items()],
-        [helper.name for helper in first.awaited] + ["the GM"] * bool(first.reasons),
+        [helper.name for helper in first.awaited] + ["the GM"] * first.waits_for_gm,
         None if first.card.success is None else Chance.of(success),
         first.card.price,
     )

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from vttbridge.model.audience import admits
 from vttbridge.model.draft import Draft
-from vttbridge.model.entities import SERVER_ONLY, Entity, Seat
-from vttbridge.model.events import Event, Part, Patch
+from vttbridge.model.entities import SERVER_ONLY, Entity, Item, Seat
+from vttbridge.model.events import Event, Part, Patch, Rolled
 from vttbridge.model.state import State
 
 P = TypeVar("P", bound=Part)
@@ -32,13 +32,27 @@ def _some(parts: list[P] | None, seat: Seat) -> list[P] | None:
     return visible_parts(parts, seat) or None if parts else None
 
 
+def _visible_rolls(rolls: list[Rolled], seat: Seat) -> list[Rolled]:
+    visible = []
+    for roll in rolls:
+        if roll.audience is None and roll.public is None:
+            visible.append(roll)
+        elif admits(roll.audience, seat):
+            visible.append(replace(roll, audience=None, public=None))
+        elif (public := roll.public) and admits(public.audience, seat):
+            shown = public.formula, public.total, public.dice, public.label
+            visible.append(Rolled(*shown, roll.entered, roll.secret))
+    return visible
+
+
 def _visible_patches(patches: list[Patch[Any]], seat: Seat) -> list[Patch[Any]] | None:
     visible: list[Patch[Any]] = []
     for patch in patches:
         if patch.kind in SERVER_ONLY:
             continue
         if patch.after and admits(patch.audience, seat):
-            visible.append(Patch(patch.kind, patch.id, after=patch.after))
+            after = patch.after if admits(patch.lien_for, seat) else replace(patch.after, lien=None)
+            visible.append(Patch(patch.kind, patch.id, after=after))
         elif patch.before and admits(patch.former, seat):
             visible.append(Patch(patch.kind, patch.id))
     return visible or None
@@ -48,6 +62,7 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
     """The event as this seat may know it, live, replayed or exported."""
     patches = _visible_patches(event.patches, seat) if event.patches else None
     changes = _some(event.changes, seat)
+    access = event.access and admits(event.access_for, seat)
     if not admits(event.audience, seat):
         return Event(
             event.seq,
@@ -59,24 +74,35 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
             patches=patches,
             fair=event.fair,
             anchors=event.anchors,
-            access=event.access,
+            access=access,
         )
+    rolls = _visible_rolls(event.rolls or [], seat)
+    inside, judged = admits(event.insiders, seat), event.success is not None
     return replace(
         event,
+        outcome=event.outcome if inside else event.public_outcome or event.outcome,
+        hours=event.hours if inside else 0,
         modifiers=_some(event.modifiers, seat),
-        rolls=event.rolls and visible_parts(event.rolls, seat),
+        rolls=rolls if judged else rolls or None,
         notes=_some(event.notes, seat),
-        changes=changes if event.success is None else changes or [],
+        changes=changes or [] if judged else changes,
         patches=patches,
         secret=event.audience is not None,
+        access=access,
         audience=None,
+        insiders=None,
+        public_outcome=None,
+        access_for=None,
         digest=None,
     )
 
 
 def circles(event: Event[Any]) -> set[tuple[str, ...]]:
     """The event's restricted audiences. Seats in the same circles have the same view of it."""
-    audiences = {event.audience}
+    audiences = {event.audience, event.insiders, event.access_for}
+    for roll in event.rolls or ():
+        if roll.public:
+            audiences.add(roll.public.audience)
     for parts in (event.rolls, event.modifiers, event.notes, event.changes):
         for part in parts or ():
             audiences.add(part.audience)
@@ -84,6 +110,7 @@ def circles(event: Event[Any]) -> set[tuple[str, ...]]:
         if patch.kind not in SERVER_ONLY:
             audiences.add(patch.audience if patch.after else None)
             audiences.add(patch.former if patch.before else None)
+            audiences.add(patch.lien_for)
     audiences.discard(None)
     return cast("set[tuple[str, ...]]", audiences)
 
@@ -91,5 +118,9 @@ def circles(event: Event[Any]) -> set[tuple[str, ...]]:
 def visible_entities(state: State, seat: Seat) -> Iterator[Entity]:
     draft = Draft(state)
     for kind, entities in state.kinds.items():
-        if kind not in SERVER_ONLY:
-            yield from (e for e in entities.values() if admits(draft.audience_of(e), seat))
+        for entity in () if kind in SERVER_ONLY else entities.values():
+            if not admits(draft.audience_of(entity), seat):
+                continue
+            pledged = isinstance(entity, Item) and entity.lien
+            hidden = pledged and not admits(draft.audience_of_lien(entity), seat)
+            yield replace(entity, lien=None) if hidden else entity

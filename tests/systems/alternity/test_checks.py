@@ -170,7 +170,7 @@ def test_what_only_the_gm_may_assert_waits_even_at_a_trusting_table(table, optio
 def test_a_list_skips_a_later_line_that_the_skill_does_not_suit(table, kay):
     wares = [
         table.ware("Rope", {"cost": 1000, "availability": 0}),
-        table.ware("Permit", {"cost": 1100, "availability": 0, "fixed_price": True}),
+        table.ware("Permit", {"cost": 900, "availability": 0, "fixed_price": True}),
     ]
     options = {"skill": "bargain"}
     event = table.do(

@@ -47,10 +47,15 @@ def test_a_retry_needs_the_gm(table, program):
     assert table.refused("buy", **program).code == "too_soon"
 
 
-def test_a_new_check_closes_an_earlier_miss(table, kay):
+def test_a_miss_stays_open_until_the_same_goods_are_tried_again(table, kay):
     table.do("buy", **order(kay), faces=[13])
+    (rifle,) = table.pending()
     table.do("buy", **order(kay, name="Rope"), faces=[13])
-    assert [pending.title for pending in table.pending()] == ["Kay could not get Rope"]
+    table.do("buy", **order(kay, name="Rope"), faces=[1])
+    assert table.pending() == [rifle]
+    lesser = {"name": "Pistol", "price": {"cost": 500, "availability": 0}}
+    table.do("give_substitute", pending=rifle.id, **lesser)
+    assert [item.name for item in table.items(kay)] == ["Rope", "Pistol"]
 
 
 def test_one_check_on_a_summed_cost_needs_approval(table, kay):

@@ -128,9 +128,11 @@ def test_onlookers_are_not_told_of_a_recent_secret_purchase(table, kay):
     table.do("buy", **order(kay), secret=True, faces=[1])
     table.do("buy", **order(kay), faces=[1, 1])
     event = table.do("buy", **order(kay), faces=[1, 1])
-    seen = [[(m.name, m.value) for m in view(event, s).modifiers] for s in (table.bob, table.ann)]
-    assert seen[0] == [("Recent purchases", 1)]
-    assert seen[1] == [*seen[0], ("Recent secret purchases", 1)]
+    owner, onlooker = view(event, table.ann), view(event, table.bob)
+    assert [(m.name, m.value) for m in owner.modifiers] == [("Recent purchases", 2)]
+    assert [roll.formula for roll in owner.rolls] == ["1d20+1d6"]
+    assert onlooker.modifiers is None
+    assert [(roll.label, roll.formula) for roll in onlooker.rolls] == [("Control die", "1d20")]
 
 
 def test_forgone_checks_bar_rolls_pass_or_fail_and_clear_by_whole_months(table, kay):

@@ -71,7 +71,7 @@ def test_the_partys_investment_pays_its_collector():
     table.do("new_season", faces=[1])
     assert table.wealth == 21
     table.act("remove_character")
-    assert table.do("new_season").notes[0].text == "Nobody collects from Mill."
+    assert table.do("new_season").notes[-1].text == "Nobody collects from Mill."
 
 
 def test_a_season_keeps_secrets():

@@ -43,13 +43,14 @@ def test_time(item, take, faces, success, hours):
     assert (event.success, event.hours) == (success, hours)
 
 
-def test_a_retry_waits_and_takes_value_hours():
+def test_a_retry_is_never_barred_and_takes_value_hours():
     table = Realm()
     boots = table.ware("Boots", {"value": 11})
     assert table.act("buy", ware=boots, by=table.ann, faces=[9, 1]).changes == []
-    assert table.barred("buy", ware=boots, by=table.ann) == "too_soon"
-    table.do("advance_clock", hours=11)
-    assert table.act("buy", ware=boots, by=table.ann, faces=[10]).hours == 11
+    assert table.act("buy", ware=boots, by=table.ann, faces=[9, 1]).hours == 11
+    assert table.act("buy", ware=boots, by=table.ann, faces=[10, 2]).hours == 11
+    assert table.dossier(table.kay).hours == 1 + 11 + 11
+    assert table.act("buy", ware=boots, by=table.ann, faces=[20, 2]).hours == 2
 
 
 def test_the_floor_absorbs_a_loss():

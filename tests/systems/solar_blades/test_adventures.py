@@ -39,7 +39,7 @@ def test_one_action_ends_an_adventure_and_starts_the_next():
     table.do("start_adventure", faces=[1, 1])
     item = {"name": "Fuel", "price": {"modifier": 0}}
     table.do("buy", character=kay, item=item, options={"stake": 2}, faces=[6])
-    event = table.do("start_adventure", end_current=True, faces=[1, 6])
+    event = table.do("start_adventure", end_current=True, faces=[1])
     assert moves(event) == {("Kay", "credits"): (1, 2), ("Kay", "credit_points"): (3, 2)}
     assert event.title == "Adventure 2 begins"
     # The Luck Roll is gone, and Rook had nothing to lose.

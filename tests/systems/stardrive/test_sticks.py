@@ -46,7 +46,7 @@ def test_a_stick_takes_sales_and_awards_but_not_levels():
     table = Galaxy(12)
     stick, gem = table.stick(0), table.give("Gem", price={"dc": 19})
     asked = table.act("sell", item=gem, stick=stick, by=table.ann)
-    assert "cred stick at +0" in table.pending()[0].text
+    assert "into a cred stick" in table.pending()[0].text
     event = table.do("approve", pending=asked.created, faces=[2, 2])
     assert moves(event) == {("Stick", "balance"): (0, 5)}
     table.do("award", to=[stick], amount=1)

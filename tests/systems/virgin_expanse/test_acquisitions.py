@@ -177,7 +177,8 @@ def test_a_secret_purchase_hides_its_penalty_from_later_cards(table, house):
     event = table.do("buy", **order(house), faces=[1])
     assert "Earlier Acquisitions" in table.seen(event, table.ann)
     assert "Earlier Acquisitions" not in table.seen(event, table.spectator)
-    assert event.rolls[0].label == "Wealth test"
+    assert event.rolls[0].label == "Wealth test against 9"
+    assert "against" not in table.seen(event, table.spectator)
 
 
 def test_a_shopping_list_starts_with_the_likeliest_and_stops_at_a_failure(table, house):

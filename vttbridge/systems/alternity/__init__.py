@@ -93,8 +93,8 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
         return _STARTER_SHOP
 
     def shopping_rank(self, sheet: Sheet, price: Price) -> int:
-        # Sale proceeds serve only the first check, so it should be the dearest.
-        return -price.cost if sheet.proceeds else price.cost
+        # Sale proceeds serve only the first check. An order that followed them would show them.
+        return -price.cost
 
     def awarded(self, sheet: Sheet, amount: int) -> Sheet:
         return replace(sheet, wealth=min(sheet.wealth + amount, TOP_LEVEL))

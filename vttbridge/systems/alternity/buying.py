@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
@@ -11,11 +11,9 @@ from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import GM_ONLY
 from vttbridge.model.commands import Act
 from vttbridge.model.downtime import bar_retry, check_retry, clear_retry
-from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character, Ware
-from vttbridge.model.events import Modifier
 from vttbridge.model.fields import Input, OwnCharacterId, WareId
-from vttbridge.model.shopping import Order, Shopping, buyer_of, deliver, place_order
+from vttbridge.model.shopping import Order, Secret, Shopping, buyer_of, deliver, place_order
 from vttbridge.systems.alternity import means, misses, skills
 from vttbridge.systems.alternity.dice import Degree, skill_check
 from vttbridge.systems.alternity.structs import MOST_STEPS, AlternityTurn, Miss, Options, Price
@@ -33,18 +31,17 @@ def _wealth_level(turn: AlternityTurn, buyer: Character, status: str | None) -> 
     if not boost:
         turn.forbid("status_too_low", f"{name} helps only when it is 2 or more above Wealth.")
     turn.ask_gm(f"The goods must suit {buyer.name}'s {name}.")
-    turn.card.note(f"{name} makes this a check at Wealth {sheet.wealth + boost}.")
+    turn.card.note(f"{name} makes this a check at Wealth {sheet.wealth + boost}.", private=True)
     return sheet.wealth + boost
 
 
 def _cost_step(turn: AlternityTurn, buyer: Character, cost: int, amount: int) -> int:
     for percent, step in _COST_BANDS:
         if cost * 100 <= amount * percent:
-            return turn.card.modifier(f"Cost up to {percent}% of means", step)
-    # A waived refusal is shown on the card, so it leaves out the buyer's private figures.
+            return turn.card.modifier(f"Cost up to {percent}% of means", step, private=True)
     why = "can check for no more than twice their means" if amount else "has no means to check with"
     turn.forbid("out_of_reach", f"The cost is {cost:,}, and {buyer.name} {why}.")
-    return turn.card.modifier("Cost over 200% of means", _COST_BANDS[-1][1])
+    return turn.card.modifier("Cost over 200% of means", _COST_BANDS[-1][1], private=True)
 
 
 def _recent_step(turn: AlternityTurn, buyer: Character, stated: int | None, *, dear: bool) -> int:
@@ -52,21 +49,14 @@ def _recent_step(turn: AlternityTurn, buyer: Character, stated: int | None, *, d
         turn.ask_gm(f"Recent purchases would count as +{stated}.")
         return turn.card.modifier("Recent purchases (GM)", stated)
     recent = means.recent_purchases(turn, turn.sheet(buyer)) if dear else []
-    steps = min(len(recent), MOST_STEPS)
-    public = min(sum(not bought.secret for bought in recent), steps)
-    turn.card.modifier("Recent purchases", public)
-    # The situation die still shows the step. Hiding the roll would give away just as much.
-    if hidden := steps - public:
-        modifier = Modifier("Recent secret purchases", hidden, audience=insiders(buyer))
-        turn.card.modifiers.append(modifier)
-    return steps
+    return turn.card.modifier("Recent purchases", min(len(recent), MOST_STEPS), private=True)
 
 
 def _supporters(
     turn: AlternityTurn, buyer: Character, prices: list[Price], options: Options
 ) -> list[skills.Training]:
     if options.street_smart and all(price.market != "illegal" for price in prices):
-        turn.forbid("not_illegal", "Street Smart helps only with illegal goods.")
+        turn.forbid("not_illegal", "Street Smart helps only with illegal goods.", public=True)
     if options.bluff:
         turn.card.note("Swindling the seller is usually a crime.")
     wanted = ("street_smart" * options.street_smart, options.sway, "bluff" * options.bluff)
@@ -74,8 +64,11 @@ def _supporters(
 
 
 def _support(turn: AlternityTurn, training: skills.Training) -> int:
-    degree = skill_check(turn, training.name, training.score, training.step)
-    return turn.card.modifier(f"{training.name}: {degree.text}", _SUPPORT_STEPS[degree])
+    public_label = "Control die of a supporting check"
+    degree = skill_check(turn, training.name, training.score, training.step, public_label)
+    return turn.card.modifier(
+        f"{training.name}: {degree.text}", _SUPPORT_STEPS[degree], private=True
+    )
 
 
 def _trivial(turn: AlternityTurn, buyer: Character, prices: list[Price], cost: int) -> bool:
@@ -91,11 +84,7 @@ def _trivial(turn: AlternityTurn, buyer: Character, prices: list[Price], cost: i
 
 def _check_free(turn: AlternityTurn, buyer: Character, orders: Sequence[Order[Price]]) -> None:
     if turn.sheet(buyer).forgone:
-        turn.forbid(
-            "checks_forgone",
-            f"{buyer.name} gave up this check for an earlier purchase.",
-            private=True,
-        )
+        turn.forbid("checks_forgone", f"{buyer.name} gave up this check for an earlier purchase.")
     for order in orders:
         check_retry(turn, buyer, order.name)
 
@@ -105,7 +94,7 @@ def _amount(turn: AlternityTurn, buyer: Character, status: str | None, cost: int
     amount = means.amount_at(sheet, turn.rules, level) + sheet.proceeds
     means.credit_table(turn, sheet, level)
     sales = f", of which {sheet.proceeds:,} is from sales" if sheet.proceeds else ""
-    turn.card.private_note(f"Cost {cost:,} against means of {amount:,}{sales}.", insiders(buyer))
+    turn.card.note(f"Cost {cost:,} against means of {amount:,}{sales}.", private=True)
     return amount
 
 
@@ -136,7 +125,7 @@ def acquire(turn: AlternityTurn, orders: Sequence[Order[Price]], options: Option
     step += training.step + sum(_support(turn, supporter) for supporter in supporters)
     degree = skill_check(turn, training.name, training.score, step)
     _spend(turn, buyer, options.forgo)
-    misses.withdraw(turn, buyer)
+    misses.withdraw(turn, buyer, {order.name.casefold() for order in orders})
     if degree < Degree.ORDINARY:
         _fail(turn, buyer, orders, degree, Miss(orders[0], amount, options.status is not None))
         return
@@ -146,7 +135,7 @@ def acquire(turn: AlternityTurn, orders: Sequence[Order[Price]], options: Option
     if dear:
         means.record_purchase(turn, buyer, secret=orders[0].secret)
     got = {None: "Acquired", "authority": "Issued", "fame": "Borrowed"}[options.status]
-    card.conclude(f"{got} ({degree.text} success)", success=True)
+    card.conclude(f"{got} ({degree.text} success)", success=True, public=got)
 
 
 def _spend(turn: AlternityTurn, buyer: Character, forgo: int) -> None:
@@ -177,6 +166,7 @@ def _fail(
 class BuyTogether(Act, frozen=True):
     """Buy several wares with one check on their total cost."""
 
+    intention: ClassVar[tuple[str, ...]] = ("character", "wares")
     character: OwnCharacterId
     wares: Annotated[
         tuple[WareId, ...],
@@ -186,7 +176,7 @@ class BuyTogether(Act, frozen=True):
     quoted: Annotated[
         Annotated[int, Input(ge=1, le=10**15)] | None, Input("Only at this total cost")
     ] = None
-    secret: Annotated[bool, Input("Keep it secret")] = False
+    secret: Secret = False
     party: Annotated[bool, Input("For the party")] = False
 
     def perform(self, turn: AlternityTurn) -> None:
@@ -213,6 +203,6 @@ class BuyTogether(Act, frozen=True):
         for ware_id, count in Counter(self.wares).items():
             ware = turn.stored(Ware, ware_id)
             if ware.stock and ware.stock < count:
-                turn.forbid("sold_out", f"The shop has too few of {ware.name}.")
+                turn.forbid("sold_out", f"The shop has too few of {ware.name}.", public=True)
             lots.append(ware.name if count == 1 else f"{count} × {ware.name}")
         return lots

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 
 from vttbridge.dice.odds import joint
+from vttbridge.model.masking import Mask
 from vttbridge.systems.alternity.structs import AlternityTurn
 
 _SITUATION_SIDES = (4, 6, 8, 12, 20)
@@ -52,6 +53,10 @@ def chance(score: int, step: int) -> Fraction:
     return sum(passes, Fraction())
 
 
-def skill_check(turn: AlternityTurn, name: str, score: int, step: int) -> Degree:
+def skill_check(
+    turn: AlternityTurn, name: str, score: int, step: int, public_label: str = "Control die"
+) -> Degree:
+    """Onlookers get the control die alone: the situation die rests on the sheet's secrets."""
+    mask = Mask(public_label, "1d20", turn.card.audience_for(None, private=True), hides_dice=True)
     label = f"{name} check against {score}/{score // 2}/{score // 4}"
-    return turn.judge(label, formula(step), partial(degree, score, step))
+    return turn.judge(label, formula(step), partial(degree, score, step), mask=mask)

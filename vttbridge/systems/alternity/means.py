@@ -42,10 +42,11 @@ def amount_at(sheet: Sheet, rules: Rules, level: int) -> int:
 
 def credit_table(turn: AlternityTurn, sheet: Sheet, level: int) -> None:
     """Mark the card if the amount at this level rests on our table."""
-    ours = level not in BOOK_LEVELS if sheet.amount is None else level != sheet.wealth
-    if ours and turn.rules.levels == OUR_LEVELS:
-        text = f"The amount for Wealth {level} is vttbridge's own, not Table G26's."
-        turn.card.note(text, mark="ours")
+    used = {level} if sheet.amount is None else {level} ^ {sheet.wealth}
+    for row in sorted(used.difference(BOOK_LEVELS)):
+        if turn.rules.levels[row] == OUR_LEVELS[row]:
+            text = f"The amount for Wealth {row} is vttbridge's own, not Table G26's."
+            turn.card.note(text, mark="ours", private=True)
 
 
 def expensive(cost: int, amount: int) -> bool:

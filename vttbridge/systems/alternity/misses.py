@@ -1,12 +1,13 @@
 """What the GM may allow after a failed acquisition."""
 
+from collections.abc import Collection
 from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
 from vttbridge.model.commands import Command
 from vttbridge.model.downtime import clear_retry
-from vttbridge.model.entities import Character, Pending, Prompt
+from vttbridge.model.entities import Character, Prompt
 from vttbridge.model.fields import Input, Name, PendingId, Role
 from vttbridge.model.shopping import deliver
 from vttbridge.systems.alternity import means
@@ -24,10 +25,10 @@ def offer(turn: AlternityTurn, buyer: Character, miss: Miss) -> None:
     turn.offer_choice(buyer, title, "The GM may allow a lesser item or a new try.", miss, _PROMPTS)
 
 
-def withdraw(turn: AlternityTurn, buyer: Character) -> None:
-    """A new check closes earlier misses, apart from those on the same shopping list."""
+def withdraw(turn: AlternityTurn, buyer: Character, goods: Collection[str]) -> None:
+    """A new check for the same goods, named in lower case, closes an earlier miss."""
     for pending in turn.choices(buyer):
-        if pending.id in turn.state.all(Pending):
+        if pending.choice and pending.choice.order.name.casefold() in goods:
             turn.remove(pending)
 
 
@@ -47,7 +48,7 @@ class GiveSubstitute(Command, frozen=True):
     def perform(self, turn: AlternityTurn) -> None:
         buyer, miss = _take(turn, self.pending, "settles for less than")
         turn.check_room(miss.order.holder)
-        lesser = replace(miss.order, name=self.name, price=self.price, ware=None)
+        lesser = replace(miss.order, name=self.name, price=self.price, ware=None, normal_price=None)
         deliver(turn, lesser, 0, borrowed=miss.borrowed)
         if means.expensive(means.cost_of(self.price, turn.rules), miss.amount):
             means.record_purchase(turn, buyer, secret=lesser.secret)

@@ -65,4 +65,5 @@ class Sell(Act, frozen=True):
         sheet = turn.sheet(seller)
         proceeds = min(sheet.proceeds + offers[degree], MOST_COST)
         turn.set_sheet(seller, replace(sheet, proceeds=proceeds))
-        turn.card.conclude(f"Sold for {offers[degree]:,} ({degree.text})", success=True)
+        outcome = f"Sold for {offers[degree]:,} ({degree.text})"
+        turn.card.conclude(outcome, success=True, public="Sold")

@@ -89,5 +89,5 @@ def choose(
     training = best_of(turn, character, [wanted] if wanted else fitting, step)
     if wanted and wanted not in fitting:
         turn.ask_gm(f"{_title(wanted)} is not the usual skill for this deal.")
-    turn.card.modifier(training.fallback, training.step)
+    turn.card.modifier(training.fallback, training.step, private=True)
     return training

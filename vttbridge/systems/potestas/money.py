@@ -7,7 +7,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
 from vttbridge.model.fields import Input
-from vttbridge.systems.potestas.rules import HUNDREDFOLD, MONEY, Rules
+from vttbridge.systems.potestas.rules import HUNDREDFOLD, Rules
 from vttbridge.systems.potestas.sheet import LEAST_VALUE, Play, Value
 
 
@@ -34,7 +34,8 @@ def worth(rules: Rules, value: int) -> str:
 
 def credit_money(turn: Play, value: int) -> None:
     # The book does give Value 23, and the rule that leads from it to 10, 36 and so on.
-    if turn.rules.money == MONEY and value % HUNDREDFOLD != 23 % HUNDREDFOLD:
+    ours = money_of(turn.rules, value) == money_of(Rules(), value)
+    if ours and value % HUNDREDFOLD != 23 % HUNDREDFOLD:
         turn.card.note("Sums of money follow vttbridge's own table.", mark="ours")
 
 

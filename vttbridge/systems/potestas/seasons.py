@@ -9,10 +9,11 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, Audience, narrowed
 from vttbridge.model.commands import Act
 from vttbridge.model.downtime import QUARTER
-from vttbridge.model.draft import onlookers
+from vttbridge.model.draft import insiders, onlookers, secrecy
 from vttbridge.model.entities import PARTY, Character, Dossier
 from vttbridge.model.events import Modifier
 from vttbridge.model.fields import Input, OwnCharacterId, Role
+from vttbridge.model.masking import Mask
 from vttbridge.model.wealth_check import Swing, with_bonus
 from vttbridge.systems.potestas.sheet import Investment, Play, Possession
 from vttbridge.systems.potestas.wealth import credit_gaps, move, swing
@@ -38,11 +39,14 @@ def _earn(
     returns: int | None = None,
     audience: Audience = None,
 ) -> None:
-    """One check for income, against Wealth as it now stands."""
+    """One check for income, against Wealth as it now stands. With no `returns`, it is work."""
     rules, wealth = turn.rules, turn.sheet(earner).wealth
     source, audience = f"{earner.name}, {source}", narrowed(audience, onlookers(earner))
+    label = f"{source}: check against {wealth}"
+    # The skill at work is on the sheet.
+    mask = Mask(label, "1d20", insiders(earner)) if returns is None else None
     turn.card.modifiers += [
-        Modifier(f"{source}: {name}", value, audience=audience)
+        Modifier(f"{source}: {name}", value, audience=mask.insiders if mask else audience)
         for name, value in bonuses.items()
         if value
     ]
@@ -52,19 +56,16 @@ def _earn(
         return Swing() if missed else swing(rules, result, wealth, returns)
 
     formula = with_bonus("1d20", sum(bonuses.values()) + turn.ruled())
-    label = f"{source}: check against {wealth}"
-    gain = turn.judge(label, formula, read, earner, audience=audience)
+    gain = turn.judge(label, formula, read, earner, audience=audience, mask=mask)
     gained = move(turn, earner, gain.roll(turn, f"{source}: Wealth gained", earner, audience))
     turn.card.private_note(f"{source}: {f'+{gained} Wealth' if gained else 'no gain'}.", audience)
 
 
 def _collect(turn: Play, earner: Character, portfolio: Portfolio) -> None:
-    sheet = turn.sheet(earner)
-    if sheet.employed or portfolio:
-        credit_gaps(turn)
-    if sheet.employed:
+    if (sheet := turn.sheet(earner)).employed:
         _earn(turn, earner, "employment", {"skill": sheet.skill})
-    for item, returns in portfolio:
+    # Secret ones go last, or the targets of the public ones would count their gains.
+    for item, returns in sorted(portfolio, key=lambda held: secrecy(held[0])):
         bonuses = {"return": returns, "investment": -10}
         _earn(turn, earner, item.name, bonuses, returns, turn.audience_of(item))
 
@@ -91,6 +92,7 @@ class NewSeason(Act, frozen=True):
         for dossier in turn.all(Dossier):
             turn.put(replace(dossier, hours=0))
         turn.ruled()
+        credit_gaps(turn)
         portfolios = _portfolios(turn)
         for character in turn.all(Character):
             _collect(turn, character, portfolios.pop(character.id, []))
@@ -112,5 +114,6 @@ class CollectIncome(Act, frozen=True):
         if not (portfolio or turn.sheet(earner).employed):
             raise RefusedError("no_income", f"{earner.name} has no employment or investments.")
         turn.ask_gm("This is on top of the income that each new season brings.")
+        credit_gaps(turn)
         _collect(turn, earner, portfolio)
         turn.card.conclude("Income is in")

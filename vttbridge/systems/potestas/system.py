@@ -102,4 +102,6 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
 
     def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
         if isinstance(item.detail, Licence):
-            turn.forbid("personal", "A licence is good only for whoever it was granted to.")
+            turn.forbid(
+                "personal", "A licence is good only for whoever it was granted to.", public=True
+            )

@@ -8,7 +8,6 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
 from vttbridge.model.downtime import (
     bar_retry,
-    check_retry,
     clear_retry,
     missed_before,
     need_hours,
@@ -18,8 +17,8 @@ from vttbridge.model.entities import PARTY, Character
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId
 from vttbridge.model.shopping import Order, buyer_of, deliver, helpers_of
 from vttbridge.model.wealth_check import (
-    AID_BONUS,
     Adjustment,
+    approve_free_goods,
     approve_gain,
     passes,
     roll_aid,
@@ -29,23 +28,35 @@ from vttbridge.model.wealth_check import (
 from vttbridge.systems.potestas.money import credit_money, worth
 from vttbridge.systems.potestas.rules import RESTRICTED_HOURS
 from vttbridge.systems.potestas.sheet import FLOOR, Licence, Options, Play, Possession, Price
-from vttbridge.systems.potestas.wealth import credit_gaps, move, swing
+from vttbridge.systems.potestas.wealth import credit_swing, move, swing
 
 
 class _Errand(Struct, frozen=True):
-    """The time that a deal takes: 1d4 hours if it is quick, and otherwise its Value in hours."""
+    """The time that a deal takes: 1d4 hours if it is quick, and otherwise its Value in hours.
+
+    A `retry` is never quick, but still rolls the die, whose absence would show a secret miss.
+    """
 
     quick: bool
     value: int
     extra: int = 0
     times: int = 1
+    retry: bool = False
 
     @property
     def longest(self) -> int:
-        return ((4 if self.quick else max(1, self.value)) + self.extra) * self.times
+        return (
+            (4 if self.quick and not self.retry else max(1, self.value)) + self.extra
+        ) * self.times
 
     def run(self, turn: Play, character: Character) -> None:
-        saved = 4 - turn.roll("Hours", "1d4") if self.quick else 0
+        saved = 0
+        if self.quick:
+            saved = turn.check(
+                "Hours for a first try", "1d4", lambda hours: 0 if self.retry else 4 - hours
+            )
+        if self.retry:
+            turn.card.note("Each further try takes as many hours as the Value.", private=True)
         spend_hours(turn, character, self.longest - saved * self.times)
 
 
@@ -61,29 +72,34 @@ def buy(turn: Play, order: Order[Price], options: Options) -> None:
     buyer, helpers, price = buyer_of(turn, order), helpers_of(turn, order), order.price
     for helper in helpers:
         if turn.sheet(helper).wealth <= FLOOR:
-            turn.forbid("helper_broke", f"{helper.name} has no Wealth left to help with.")
-    check_retry(turn, buyer, order.name)
-    quick = price.common and not missed_before(turn, buyer, order.name)
-    errand = _Errand(quick, price.value, _delay(turn, price), 20 if options.take == 20 else 1)
+            turn.forbid(
+                "helper_broke", f"{helper.name} has no Wealth left to help with.", public=True
+            )
+    times, retry = 20 if options.take == 20 else 1, missed_before(turn, buyer, order.name)
+    errand = _Errand(price.common, price.value, _delay(turn, price), times, retry)
     need_hours(turn, buyer, errand.longest)
+    wealth = turn.sheet(buyer).wealth
+    loss = swing(turn.rules, price.value, wealth)
+    if wealth <= FLOOR:
+        approve_free_goods(turn, order, loss)
     if turn.quoting:
         turn.card.note(f"{worth(turn.rules, price.value)}.")
         credit_money(turn, price.value)
-        credit_gaps(turn)
-    wealth = turn.sheet(buyer).wealth
+        credit_swing(turn, price.value, wealth)
     bonus = turn.card.modifier("Wealth", wealth) + turn.ruled()
     backers = roll_aid(turn, helpers)
-    bonus += AID_BONUS * len(backers)
-    if passes(turn, f"Wealth check against Value {price.value}", bonus, price.value, options.take):
-        credit_gaps(turn)
-        paid = move(turn, buyer, -swing(turn.rules, price.value, wealth).roll(turn, "Wealth lost"))
+    label = f"Wealth check against Value {price.value}"
+    if passes(turn, label, bonus, price.value, options.take, helpers=backers):
+        credit_swing(turn, price.value, wealth)
+        paid = move(turn, buyer, -loss.roll(turn, "Wealth lost"))
         for backer in backers:
             move(turn, backer, -1)
         clear_retry(turn, buyer, order.name)
         deliver(turn, order, paid)
         turn.card.conclude(with_cost("Bought", paid), success=True)
     else:
-        bar_retry(turn, buyer, order.name, max(1, price.value))
+        # The rules bar no retry. The miss is kept because the next try takes longer.
+        bar_retry(turn, buyer, order.name, 0)
         turn.card.conclude("Too dear for now", success=False)
     errand.run(turn, buyer)
 
@@ -124,9 +140,10 @@ class Sell(Act, frozen=True):
         value += modifier("Black market", -4) if self.black_market else modifier("Pawnbroker", -2)
         value += modifier("Adjustment", self.adjustment) + turn.ruled()
         turn.card.note(f"The Sale Value is {value}.")
-        credit_gaps(turn)
-        gain = swing(turn.rules, value, turn.sheet(seller).wealth)
-        approve_gain(turn, item, gain)
+        wealth = turn.sheet(seller).wealth
+        credit_swing(turn, value, wealth)
+        gain = swing(turn.rules, value, wealth)
+        approve_gain(turn, item, swing(turn.rules, value - turn.ruled(), wealth))
         turn.remove(item)
         gained = move(turn, seller, gain.roll(turn, "Wealth gained"))
         turn.card.conclude(with_gain("Sold", gained), success=True)
@@ -138,6 +155,7 @@ class Sell(Act, frozen=True):
                 turn.ask_gm(f"{seller.name} has no black-market contacts on their sheet.")
             return
         if item.stolen:
-            turn.forbid("stolen", f"No pawnbroker takes {item.name}: it is reported stolen.")
+            message = f"No pawnbroker takes {item.name}: it is reported stolen."
+            turn.forbid("stolen", message, public=True)
         if price.restricted and not _licensed(turn, seller, item.name):
             turn.forbid("no_licence", f"{item.name} is restricted: selling it needs a licence.")

@@ -8,6 +8,7 @@ from vttbridge.systems.potestas.rules import DEAR_POINTS, GAPS, Rules
 from vttbridge.systems.potestas.sheet import FLOOR, Play
 
 DEAR = 16
+_OURS = "Wealth lost and gained follows vttbridge's own table."
 
 
 def swing(rules: Rules, amount: int, wealth: int, value: int | None = None) -> Swing:
@@ -17,8 +18,17 @@ def swing(rules: Rules, amount: int, wealth: int, value: int | None = None) -> S
 
 
 def credit_gaps(turn: Play) -> None:
-    if turn.rules.gaps == GAPS and turn.rules.dear_points == DEAR_POINTS:
-        turn.card.note("Wealth lost and gained follows vttbridge's own table.", mark="ours")
+    """For a roll that may land on any row: mark the card if any figure is still ours."""
+    if set(turn.rules.gaps) & set(GAPS) or turn.rules.dear_points == DEAR_POINTS:
+        turn.card.note(_OURS, mark="ours")
+
+
+def credit_swing(turn: Play, value: int, wealth: int) -> None:
+    """Mark the card if a figure that this Value uses is still ours."""
+    rules, gap = turn.rules, value - wealth
+    our_row = swing_for(rules.gaps, gap, 0) == swing_for(GAPS, gap, 0)
+    if our_row or (value >= DEAR and rules.dear_points == DEAR_POINTS):
+        turn.card.note(_OURS, mark="ours")
 
 
 def move(turn: Play, character: Character, amount: int) -> int:

@@ -19,6 +19,7 @@ from vttbridge.systems.solar_blades.structs import (
     Sheet,
     SolarTurn,
     UnexplainedLoss,
+    recovered,
 )
 
 _CONDITIONS = ("Tapped out", "Stretched", "Getting by", "Flush")
@@ -102,5 +103,5 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
         if field == "credit_points":
             return self.awarded(sheet, amount)
         # Credits recover when the adventure ends, and must not come back twice.
-        lost = 0 if sheet.base_credits is None else max(0, sheet.base_credits - sheet.credits)
+        lost = recovered(sheet.credits, sheet.base_credits) - sheet.credits
         return replace(sheet, credits=sheet.credits + min(amount, lost))

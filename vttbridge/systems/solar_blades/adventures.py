@@ -11,7 +11,13 @@ from vttbridge.model.commands import Act, Command
 from vttbridge.model.entities import Character, Prompt
 from vttbridge.model.fields import CharacterId, Input, PendingId, Role
 from vttbridge.systems.solar_blades.hooks import OUR_HOOKS
-from vttbridge.systems.solar_blades.structs import Sheet, SolarTurn, UnexplainedLoss, points_text
+from vttbridge.systems.solar_blades.structs import (
+    Sheet,
+    SolarTurn,
+    UnexplainedLoss,
+    points_text,
+    recovered,
+)
 
 UNDER_WAY = "Under way"
 OVER = "Over"
@@ -25,29 +31,38 @@ _PROMPTS = (
 def _recover(turn: SolarTurn) -> None:
     for character in turn.all(Character):
         sheet = turn.sheet(character)
-        credits = sheet.credits if sheet.base_credits is None else sheet.base_credits
-        luck = sheet.luck if sheet.base_luck is None else sheet.base_luck
+        credits = recovered(sheet.credits, sheet.base_credits)
+        luck = recovered(sheet.luck, sheet.base_luck)
         turn.set_sheet(character, Sheet(credits, sheet.credit_points, luck))
 
 
 def _squander(turn: SolarTurn, character: Character) -> None:
-    sheet = turn.sheet(character)
-    label = f"Credit Points that {character.name} loses"
-    if lost := turn.check(label, "1d6", partial(min, sheet.credit_points), character):
-        turn.set_sheet(character, replace(sheet, credit_points=sheet.credit_points - lost))
-        title = f"Where did {character.name}'s {points_text(lost)} go?"
-        text = "Say what happened, or roll for a story hook."
-        turn.offer_choice(character, title, text, UnexplainedLoss(lost), _PROMPTS)
+    sheet, name = turn.sheet(character), character.name
+    if not (held := sheet.credit_points):
+        turn.card.note(f"{name} has no Credit Points to lose.", character)
+        return
+    lost = turn.check(f"{name}'s loss, of at most {held:,}", "1d6", partial(min, held), character)
+    turn.set_sheet(character, replace(sheet, credit_points=held - lost))
+    turn.card.note(f"{name} loses {points_text(lost)}.", character)
+    text = "Say what happened, or roll for a story hook."
+    title = f"Where did {name}'s {points_text(lost)} go?"
+    turn.offer_choice(character, title, text, UnexplainedLoss(lost), _PROMPTS)
+
+
+def _adventurers(turn: SolarTurn) -> list[Character]:
+    """Those that have a player. At a table where none has, all that are not the GM's alone."""
+    cast = [character for character in turn.all(Character) if character.visibility != "gm"]
+    return [character for character in cast if character.owners] or cast
 
 
 class StartAdventure(Act, frozen=True):
-    """Start an adventure, at a cost of 1d6 Credit Points a head."""
+    """Start an adventure, at a cost of 1d6 Credit Points for each player's character."""
 
     role: ClassVar[Role] = "gm"
     end_current: Annotated[bool, Input("End the current adventure first")] = False
     spare: Annotated[
         tuple[CharacterId, ...],
-        Input("Who loses nothing", "Characters that only the GM sees never do.", max_length=200),
+        Input("Who loses nothing", "Nor does a character that nobody plays.", max_length=200),
     ] = ()
 
     def perform(self, turn: SolarTurn) -> None:
@@ -64,10 +79,10 @@ class StartAdventure(Act, frozen=True):
             turn.remove(pending)
         turn.put(replace(clock, period=clock.period + 1, phase=UNDER_WAY))
         turn.card.show(f"Adventure {clock.period + 1} begins", EVERYONE)
-        for character in turn.all(Character):
-            if character.visibility != "gm" and character.id not in spared:
+        for character in _adventurers(turn):
+            if character.id not in spared:
                 _squander(turn, character)
-        turn.card.conclude("Credit Points have slipped away since the last one")
+        turn.card.conclude(UNDER_WAY)
 
 
 class EndAdventure(Command, frozen=True):

@@ -6,7 +6,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Character
 from vttbridge.model.shopping import Order, buyer_of, deliver
 from vttbridge.systems.solar_blades import luck
-from vttbridge.systems.solar_blades.structs import Price, SolarTurn, points_text
+from vttbridge.systems.solar_blades.structs import Price, SolarTurn, points_text, recovered
 
 
 def credit_roll(turn: SolarTurn, order: Order[Price], stake: int) -> None:
@@ -23,6 +23,7 @@ def credit_roll(turn: SolarTurn, order: Order[Price], stake: int) -> None:
         turn.forbid(
             "out_of_reach",
             f"With Credits {sheet.credits}, {order.name} takes a stake of at least {least}.",
+            public=True,
         )
     if stake:
         card.note(f"Credits {sheet.credits}, raised by a stake of {points_text(stake)}.")
@@ -47,5 +48,5 @@ def credit_roll(turn: SolarTurn, order: Order[Price], stake: int) -> None:
 def _lose_credit(turn: SolarTurn, buyer: Character) -> None:
     sheet = turn.sheet(buyer)
     if sheet.credits:
-        base = sheet.credits if sheet.base_credits is None else sheet.base_credits
+        base = recovered(sheet.credits, sheet.base_credits)
         turn.set_sheet(buyer, replace(sheet, credits=sheet.credits - 1, base_credits=base))

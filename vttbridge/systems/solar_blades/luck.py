@@ -5,10 +5,9 @@ from typing import Annotated, ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.commands import Act, Command
-from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character, Pending, Prompt
 from vttbridge.model.fields import Input, PendingId, Role
-from vttbridge.systems.solar_blades.structs import LostStake, SolarTurn, points_text
+from vttbridge.systems.solar_blades.structs import LostStake, SolarTurn, points_text, recovered
 
 _PROMPTS = (
     Prompt("Try your Luck", {"type": "roll_luck"}),
@@ -30,7 +29,7 @@ def pass_up(turn: SolarTurn, buyer: Character) -> None:
     for pending in turn.choices(buyer):
         if isinstance(pending.choice, LostStake) and pending.id in turn.state.all(Pending):
             turn.remove(pending)
-            turn.card.private_note("This forfeits the earlier Luck Roll.", insiders(buyer))
+            turn.card.note("This forfeits the earlier Luck Roll.", private=True)
 
 
 def _take(turn: SolarTurn, pending: str) -> tuple[Character, LostStake]:
@@ -61,7 +60,7 @@ class RollLuck(Act, frozen=True):
             lambda total: total <= sheet.luck,
         )
         if lucky and sheet.luck:
-            base = sheet.luck if sheet.base_luck is None else sheet.base_luck
+            base = recovered(sheet.luck, sheet.base_luck)
             turn.set_sheet(character, replace(sheet, luck=sheet.luck - 1, base_luck=base))
         _settle(turn, character, stake, lucky=lucky)
 

@@ -105,5 +105,10 @@ class UnexplainedLoss(Tagged, frozen=True):
 SolarTurn = Turn[Sheet, Price, Rules, None, LostStake | UnexplainedLoss]
 
 
+def recovered(score: int, base: int | None) -> int:
+    """What a score returns to. The GM may have raised it past its base since it was worn down."""
+    return max(score, base or 0)
+
+
 def points_text(points: int) -> str:
     return "1 Credit Point" if points == 1 else f"{points:,} Credit Points"

@@ -9,7 +9,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.downtime import bar_retry, check_retry, clear_retry, need_hours, spend_hours
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input
-from vttbridge.model.wealth_check import AID_BONUS, passes, roll_aid
+from vttbridge.model.wealth_check import passes, public_aid, roll_aid
 from vttbridge.systems.stardrive.purse import Purse, purse_of
 from vttbridge.systems.stardrive.rules import Rules
 from vttbridge.systems.stardrive.sheet import Play
@@ -59,15 +59,19 @@ class Attempt(Struct, frozen=True):
         buyer = self.purse.owner
         if self.purse.stick:
             if self.take == 20:
-                turn.forbid("stick_takes_ten", "A cred stick always takes 10.")
+                turn.forbid("stick_takes_ten", "A cred stick always takes 10.", public=True)
             if self.helpers:
-                turn.forbid("no_aid", "Nobody can help with a purchase made by cred stick.")
+                turn.forbid(
+                    "no_aid", "Nobody can help with a purchase made by cred stick.", public=True
+                )
         if turn.rules.broke_limits and self.purse.bonus == 0:
             self._check_broke(turn)
             hours = max(hours, self.dc)
         for helper in self.helpers:
             if turn.sheet(helper).wealth == 0:
-                turn.forbid("helper_broke", f"{helper.name} has no Wealth to help with.")
+                turn.forbid(
+                    "helper_broke", f"{helper.name} has no Wealth to help with.", public=True
+                )
         # What Wealth covers by itself needs no check, so there is none to take 20 on.
         if self.take == 20 and self.dc > self.purse.bonus:
             hours *= 20
@@ -78,18 +82,20 @@ class Attempt(Struct, frozen=True):
 
     def _check_broke(self, turn: Play) -> None:
         if too_broke(turn.rules, self.purse.bonus, self.dc):
-            turn.forbid("broke", "Wealth +0 buys only what is under DC 10.")
+            turn.forbid("broke", "Wealth +0 buys only what is under DC 10.", public=True)
         if self.take and not self.purse.stick:
-            turn.forbid("broke", "At Wealth +0, a character cannot take 10 or 20.")
+            turn.forbid("broke", "At Wealth +0, a character cannot take 10 or 20.", public=True)
 
     def succeeds(self, turn: Play, extra: int, label: str = "Wealth check") -> bool:
         """Roll, and conclude the card if it misses."""
-        bonus = self.purse.bonus + extra
-        for helper in roll_aid(turn, self.helpers):
-            purse_of(turn, helper).move(turn, -1)
-            bonus += AID_BONUS
+        bonus, backers = self.purse.bonus + extra, roll_aid(turn, self.helpers)
+        for backer in backers:
+            purse_of(turn, backer).move(turn, -1)
         take = self.take or (10 if self.purse.stick else None)
-        if bonus >= self.dc or passes(turn, f"{label} against DC {self.dc}", bonus, self.dc, take):
+        # A hidden helper spares no roll, since a missing die would give them away.
+        certain = bonus + public_aid(backers) >= self.dc
+        label = f"{label} against DC {self.dc}"
+        if certain or passes(turn, label, bonus, self.dc, take, helpers=backers):
             clear_retry(turn, self.purse.owner, self.goods)
             return True
         self.miss(turn, "Too dear for now")

@@ -1,7 +1,7 @@
 """Applying for a loan: the terms, the down payment and the Credit check."""
 
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import Input, ItemId
 from vttbridge.model.shopping import Order, Shopping, buyer_of, deliver, place_order
 from vttbridge.model.wealth_check import Take
-from vttbridge.systems.stardrive.attempt import Attempt, too_broke
+from vttbridge.systems.stardrive.attempt import Attempt, Helper, enlist, too_broke
 from vttbridge.systems.stardrive.buying import need_licence
 from vttbridge.systems.stardrive.cash import (
     MOST_DOLLARS,
@@ -57,7 +57,15 @@ def _forecast_first_payment(turn: Play, loan: Loan, wealth: int) -> None:
 class TakeLoan(Shopping[Price], frozen=True):
     """Ask a bank to finance a purchase."""
 
-    years: Annotated[Literal[5, 10, 20], Input("Years to repay")] = 10
+    years: Annotated[
+        int,
+        Input(
+            "Years to repay",
+            "Usually 5, 10 or 20. Outside 5 to 20, the GM must agree.",
+            ge=1,
+            le=100,
+        ),
+    ] = 10
     down_percent: Annotated[
         int, Input("Down payment (%)", "Outside 5 to 20, the GM must agree.", ge=0, le=95)
     ] = 10
@@ -67,6 +75,7 @@ class TakeLoan(Shopping[Price], frozen=True):
     collateral: Annotated[ItemId | None, Input("Collateral")] = None
     own_culture: Annotated[bool, Input("A bank of your own culture", "The GM must agree.")] = False
     take: Annotated[Take, Input("Take 10 or 20 on the down payment")] = None
+    helper: Annotated[Helper, Input("Helper with the down payment")] = None
 
     def perform(self, turn: Play) -> None:
         order = place_order(turn, self, "asks for a loan to buy")
@@ -97,9 +106,10 @@ class TakeLoan(Shopping[Price], frozen=True):
         turn.card.note(terms)
         purse = purse_of(turn, borrower)
         _describe_repayment(turn, loan, purse.bonus)
-        credit_cash_table(turn)
+        credit_cash_table(turn, order.price.dc, down_dc, final_dc)
 
-        attempt = Attempt(purse, f"a loan for {order.name}", down_dc, self.take)
+        helpers = enlist(turn, borrower, self.helper)
+        attempt = Attempt(purse, f"a loan for {order.name}", down_dc, self.take, helpers)
         attempt.begin(turn, 2 * order.price.dc)
         credit = self._credit(turn, turn.sheet(borrower), _collateral_rating(collateral, final_dc))
         if not attempt.succeeds(turn, 0, "Down payment"):
@@ -107,7 +117,7 @@ class TakeLoan(Shopping[Price], frozen=True):
             return
         left = max(0, purse.bonus - swing(down_dc, purse.bonus).roll(turn, "Wealth put down"))
         credit += turn.card.modifier("Credit: Wealth left", left)
-        turn.card.note(f"The Credit check is {credit} against DC {final_dc}.")
+        turn.card.note(f"The Credit check is {credit} against DC {final_dc}.", private=True)
         if credit < final_dc:
             attempt.miss(turn, "The bank says no")
             return
@@ -122,6 +132,8 @@ class TakeLoan(Shopping[Price], frozen=True):
             turn.forbid("not_eligible", "Banks lend only to those with an employment record.")
         if not 5 <= self.down_percent <= 20:
             turn.ask_gm("Banks usually ask for 5% to 20% down.")
+        if not 5 <= self.years <= 20:
+            turn.ask_gm("Banks usually lend for 5 to 20 years.")
         if self.own_culture:
             turn.ask_gm("The player says that the bank is of their own culture.")
 
@@ -134,28 +146,34 @@ class TakeLoan(Shopping[Price], frozen=True):
         if secret and item.holder == PARTY:
             raise RefusedError("bad_collateral", "What the party owns cannot be pledged in secret.")
         if item.stolen:
-            turn.forbid("stolen", f"No bank accepts {item.name}: it is stolen.")
+            turn.forbid("stolen", f"No bank accepts {item.name}: it is stolen.", public=True)
         turn.check_disposable(item)
         check_unpledged(turn, item)
         return item
 
     def _credit(self, turn: Play, sheet: Sheet, collateral: int) -> int:
         """The Credit check's total but for Wealth, which the down payment has yet to lower."""
-        factors = {
-            "base": 20,
+        personal = {
             "Reputation": sheet.reputation,
             "level": sheet.level,
             "Charisma": sheet.charisma,
             "earlier defaults": -10 * sheet.defaults,
             "verifiable income": 3 * sheet.verifiable_income,
-            "collateral": collateral,
-            f"{self.years}-year term": {5: 10, 10: 5, 20: 0}[self.years],
-            "interest": {1: 0, 2: 3}.get(self.interest, 5),
             "Trustworthy": 2 * sheet.trustworthy,
+        }
+        factors = {
+            "base": 20,
+            **personal,
+            "collateral": collateral,
+            f"{self.years}-year term": 10 if self.years <= 5 else 5 if self.years <= 10 else 0,
+            "interest": {1: 0, 2: 3}.get(self.interest, 5),
             "own culture": 2 * self.own_culture,
             "down payment": self.down_percent // 5,
         }
-        listed = [turn.card.modifier(f"Credit: {name}", value) for name, value in factors.items()]
+        listed = [
+            turn.card.modifier(f"Credit: {name}", value, private=name in personal)
+            for name, value in factors.items()
+        ]
         return sum(listed) + turn.ruled()
 
 
@@ -163,10 +181,8 @@ def _sign(
     turn: Play, order: Order[Price], loan: Loan, paid: int, collateral: Possession | None
 ) -> None:
     name = f"Loan for {order.name}"[:100]
-    if collateral and order.secret and not collateral.secret:
-        loan = replace(loan, pledged=collateral.id)
     debt = turn.put_item(Item(turn.new_id(), order.holder, name, detail=loan, secret=order.secret))
     deliver(turn, order, paid, lien=debt.id)
-    if collateral and not loan.pledged:
+    if collateral:
         turn.put(replace(collateral, lien=debt.id))
     turn.card.conclude(f"Approved, with {paid} Wealth put down", success=True)

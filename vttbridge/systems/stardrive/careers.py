@@ -1,15 +1,18 @@
 """Starting Wealth, the start of play, and new levels."""
 
+from functools import reduce
 from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec.structs import asdict, replace
 
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.audience import EVERYONE
+from vttbridge.model.audience import EVERYONE, widened
 from vttbridge.model.commands import Act, Command
+from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, Role
 from vttbridge.model.joining import NewCharacter, new_character
+from vttbridge.model.masking import Mask
 from vttbridge.model.wealth_check import with_bonus
 from vttbridge.systems.stardrive.sheet import Play, Sheet, Traits
 
@@ -74,13 +77,16 @@ class RollCharacter(NewCharacter, frozen=True):
                 f"The bonuses for occupation ({occupation:+}) and culture "
                 f"({self.culture_bonus:+}) are the player's own."
             )
+        if traits != Traits():
+            turn.ask_gm("Its skills and feats are the player's own figures.")
         bonuses = {
             "Occupation": occupation,
             "Culture": self.culture_bonus,
             "Windfall": 3 * traits.windfall,
             "Profession ranks": int(traits.profession_ranks > 0),
         }
-        bonus = sum(turn.card.modifier(*named) for named in bonuses.items()) + turn.ruled()
+        bonus = sum(turn.card.modifier(*named, private=True) for named in bonuses.items())
+        bonus += turn.ruled()
         turn.card.note(f"Starting Wealth is {with_bonus('2d4', bonus)}.")
         wealth = max(0, turn.roll("Starting Wealth", with_bonus("2d4", bonus)))
         traits = replace(traits, reputation=traits.reputation + (self.occupation in _WELL_KNOWN))
@@ -125,7 +131,8 @@ class LevelUp(Act, frozen=True):
         rising = [c for c in party if self.level is None or turn.sheet(c).level < self.level]
         if not rising:
             raise RefusedError("nobody", "There is nobody to give that level to.")
-        turn.card.about(rising[0] if len(rising) == 1 else None, "A new level")
+        turn.card.character = named[0] if len(named) == 1 else None
+        turn.card.show("A new level", reduce(widened, map(onlookers, rising)))
         ruled = turn.ruled()
         for character in rising:
             _gain_level(turn, character, ruled)
@@ -142,15 +149,20 @@ def _gain_level(turn: Play, character: Character, ruled: int) -> None:
             "Windfall": sheet.windfall,
             "other bonuses": sheet.profession_bonus,
         }
-    bonus = sum(turn.card.modifier(f"{name}: {n}", v, character) for n, v in bonuses.items())
+    bonus = sum(
+        turn.card.modifier(f"{name}: {source}", value, character, private=True)
+        for source, value in bonuses.items()
+    )
 
     def points(total: int) -> int:
         fives = (total - sheet.wealth) // 5
         return 0 if fives < 0 else fives + 1 if srd else max(1, fives)
 
     label = f"{name}: {skill} check against DC {sheet.wealth}"
-    gain = turn.check(label, with_bonus("1d20", bonus + ruled), points, character)
+    mask = Mask(f"{name}: check against DC {sheet.wealth}", "1d20", insiders(character))
+    gain = turn.check(label, with_bonus("1d20", bonus + ruled), points, character, mask=mask)
     if srd:
         gain += min(5, (sheet.profession_ranks + 4) // 5)
     turn.set_sheet(character, replace(sheet, level=sheet.level + 1, wealth=sheet.wealth + gain))
-    turn.card.note(f"{name} reaches level {sheet.level + 1} and gains {gain} Wealth.", character)
+    turn.card.note(f"{name} gains {gain} Wealth.", character)
+    turn.card.note(f"{name} is now level {sheet.level + 1}.", character, private=True)

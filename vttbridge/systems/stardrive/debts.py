@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from math import ceil
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from vttbridge.model.fields import CharacterId, Input, OwnCharacterId
 from vttbridge.model.wealth_check import Take, with_cost
 from vttbridge.systems.stardrive.attempt import Attempt, Helper, enlist
 from vttbridge.systems.stardrive.cash import dc_to_pay, dollars_text
-from vttbridge.systems.stardrive.purse import credit_cash_table, purse_of
+from vttbridge.systems.stardrive.purse import credit_cash_table, purse_of, swing
 from vttbridge.systems.stardrive.sheet import Dollars, Loan, LoanId, Play, Possession
 
 
@@ -52,30 +52,28 @@ def _loan_in(item: Possession) -> Loan:
 
 
 def check_unpledged(turn: Play, item: Possession) -> None:
-    """Secret collateral shows no lien, so only the loan knows of it."""
-    if any(isinstance(i.detail, Loan) and i.detail.pledged == item.id for i in turn.items()):
-        message = f"{item.name} secures a loan that is not paid off."
-        turn.forbid("under_lien", message, private=True)
+    """A loan can name its own collateral, which then has no lien."""
+    for debt in turn.all(Item):
+        if isinstance(debt.detail, Loan) and debt.detail.pledged == item.id:
+            turn.check_pledge(item, debt)
 
 
-def _close(turn: Play, debt: Possession, *, seize: bool = False) -> None:
+def _seize_collateral(turn: Play, debt: Possession) -> None:
     pledged = _loan_in(debt).pledged
-    turn.remove(debt)
     for item in turn.items():
-        if seize and (item.lien == debt.id or item.id == pledged):
+        if item.lien == debt.id or item.id == pledged:
             turn.remove(item)
             turn.card.private_note(f"The bank seizes {item.name}.", turn.audience_of(item))
-        elif item.lien == debt.id:
-            turn.put(replace(item, lien=None))
 
 
 class PayLoan(Act, frozen=True):
     """Make a payment on your own loan or the party's."""
 
+    intention: ClassVar[tuple[str, ...]] = ("character", "loan")
     character: OwnCharacterId
     loan: LoanId
     payment: Annotated[
-        Literal["quarterly", "payoff", "extra_only"],
+        Literal["quarterly", "all_due", "payoff", "extra_only"],
         Input("Payment", "A payment outside the schedule, short of a payoff, waits for the GM."),
     ] = "quarterly"
     extra: Annotated[Dollars, Input("Extra dollars", "They come straight off the debt.")] = 0
@@ -89,13 +87,17 @@ class PayLoan(Act, frozen=True):
         turn.card.about(payer, f"{payer.name} pays towards {debt.name}")
         after = self._paid(loan)
         amount = loan.owed - max(Fraction(), after.owed)
-        scheduled = self.payment == "quarterly" and loan.due >= 0
+        scheduled = self.payment in ("quarterly", "all_due") and loan.due >= 0
         if after.owed > 0 and not scheduled:
             # Small payments cost no Wealth, so enough of them would clear any debt for nothing.
             turn.ask_gm(f"A payment of {dollars_text(amount)} outside the quarterly schedule.")
         purse, dc = purse_of(turn, payer), dc_to_pay(turn.rules, amount)
         turn.card.note(f"{dollars_text(amount)} is DC {dc}.")
-        credit_cash_table(turn)
+        credit_cash_table(turn, dc)
+        if debt.holder == PARTY and purse.bonus == 0 and swing(dc, 0):
+            turn.ask_gm(
+                f"{payer.name} has no Wealth to lose, so this would cost the party nothing."
+            )
         goods = f"{'the payoff of' if after.owed <= 0 else 'a payment on'} {debt.name}"
         attempt = Attempt(purse, goods, dc, self.take, enlist(turn, payer, self.helper))
         attempt.begin(turn, turn.rules.trip_hours)
@@ -106,16 +108,22 @@ class PayLoan(Act, frozen=True):
             after = replace(after, due=min(after.due, after.payments_left))
             turn.card.note(f"{turn.put_item(replace(debt, detail=after)).summary}.")
         else:
-            _close(turn, debt)
+            turn.remove(debt)
         turn.card.conclude(with_cost("Paid" if after.owed > 0 else "Paid off", paid), success=True)
 
     def _paid(self, loan: Loan) -> Loan:
         if self.payment == "extra_only" and not self.extra:
             raise RefusedError("bad_request", "Say how many extra dollars to pay.")
-        if self.payment == "quarterly":
-            loan = replace(loan, payments_made=loan.payments_made + 1, due=max(-1, loan.due - 1))
-        extra = ceil(loan.owed) if self.payment == "payoff" else self.extra
-        return replace(loan, extra_paid=loan.extra_paid + extra)
+        if self.payment == "all_due" and loan.due < 1:
+            raise RefusedError("bad_request", "No payment is due.")
+        made = {"quarterly": 1, "all_due": loan.due}.get(self.payment, 0)
+        extra_paid = loan.extra_paid + (ceil(loan.owed) if self.payment == "payoff" else self.extra)
+        due = max(-1, loan.due - made)
+        # Each payment's worth of extra cancels one payment, and those that are due go first.
+        due -= min(max(0, due), extra_paid // loan.instalment - loan.extra_paid // loan.instalment)
+        return replace(
+            loan, payments_made=loan.payments_made + made, extra_paid=extra_paid, due=due
+        )
 
 
 class DeclareDefault(Command, frozen=True):
@@ -144,5 +152,7 @@ class DeclareDefault(Command, frozen=True):
             sheet = turn.sheet(debtor)
             turn.set_sheet(debtor, replace(sheet, defaults=sheet.defaults + 1))
             turn.card.note(f"{debtor.name} has −10 on later Credit checks.", debtor)
-        _close(turn, debt, seize=self.seize)
+        turn.remove(debt)
+        if self.seize:
+            _seize_collateral(turn, debt)
         turn.card.conclude(f"{dollars_text(loan.owed)} left unpaid")

@@ -1,7 +1,7 @@
 """Commands that deal in dollars and guilders."""
 
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
 from vttbridge.model.fields import Input, Name, OwnCharacterId
-from vttbridge.model.shopping import Goods, Shopping, buyer_of, place_order
+from vttbridge.model.shopping import Goods, Secret, Shopping, buyer_of, place_order
 from vttbridge.systems.stardrive.attempt import Helper, enlist
 from vttbridge.systems.stardrive.buying import buy
 from vttbridge.systems.stardrive.cash import (
@@ -55,14 +55,15 @@ class Convert(Act, frozen=True):
         cash = _sum_of(rules, self.dc, self.dollars, self.guilders)
         money = f"{dollars_text(cash)} ({int(cash * GUILDERS_PER_DOLLAR):,} guilders)"
         if self.dc is None:
-            up, down = dc_to_pay(rules, cash), dc_worth(rules, cash)
-            turn.card.show(f"{money} is DC {up}", EVERYONE)
-            if down != up:
+            dc, down = dc_to_pay(rules, cash), dc_worth(rules, cash)
+            turn.card.show(f"{money} is DC {dc}", EVERYONE)
+            if down != dc:
                 turn.card.note(f"That rounds up, for paying. As income it is DC {down}.")
         else:
+            dc = self.dc
             about = "under" if self.dc < rules.cash[0].dc else "about"
             turn.card.show(f"DC {self.dc} is {about} {money}", EVERYONE)
-        credit_cash_table(turn)
+        credit_cash_table(turn, dc)
 
 
 class Component(Struct, frozen=True, omit_defaults=True):
@@ -78,13 +79,14 @@ class Component(Struct, frozen=True, omit_defaults=True):
 class BuyComposite(Act, frozen=True):
     """Buy something of many parts, or a bulk order, with one Wealth check."""
 
+    intention: ClassVar[tuple[str, ...]] = ("character", "name")
     character: OwnCharacterId
     name: Name
     parts: Annotated[tuple[Component, ...], Input("Parts", min_length=1, max_length=50)]
     commodity: Annotated[bool, Input("Trade commodity", "Resells at its full DC.")] = False
     restriction: Restriction = "none"
     options: Annotated[Options | None, Input("Options")] = None
-    secret: Annotated[bool, Input("Keep it secret")] = False
+    secret: Secret = False
     party: Annotated[bool, Input("For the party")] = False
     helper: Helper = None
 
@@ -101,5 +103,5 @@ class BuyComposite(Act, frozen=True):
         helpers = enlist(turn, buyer_of(turn, order), self.helper)
         order = replace(order, helpers=tuple(helper.id for helper in helpers))
         turn.card.note(f"The parts come to {dollars_text(total)}, which is DC {dc}.")
-        credit_cash_table(turn)
+        credit_cash_table(turn, dc, *(part.dc for part in self.parts if part.dc is not None))
         buy(turn, order, self.options or Options())

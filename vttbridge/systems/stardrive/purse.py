@@ -6,11 +6,13 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Character
 from vttbridge.model.wealth_check import GapRow, Swing, swing_for
-from vttbridge.systems.stardrive.rules import CASH, RESTRICTIONS
+from vttbridge.systems.stardrive.cash import cash_of
+from vttbridge.systems.stardrive.rules import Rules
 from vttbridge.systems.stardrive.sheet import Play, Possession, Stick
 
 _GAPS = (GapRow(1, points=1), GapRow(11, dice=1), GapRow(16, dice=2))
 _DEAR = 15
+_DEFAULTS = Rules()
 
 
 def swing(dc: int, wealth: int) -> Swing:
@@ -56,11 +58,15 @@ def purse_of(turn: Play, owner: Character, stick_id: str | None = None) -> Purse
     return Purse(owner, stick.balance or 0, stick)
 
 
-def credit_cash_table(turn: Play) -> None:
-    if turn.rules.tables_borrowed and turn.rules.cash == CASH:
+def credit_cash_table(turn: Play, *dcs: int) -> None:
+    """Mark the card if the cash for any of these DCs is still the default's."""
+    rules = turn.rules
+    if rules.tables_borrowed and any(cash_of(rules, dc) == cash_of(_DEFAULTS, dc) for dc in dcs):
         turn.card.note("Dollar amounts come from d20 Modern's chart.", mark="ours")
 
 
-def credit_restrictions(turn: Play) -> None:
-    if turn.rules.tables_borrowed and turn.rules.restrictions == RESTRICTIONS:
+def credit_restrictions(turn: Play, rating: str, *figures: str) -> None:
+    """Mark the card if any of these figures for a rating is still the default's."""
+    row, default = turn.rules.rated(rating), _DEFAULTS.rated(rating)
+    if turn.rules.tables_borrowed and any(getattr(row, f) == getattr(default, f) for f in figures):
         turn.card.note("Restriction rules come from d20 Modern.", mark="ours")

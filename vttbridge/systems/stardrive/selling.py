@@ -43,15 +43,17 @@ class Sell(Act, frozen=True):
             turn.ask_gm("A sale on the black market needs a buyer.")
         else:
             if item.stolen:
-                turn.forbid("stolen", f"No lawful dealer buys {item.name}: it is stolen.")
+                turn.forbid(
+                    "stolen", f"No lawful dealer buys {item.name}: it is stolen.", public=True
+                )
             need_licence(turn, seller, item.name, item.price)
         purse, value = purse_of(turn, seller, self.stick), self._value(turn, item.price)
         hours = item.price.dc if turn.rules.srd_sales else 0
         need_time(turn, seller, hours)
-        gain = swing(value, purse.bonus)
+        gain = swing(value - turn.ruled(), purse.bonus)
         approve_gain(turn, item, gain)
         if gain and purse.stick:
-            turn.need_approval(f"It would go into a cred stick at +{purse.bonus}.")
+            turn.need_approval("It would go into a cred stick.")
         spend_time(turn, seller, hours)
         turn.remove(item)
         turn.card.conclude(with_gain("Sold", purse.receive(turn, value)), success=True)
@@ -75,7 +77,9 @@ class Sell(Act, frozen=True):
 def _earn(turn: Play, purse: Purse, value: int) -> None:
     """Income from outside the inventory rests on figures that only the GM can vouch for."""
     account = "a cred stick" if purse.stick else "Wealth"
-    turn.ask_gm(f"A sale value of {value} would add {swing(value, purse.bonus)} to {account}.")
+    gain = swing(value, purse.bonus)
+    turn.ask_gm(f"A sale value of {value} would add {gain} to {account}.", gain=gain.most)
+    value += turn.ruled()
     turn.card.note(f"The sale value is {value}.")
     turn.card.conclude(with_gain("Done", purse.receive(turn, value)), success=True)
 
@@ -91,7 +95,7 @@ class SellService(Act, frozen=True):
     def perform(self, turn: Play) -> None:
         seller = turn.own_character(self.character)
         turn.card.about(seller, f"{seller.name} sells {self.name}")
-        _earn(turn, purse_of(turn, seller, self.stick), self.value + turn.ruled())
+        _earn(turn, purse_of(turn, seller, self.stick), self.value)
 
 
 class SettleContract(Act, frozen=True):
@@ -117,5 +121,6 @@ class SettleContract(Act, frozen=True):
         )
         turn.card.note(terms)
         turn.ask_gm(terms)
-        credit_cash_table(turn)
-        _earn(turn, purse_of(turn, trader, self.stick), dc_worth(rules, fee) + turn.ruled())
+        value = dc_worth(rules, fee)
+        credit_cash_table(turn, self.bought_at, self.sold_at, value)
+        _earn(turn, purse_of(turn, trader, self.stick), value)

@@ -112,7 +112,7 @@ class Loan(Tagged, frozen=True):
         CharacterId | None, Input("Signed by", "Who answers for a loan that the party holds.")
     ] = None
     pledged: Annotated[
-        ItemId | None, Input("Secret collateral", "Bound as by a lien, which onlookers would see.")
+        ItemId | None, Input("Secret collateral", "Bound as by a lien, but with no mark on it.")
     ] = None
 
     @property

@@ -5,6 +5,7 @@ from typing import Annotated
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Item
 from vttbridge.model.fields import Input, Name, OwnCharacterId
+from vttbridge.model.shopping import Secret
 from vttbridge.model.wealth_check import approve_gain, with_cost, with_gain
 from vttbridge.systems.stardrive.purse import purse_of, stick_of, swing
 from vttbridge.systems.stardrive.sheet import Play, Stick, StickId
@@ -18,7 +19,7 @@ class IssueStick(Act, frozen=True):
     character: OwnCharacterId
     bonus: Annotated[int, Input("The stick's Wealth bonus", ge=0, le=1000)]
     name: Name = "Cred stick"
-    secret: Annotated[bool, Input("Keep it secret", "Others see only the new score.")] = False
+    secret: Secret = False
 
     def perform(self, turn: Play) -> None:
         buyer = turn.own_character(self.character)
@@ -26,14 +27,17 @@ class IssueStick(Act, frozen=True):
         turn.check_room(buyer.id)
         purse, dc = purse_of(turn, buyer), self.bonus + _DC_OVER_BONUS
         if purse.bonus == 0:
-            turn.forbid("broke", f"{buyer.name} has no Wealth to put on a cred stick.")
+            turn.forbid("broke", f"{buyer.name} has no Wealth to put on a cred stick.", public=True)
         elif dc > purse.bonus + 20:
             most = purse.bonus + 20 - _DC_OVER_BONUS
-            turn.forbid("too_dear", f"No bank gives {buyer.name} a stick of more than +{most}.")
+            message = f"No bank gives {buyer.name} a stick of more than +{most}."
+            turn.forbid("too_dear", message, public=True)
         loss = swing(dc, purse.bonus)
         turn.need_approval(
             f"Banks issue sticks to customers they know. This one costs {loss} Wealth."
         )
+        if loss.most > purse.bonus:
+            turn.need_approval(f"{buyer.name} has only {purse.bonus} Wealth to lose.")
         turn.card.note(f"It costs what a purchase of DC {dc} does.")
         paid = purse.pay(turn, dc)
         turn.card.created = item_id = turn.new_id()

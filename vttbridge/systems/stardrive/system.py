@@ -1,6 +1,7 @@
 """Star*Drive behind the interface that every system shares."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.model.wealth_check import Band, band_of
 from vttbridge.systems.stardrive import borrowing, buying, careers, debts, money, selling, sticks
-from vttbridge.systems.stardrive.purse import swing
+from vttbridge.systems.stardrive.purse import purse_of, swing
 from vttbridge.systems.stardrive.rules import Rules
 from vttbridge.systems.stardrive.sheet import (
     MOST_DC,
@@ -121,14 +122,24 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
             return debts.loan_summary(item.detail)
         return super().item_summary(item)
 
-    def shopping_rank(self, sheet: Sheet, price: Price) -> int:
-        """What costs nothing comes first, and then the dearest."""
-        return -price.dc if swing(price.dc, sheet.wealth) else -MOST_DC - 1
+    def shopping_order(
+        self, turn: Play, buyer: Character, options: Options
+    ) -> Callable[[Price], int]:
+        """What costs the paying account nothing comes first, and then the dearest."""
+        bonus = purse_of(turn, buyer, options.stick).bonus
+
+        def rank(price: Price) -> int:
+            dc = buying.terms(turn.rules, price, options)[0]
+            return -dc if swing(dc, bonus) else -sys.maxsize
+
+        return rank
 
     def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
         debts.check_unpledged(turn, item)
         if isinstance(item.detail, Licence):
-            turn.forbid("personal", "A licence is good only for whoever it was granted to.")
+            turn.forbid(
+                "personal", "A licence is good only for whoever it was granted to.", public=True
+            )
         elif isinstance(item.detail, Loan):
             turn.ask_gm("The bank must agree to a new debtor.")
 

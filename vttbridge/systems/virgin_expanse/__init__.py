@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from vttbridge.model.entities import Item
+from vttbridge.model.entities import Character, Item, Pending
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.systems.virgin_expanse import cycles, prices, rescues, upkeep
@@ -17,6 +17,7 @@ from vttbridge.systems.virgin_expanse.structs import (
     Detail,
     ExpanseTurn,
     Hulk,
+    MissedUpkeep,
     Options,
     Price,
     Rules,
@@ -116,3 +117,10 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
 
     def unburdened(self, sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
         return cycles.take_back(sheet, before, after)
+
+    def retries_allowed(self, turn: ExpanseTurn, character: Character) -> None:
+        rescues.reopen(turn, character)
+
+    def dismissed(self, turn: ExpanseTurn, choice: Pending[Price, Choice]) -> None:
+        if isinstance(choice.choice, MissedUpkeep):
+            upkeep.lapse(turn, choice.choice.item)

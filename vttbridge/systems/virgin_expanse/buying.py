@@ -3,12 +3,10 @@
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character, Item
-from vttbridge.model.events import Modifier
 from vttbridge.model.shopping import Order, buyer_of, deliver
 from vttbridge.systems.virgin_expanse import prices
-from vttbridge.systems.virgin_expanse.dice import commerce_roll, wealth_test
+from vttbridge.systems.virgin_expanse.dice import commerce_roll, credit_dice, wealth_test
 from vttbridge.systems.virgin_expanse.setbacks import bring_mishap, offer_rescue
 from vttbridge.systems.virgin_expanse.structs import (
     Asset,
@@ -23,16 +21,11 @@ from vttbridge.systems.virgin_expanse.structs import (
 
 def _check_open(turn: ExpanseTurn, buyer: Character) -> None:
     if any(isinstance(pending.choice, MissedDeal) for pending in turn.choices(buyer)):
-        turn.forbid(
-            "choice_pending",
-            f"{buyer.name} must first settle the failed Acquisition.",
-            private=True,
-        )
+        turn.forbid("choice_pending", f"{buyer.name} must first settle the failed Acquisition.")
     elif turn.sheet(buyer).stopped:
         turn.forbid(
             "purchasing_ended",
             f"{buyer.name} failed a Wealth test, and can acquire nothing until the GM says.",
-            private=True,
         )
 
 
@@ -43,7 +36,8 @@ def _deal(turn: ExpanseTurn, buyer: Character, order: Order[Price], hulk_id: str
         if not sp or not isinstance(hulk.detail, Hulk):
             raise RefusedError("bad_request", "Only a hulk can be rebuilt, and only into a hull.")
         if hulk.detail.sp != sp:
-            turn.forbid("wrong_hulk", f"{hulk.name} is a hulk of {hulk.detail.sp} SP, not {sp}.")
+            message = f"{hulk.name} is a hulk of {hulk.detail.sp} SP, not {sp}."
+            turn.forbid("wrong_hulk", message, public=True)
         turn.check_disposable(hulk)
         secret = secret or hulk.secret
     loss = prices.hull_terms(sp, rebuilt=bool(hulk_id))[1] if sp else 0
@@ -52,20 +46,18 @@ def _deal(turn: ExpanseTurn, buyer: Character, order: Order[Price], hulk_id: str
 
 def check_means(turn: ExpanseTurn, buyer: Character, loss: int) -> None:
     if loss > (wealth := turn.sheet(buyer).wealth):
-        turn.forbid("cannot_afford", f"That costs {loss} Wealth, and {buyer.name} has {wealth}.")
+        message = f"That costs {loss} Wealth, and {buyer.name} has {wealth}."
+        turn.forbid("cannot_afford", message, public=True)
 
 
 def _running_penalties(turn: ExpanseTurn, buyer: Character) -> int:
     sheet = turn.sheet(buyer)
-    audience = insiders(buyer) if sheet.discreet else onlookers(buyer)
-    for name, size in (("Earlier Acquisitions", sheet.acquisitions), ("Strain", sheet.strain)):
-        if size:
-            turn.card.modifiers.append(Modifier(name, -size, audience=audience))
-    return -sheet.acquisitions - sheet.strain
+    penalties = {"Earlier Acquisitions": sheet.acquisitions, "Strain": sheet.strain}
+    return sum(turn.card.modifier(name, -size, private=True) for name, size in penalties.items())
 
 
-def complete(turn: ExpanseTurn, buyer: Character, deal: Deal, burn: int = 0) -> None:
-    """Pay for the goods and take them."""
+def complete(turn: ExpanseTurn, buyer: Character, deal: Deal, burn: int = 0) -> int:
+    """Pay for the goods and take them. Says how much Wealth that took in all."""
     sheet = turn.sheet(buyer)
     paid = min(sheet.wealth, deal.loss + burn)
     turn.set_sheet(
@@ -80,6 +72,11 @@ def complete(turn: ExpanseTurn, buyer: Character, deal: Deal, burn: int = 0) -> 
     if deal.hulk:
         turn.remove(turn.stored(Item, deal.hulk))
     deliver(turn, deal.order, paid, detail=Asset(rebuilt=True) if deal.hulk else None)
+    return paid
+
+
+def with_loss(result: str, paid: int) -> str:
+    return f"{result} for {paid} Wealth" if paid else result
 
 
 def acquire(turn: ExpanseTurn, order: Order[Price], options: Options) -> None:
@@ -87,7 +84,8 @@ def acquire(turn: ExpanseTurn, order: Order[Price], options: Options) -> None:
     sheet = turn.sheet(buyer)
     _check_open(turn, buyer)
     if prices.priceless(price):
-        turn.forbid("unique", f"{order.name} is Unique, and the GM has set no modifier for it.")
+        message = f"{order.name} is Unique, and the GM has set no modifier for it."
+        turn.forbid("unique", message, public=True)
     if options.commerce and sheet.commerce is None:
         raise RefusedError("no_skill", f"{buyer.name} has no Commerce score.")
     deal = _deal(turn, buyer, order, options.hulk)
@@ -100,19 +98,23 @@ def acquire(turn: ExpanseTurn, order: Order[Price], options: Options) -> None:
     goods = prices.modifiers(price, turn.rules.bulk_craft, rebuilt=bool(deal.hulk))
     target = sum(card.modifier(name, value) for name, value in (("Wealth", sheet.wealth), *goods))
     target += _running_penalties(turn, buyer) + turn.ruled()
+    credit_dice(turn)
     if options.commerce:
         target += commerce_roll(turn, sheet.commerce or 0)
     reading = wealth_test(turn, buyer, "Wealth test", target)
 
     if reading.passed:
-        complete(turn, buyer, deal)
-        critical = reading.grade == "critical"
-        card.conclude("Critical: acquired, with a benefit" if critical else "Acquired", True)
+        paid = complete(turn, buyer, deal)
+        outcome = acquired = with_loss("Acquired", paid)
+        if reading.grade == "critical":
+            outcome = f"Critical: {with_loss('acquired', paid)}, with a benefit"
+        # Below 20, a critical is a die that shows the target.
+        card.conclude(outcome, success=True, public=acquired)
         return
     turn.set_sheet(buyer, replace(sheet, stopped=True))
     if reading.grade == "fumble":
         bring_mishap(turn, buyer, order.name, secret=deal.secret)
-        card.conclude("Fumble: no deal, and a mishap", success=False)
+        card.conclude("Fumble: no deal, and a mishap", success=False, public="No deal")
     else:
         offer_rescue(turn, buyer, order.name, MissedDeal(reading.short, deal))
-        card.conclude(f"Missed by {reading.short}", success=False)
+        card.conclude(f"Missed by {reading.short}", success=False, public="No deal")

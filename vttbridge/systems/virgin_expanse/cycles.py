@@ -1,15 +1,14 @@
 """The turn of the cycle, which settles what is open and clears the running penalties."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE
-from vttbridge.model.commands import Command
-from vttbridge.model.draft import insiders, onlookers
+from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character
-from vttbridge.model.fields import Input
+from vttbridge.model.fields import Input, Role
 from vttbridge.systems.virgin_expanse.rescues import lose_wealth
 from vttbridge.systems.virgin_expanse.structs import (
     LOGISTICS,
@@ -29,8 +28,8 @@ def _settle_choices(turn: ExpanseTurn) -> None:
         elif isinstance(pending.choice, Mishap):
             character = turn.stored(Character, pending.character or "")
             lose_wealth(turn, character, 1)
-            audience = insiders(character) if pending.choice.secret else onlookers(character)
-            turn.card.private_note(f"A mishap costs {character.name} 1 Wealth.", audience)
+            text = f"A mishap costs {character.name} 1 Wealth."
+            turn.card.private_note(text, turn.audience_of(pending))
 
 
 def take_back(sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
@@ -48,9 +47,10 @@ def take_back(sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
     )
 
 
-class NewCycle(Command, frozen=True):
+class NewCycle(Act, frozen=True):
     """Start a new cycle: penalties clear, and open mishaps and failed upkeep take effect."""
 
+    role: ClassVar[Role] = "gm"
     skip_upkeep: Annotated[bool, Input("Go on without this cycle's upkeep")] = False
 
     def perform(self, turn: ExpanseTurn) -> None:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from vttbridge.model.audience import Audience
 from vttbridge.model.entities import Character
+from vttbridge.model.masking import Mask
 from vttbridge.systems.virgin_expanse.structs import ExpanseTurn
 
 Grade = Literal["critical", "success", "failure", "fumble"]
@@ -33,23 +34,25 @@ def _grade(target: int, face: int) -> Grade:
     return read(target, face).grade
 
 
-def _credit(turn: ExpanseTurn) -> None:
+def credit_dice(turn: ExpanseTurn) -> None:
     turn.card.note("Rolling a d20 under the score is vttbridge's own default.", mark="ours")
 
 
 def commerce_roll(turn: ExpanseTurn, commerce: int) -> int:
     """The modifier that haggling earns for one Acquisition."""
-    _credit(turn)
-    grade = turn.check(f"Commerce roll against {commerce}", "1d20", partial(_grade, commerce))
+    mask = Mask("Commerce roll", "1d20", turn.card.audience_for(None, private=True))
+    label = f"Commerce roll against {commerce}"
+    grade = turn.check(label, "1d20", partial(_grade, commerce), mask=mask)
     bonus = {"critical": 10, "success": 5, "failure": -5, "fumble": -10}[grade]
-    return turn.card.modifier(f"Commerce {grade}", bonus)
+    return turn.card.modifier(f"Commerce {grade}", bonus, private=True)
 
 
 def wealth_test(
     turn: ExpanseTurn, who: Character, label: str, target: int, audience: Audience = None
 ) -> Reading:
-    _credit(turn)
-    # The target would let onlookers work out the penalty from a secret purchase.
-    if not turn.sheet(who).discreet:
-        label = f"{label} against {target}"
-    return turn.judge(label, "1d20", lambda face, _: read(target, face), who, audience=audience)
+    """Onlookers are not told the target, which counts secret purchases and strain."""
+    mask = Mask(label, "1d20", turn.card.audience_for(who, private=True))
+    label = f"{label} against {target}"
+    return turn.judge(
+        label, "1d20", lambda face, _: read(target, face), who, audience=audience, mask=mask
+    )

@@ -9,8 +9,13 @@ from vttbridge.model.commands import Act, Command
 from vttbridge.model.entities import PARTY, Character, Item, Pending
 from vttbridge.model.fields import CharacterId, Input, PendingId, Role
 from vttbridge.model.shopping import check_deliverable
-from vttbridge.systems.virgin_expanse.buying import check_means, complete
-from vttbridge.systems.virgin_expanse.setbacks import NARROW_MISS, STRAIN_PER_POINT, burn_for
+from vttbridge.systems.virgin_expanse.buying import check_means, complete, with_loss
+from vttbridge.systems.virgin_expanse.setbacks import (
+    NARROW_MISS,
+    STRAIN_PER_POINT,
+    burn_for,
+    close_missed_deals,
+)
 from vttbridge.systems.virgin_expanse.structs import (
     LOGISTICS,
     ExpanseTurn,
@@ -26,6 +31,11 @@ Miss = MissedDeal | MissedUpkeep
 def lose_wealth(turn: ExpanseTurn, character: Character, points: int) -> None:
     sheet = turn.sheet(character)
     turn.set_sheet(character, replace(sheet, wealth=max(0, sheet.wealth - points)))
+
+
+def reopen(turn: ExpanseTurn, character: Character) -> None:
+    turn.set_sheet(character, replace(turn.sheet(character), stopped=False))
+    close_missed_deals(turn, character)
 
 
 def _take(turn: ExpanseTurn, pending: str, verb: str) -> tuple[Character, Miss]:
@@ -51,7 +61,7 @@ def _rescue(turn: ExpanseTurn, character: Character, miss: Miss, burn: int) -> s
             raise RefusedError("not_found", "That asset is gone, so there is nothing to keep.")
         check_means(turn, character, burn)
         lose_wealth(turn, character, burn)
-        return "Kept"
+        return with_loss("Kept", burn)
     deal = miss.deal
     if deal.hulk:
         hulk = turn.get(Item, deal.hulk)
@@ -60,8 +70,7 @@ def _rescue(turn: ExpanseTurn, character: Character, miss: Miss, burn: int) -> s
     check_deliverable(turn, deal.order)
     check_means(turn, character, deal.loss + burn)
     turn.set_sheet(character, replace(turn.sheet(character), stopped=False))
-    complete(turn, character, deal, burn)
-    return "Acquired"
+    return with_loss("Acquired", complete(turn, character, deal, burn))
 
 
 class BurnWealth(Act, frozen=True):
@@ -71,8 +80,7 @@ class BurnWealth(Act, frozen=True):
 
     def perform(self, turn: ExpanseTurn) -> None:
         character, miss = _take(turn, self.pending, "burns Wealth for")
-        burn = burn_for(miss.short)
-        turn.card.conclude(f"{_rescue(turn, character, miss, burn)} for {burn} Wealth", True)
+        turn.card.conclude(_rescue(turn, character, miss, burn_for(miss.short)), success=True)
 
 
 class TakeStrain(Act, frozen=True):
@@ -98,7 +106,8 @@ class TakeStrain(Act, frozen=True):
             ),
         )
         until = "the next cycle" if late else "the cycle"
-        turn.card.conclude(f"{result}, at -{strain} until {until} ends", success=True)
+        outcome = f"{result}, at -{strain} until {until} ends"
+        turn.card.conclude(outcome, success=True, public=f"{result}, under strain")
 
 
 class AcceptFailure(Command, frozen=True):
@@ -138,7 +147,7 @@ class ReopenPurchasing(Command, frozen=True):
     def perform(self, turn: ExpanseTurn) -> None:
         only = turn.find(Character, self.character) if self.character else None
         for character in [only] if only else turn.all(Character):
-            turn.set_sheet(character, replace(turn.sheet(character), stopped=False))
+            reopen(turn, character)
         title = f"Purchasing reopens for {only.name if only else 'everyone'}"
         turn.card.about(only, title, secret=only is not None)
         turn.card.conclude("This cycle's penalties still apply")

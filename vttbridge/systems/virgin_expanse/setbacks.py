@@ -14,7 +14,12 @@ def burn_for(short: int) -> int:
 
 
 def offer_rescue(
-    turn: ExpanseTurn, character: Character, goods: str, miss: MissedDeal | MissedUpkeep
+    turn: ExpanseTurn,
+    character: Character,
+    goods: str,
+    miss: MissedDeal | MissedUpkeep,
+    *,
+    gm_only: bool = False,
 ) -> bool:
     """Offer whichever rescues the character can afford. False if there are none."""
     loss = miss.deal.loss if isinstance(miss, MissedDeal) else 0
@@ -33,11 +38,14 @@ def offer_rescue(
     if loss:
         text += f" The hull costs {loss} Wealth besides."
     prompts.append(Prompt(refusal, {"type": "accept_failure"}))
-    turn.offer_choice(character, f"{character.name} can still {verb} {goods}", text, miss, prompts)
+    title = f"{character.name} can still {verb} {goods}"
+    turn.offer_choice(character, title, text, miss, prompts, gm_only=gm_only)
     return True
 
 
-def bring_mishap(turn: ExpanseTurn, character: Character, goods: str, *, secret: bool) -> None:
+def bring_mishap(
+    turn: ExpanseTurn, character: Character, goods: str, *, secret: bool, gm_only: bool = False
+) -> None:
     turn.offer_choice(
         character,
         f"{character.name} has a mishap over {goods}",
@@ -47,4 +55,14 @@ def bring_mishap(turn: ExpanseTurn, character: Character, goods: str, *, secret:
             Prompt("It was dealt with", {"type": "settle_mishap", "handled": True}, gm_only=True),
             Prompt("Lose 1 Wealth", {"type": "settle_mishap", "handled": False}, gm_only=True),
         ),
+        gm_only=gm_only,
     )
+
+
+def close_missed_deals(turn: ExpanseTurn, character: Character | None = None) -> None:
+    """End the chance to rescue one character's failed Acquisitions, or everyone's."""
+    for pending in turn.choices(character):
+        if isinstance(pending.choice, MissedDeal):
+            turn.remove(pending)
+            text = f"The failed test for {pending.choice.deal.order.name} can no longer be rescued."
+            turn.card.private_note(text, turn.audience_of(pending))

@@ -57,9 +57,7 @@ class Sheet(Struct, frozen=True):
         Tally, Input("Strain for next cycle", "What was taken after this cycle's upkeep.")
     ] = 0
     stopped: Annotated[bool, Input("Purchasing has ended", "Set by a failed test.")] = False
-    discreet: Annotated[
-        bool, Input("Hide these penalties from others", "Set by a secret purchase.")
-    ] = False
+    discreet: Annotated[bool, Input("Some of these penalties came from a secret deal")] = False
     cycle: Annotated[
         int, Input("Cycle of these penalties", "Set by each new cycle.", ge=0, le=10**9)
     ] = 0

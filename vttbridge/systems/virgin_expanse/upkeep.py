@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE, narrowed
 from vttbridge.model.commands import Act, Command
-from vttbridge.model.draft import insiders, onlookers
+from vttbridge.model.draft import insiders, onlookers, secrecy
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import CharacterId, Input, ItemId, Role
 from vttbridge.systems.virgin_expanse import prices
-from vttbridge.systems.virgin_expanse.dice import wealth_test
-from vttbridge.systems.virgin_expanse.setbacks import bring_mishap, offer_rescue
+from vttbridge.systems.virgin_expanse.dice import Reading, credit_dice, wealth_test
+from vttbridge.systems.virgin_expanse.setbacks import bring_mishap, close_missed_deals, offer_rescue
 from vttbridge.systems.virgin_expanse.structs import (
     LOGISTICS,
     Asset,
@@ -45,14 +45,11 @@ def lapse(turn: ExpanseTurn, item_id: str) -> None:
     item = turn.get(Item, item_id)
     if item and standing(item).upkeep == "due":
         _set_status(turn, item, "lapsed")
+        turn.card.private_note(f"{item.name} lapses.", turn.audience_of(item))
 
 
 def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:
-    return [
-        item
-        for item in turn.items(holder)
-        if item.price and standing(item).upkeep == "due" and not (item.secret and holder == PARTY)
-    ]
+    return [item for item in turn.items(holder) if item.price and standing(item).upkeep == "due"]
 
 
 def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool:
@@ -69,27 +66,34 @@ def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool
     target = sum(value for _, value in parts) + turn.ruled()
     audience = narrowed(turn.audience_of(item), onlookers(payer))
     reading = wealth_test(turn, payer, f"{payer.name}'s upkeep of {item.name}", target, audience)
-    if reading.passed:
-        result = "kept, with a benefit" if reading.grade == "critical" else "kept"
-    elif reading.grade == "fumble":
-        bring_mishap(turn, payer, item.name, secret=item.secret)
-        lapse(turn, item.id)
-        result = "lapsed, with a mishap"
-    elif offer_rescue(turn, payer, item.name, MissedUpkeep(reading.short, item.id, item.secret)):
-        result = f"missed by {reading.short}, and lapses unless rescued"
-    else:
-        lapse(turn, item.id)
-        result = "lapsed"
+    result = "kept" if reading.passed else "not kept up"
     turn.card.private_note(f"{payer.name}'s {item.name}: {result}.", audience)
     working = ", ".join(f"{name} {value:+}" for name, value in parts if value)
-    turn.card.private_note(f"{item.name}: {working}.", narrowed(audience, insiders(payer)))
+    detail = f"{item.name}: {working}. {_follow_up(turn, payer, item, reading)}"
+    turn.card.private_note(detail.strip(), narrowed(audience, insiders(payer)))
     return reading.passed
+
+
+def _follow_up(turn: ExpanseTurn, payer: Character, item: Holding, reading: Reading) -> str:
+    """Apply what comes of a test, and say what only the payer's players may know of it."""
+    gm_only = item.secret and item.holder == PARTY
+    miss = MissedUpkeep(reading.short, item.id, item.secret)
+    if reading.passed:
+        return "A critical brings a benefit." if reading.grade == "critical" else ""
+    if reading.grade == "fumble":
+        bring_mishap(turn, payer, item.name, secret=item.secret, gm_only=gm_only)
+        lapse(turn, item.id)
+        return "A fumble brings a mishap."
+    if offer_rescue(turn, payer, item.name, miss, gm_only=gm_only):
+        return f"Missed by {reading.short}: it lapses unless rescued."
+    lapse(turn, item.id)
+    return f"Missed by {reading.short}."
 
 
 def _keep_up(turn: ExpanseTurn, payer: Character, assets: list[Holding]) -> None:
     kept = 0
     # Secret assets go last, or the public targets would count them.
-    for item in sorted(assets, key=lambda asset: asset.secret):
+    for item in sorted(assets, key=secrecy):
         kept += _test(turn, payer, item, kept)
 
 
@@ -111,7 +115,10 @@ class RunUpkeep(Act, frozen=True):
         turn.put(replace(turn.clock, phase=LOGISTICS))
         turn.card.show("The Logistics Phase", EVERYONE)
         turn.card.note("The upkeep numbers are vttbridge's own, not the game's.", mark="ours")
+        credit_dice(turn)
         turn.ruled()
+        # Goods rescued after this would skip the cycle's upkeep.
+        close_missed_deals(turn)
         for payer, held in assets.items():
             _keep_up(turn, turn.stored(Character, payer), held)
         turn.card.conclude("Upkeep is rolled")

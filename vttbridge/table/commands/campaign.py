@@ -17,7 +17,7 @@ Trusting = Annotated[
     bool,
     Input(
         "Trust the players",
-        "Sales, transfers, loans and new characters go ahead without the GM's approval.",
+        "Sales, transfers and loans go ahead without the GM. Figures that a player types wait.",
     ),
 ]
 _CENTURY = 100 * 360 * DAY

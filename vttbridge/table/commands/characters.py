@@ -24,7 +24,9 @@ class AddCharacter(NewCharacter, Generic[SheetT], frozen=True):
         character = new_character(turn, self)
         turn.set_sheet(character, self.sheet)
         scores = turn.stored(Character, character.id).scores
-        turn.card.conclude(", ".join(f"{turn.system.scores[f]} {n}" for f, n in scores.items()))
+        figures = ", ".join(f"{turn.system.scores[field]} {n}" for field, n in scores.items())
+        turn.ask_gm(f"The figures on its sheet ({figures}) are the player's own.")
+        turn.card.conclude(figures)
 
 
 class EditCharacter(Command, frozen=True):
@@ -85,6 +87,8 @@ class RemoveCharacter(Command, frozen=True):
         for pending in turn.all(Pending):
             if character.id in (pending.character, *pending.waiting, *pending.consented):
                 turn.remove(pending)
+                if pending.stage == "choice":
+                    turn.system.dismissed(turn, pending)
         for entity in (*turn.items(character.id), turn.dossier(character), character):
             turn.remove(entity)
 
@@ -99,3 +103,4 @@ class AllowRetries(Command, frozen=True):
         dossier = turn.dossier(character)
         turn.put(replace(dossier, retries=dict.fromkeys(dossier.retries, 0)))
         turn.card.about(character, f"{character.name} may try again", secret=True)
+        turn.system.retries_allowed(turn, character)

@@ -113,7 +113,7 @@ class RemoveItem(Command, frozen=True):
     def perform(self, turn: AnyTurn) -> None:
         item = turn.find(Item, self.item)
         _announce(turn, item, "The GM removes {}'s {}")
-        turn.discard_item(item)
+        turn.remove(item)
 
 
 class TransferItem(Act, frozen=True):

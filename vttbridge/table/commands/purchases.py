@@ -6,10 +6,9 @@ from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
-from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, OptionsT, OwnCharacterId, PriceT, WareId
-from vttbridge.model.shopping import Shopping, on_sale, place_order
+from vttbridge.model.shopping import Secret, Shopping, guard_stock, on_sale, place_order
 from vttbridge.model.turn import AnyTurn
 
 PriceTexts = Annotated[
@@ -46,12 +45,14 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
 
 
 class BuyList(Act, Generic[OptionsT], frozen=True):
-    """Buy a shopping list, one check each, in the order that costs least."""
+    """Buy a shopping list, with one check for each ware."""
 
+    intention: ClassVar[tuple[str, ...]] = ("character", "wares")
     character: OwnCharacterId
     wares: Annotated[tuple[WareId, ...], Input("Shopping list", min_length=1, max_length=50)]
     options: Annotated[OptionsT | None, Input("Options")] = None
     quoted: PriceTexts | None = None
+    secret: Secret = False
 
     def perform(self, turn: AnyTurn) -> None:
         buyer = turn.own_character(self.character)
@@ -62,10 +63,15 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
         if self.ruling and self.ruling.faces:
             raise RefusedError("bad_ruling", "Enter dice for one purchase at a time.")
         turn.command = replace(self, quoted=prices)
-        sheet = turn.sheet(buyer)
-        lines.sort(key=lambda line: turn.system.shopping_rank(sheet, line[1]))
-        bought = sum(self._buy_line(turn, ware.id, ware.name) for ware, _ in lines)
-        turn.card.about(buyer, f"{buyer.name} goes shopping")
+        for ware, _ in lines:
+            guard_stock(turn, ware)
+        rank = turn.system.shopping_order(turn, buyer, self.options or turn.system.options())
+        lines.sort(key=lambda line: rank(line[1]))
+        try:
+            bought = sum(self._buy_line(turn, ware.id, ware.name) for ware, _ in lines)
+        finally:
+            # Each line names the card after itself, and a held list needs its own name too.
+            turn.card.title = f"{buyer.name} goes shopping"
         turn.card.price = turn.card.created = None
         turn.card.conclude(f"Bought {bought} of {len(lines)}", success=bought == len(lines))
 
@@ -73,7 +79,9 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
         card = turn.card
         writes, hours = dict(turn.writes), card.hours
         modifiers, rolls, notes = len(card.modifiers), len(card.rolls), len(card.notes)
-        line: Shopping[Any] = Shopping(id=self.id, character=self.character, ware=ware)
+        line: Shopping[Any] = Shopping(
+            id=self.id, character=self.character, ware=ware, secret=self.secret
+        )
         try:
             order = place_order(turn, line, "tries to buy")
             turn.system.buy(turn, order, self.options or turn.system.options())
@@ -85,11 +93,15 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             del card.modifiers[modifiers:], card.notes[notes:]
             card.private_note(f"{name}: Skipped", None)
             # A refusal is for the buyer alone: it may tell of a secret purchase.
-            card.private_note(refused.refusal.message, insiders(card.character))
+            card.note(refused.refusal.message, private=True)
             return False
         for modifier in card.modifiers[modifiers:]:
             modifier.name = f"{name}: {modifier.name}"
         for roll in card.rolls[rolls:]:
             roll.label = f"{name}: {roll.label}"
-        card.private_note(f"{name}: {card.outcome}", None)
+            if roll.public:
+                roll.public.label = f"{name}: {roll.public.label}"
+        card.private_note(f"{name}: {card.public_outcome or card.outcome}", None)
+        if card.public_outcome:
+            card.note(f"{name}: {card.outcome}", private=True)
         return bool(card.success)

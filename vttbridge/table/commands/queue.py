@@ -66,7 +66,6 @@ def hold(turn: AnyTurn, why: HeldError) -> None:
     if isinstance(why, PriceWantedError):
         _request_price(turn, why.buyer, why.goods)
         return
-    earlier = [turn.resumed.text] if turn.resumed and turn.approved else []
     pending: Pending[Any, Any] = Pending(
         turn.resumed.id if turn.resumed else turn.new_id(),
         "aid",
@@ -80,10 +79,12 @@ def hold(turn: AnyTurn, why: HeldError) -> None:
     if turn.awaited:
         _enqueue(turn, pending, "Waiting for help")
         return
-    text = " ".join(dict.fromkeys(earlier + turn.reasons)).strip()
+    text = " ".join(dict.fromkeys(turn.reasons))
     appealed = tuple(dict.fromkeys(turn.appeals))
-    approval = replace(pending, stage="approval", text=text, appealed=appealed)
-    _enqueue(turn, approval, "Waiting for the GM")
+    approval = replace(pending, stage="approval", text=text, appealed=appealed, gain=turn.gain)
+    again = turn.resumed and turn.resumed.stage == "approval"
+    outcome = "It has changed, so it waits for the GM again" if again else "Waiting for the GM"
+    _enqueue(turn, approval, outcome)
     for helper in pending.consented:
         turn.card.share_with(turn.stored(Character, helper))
 
@@ -156,7 +157,7 @@ class Consent(Command, frozen=True):
                 raise
             # The helper did nothing wrong, and the reason is the asker's business.
             turn.writes.clear()
-            turn.reasons, turn.awaited = [], []
+            turn.waits_for_gm, turn.awaited = False, []
             turn.remove(pending)
             _show(turn, pending, "It can no longer go ahead")
             turn.card.kind = "decline"
@@ -178,6 +179,8 @@ class Decline(Command, frozen=True):
         _show(turn, pending, "Withdrawn" if pending.seat == turn.seat.id else "Declined")
         if self.reason:
             turn.card.note(self.reason)
+        if pending.stage == "choice":
+            turn.system.dismissed(turn, pending)
 
 
 QUOTABLE = (Act, Approve)

@@ -113,6 +113,14 @@ class Undo(Reversal, frozen=True):
             growth = sum(bool(p.before) - bool(p.after) for p in patches if p.kind == kind)
             at_most(limit, len(turn.state.kinds[kind]) + growth, f"{kind}s at a table")
         self._catch_up(turn, patches)
+        for patch in patches if event.asked else ():
+            # Left waiting for help, it would go through again on one tap by the helper.
+            if (
+                isinstance(patch.before, Pending)
+                and patch.before.stage == "aid"
+                and not patch.after
+            ):
+                turn.remove(patch.before)
 
     @staticmethod
     def _catch_up(turn: AnyTurn, patches: list[Patch[Any]]) -> None:
@@ -135,7 +143,7 @@ class Refund(Reversal, frozen=True):
             raise RefusedError("cannot_undo", reason)
         acquired = _acquired(event)
         for item in acquired:
-            turn.discard_item(item)
+            turn.remove(item)
         for patch in event.patches or ():
             self._restore_goods(turn, patch)
             self._lift_penalties(turn, patch)

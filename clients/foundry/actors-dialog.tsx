@@ -32,7 +32,12 @@ async function enlist(actor: Actor, table: Table, existing: unknown, made: () =>
   for (const user of playersOf(actor)) owners.add(await seatOf(user, table));
   const event = await table.send(
     character
-      ? { type: "edit_character", character: character.id, owners: [...owners] }
+      ? {
+          type: "edit_character",
+          character: character.id,
+          owners: [...owners],
+          expected: { owners: character.owners ?? [] },
+        }
       : { type: "add_character", name: shortName(actor.name), owners: [...owners], ...described },
   );
   await link(character?.id ?? event.character ?? "", actor.uuid);

@@ -32,6 +32,8 @@ export interface View {
 }
 
 export interface Bridge {
+  /** The panel's choices, such as who sees a roll, which must outlast the popover. */
+  memory: Map<string, string>;
   watch(listener: (view: View) => void): () => void;
   /** With a pairing code or a seat's link. */
   enter(typed: string): Promise<void>;

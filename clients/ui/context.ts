@@ -1,7 +1,8 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Character, Table, TableState } from "../sdk/index.ts";
+import type { Character, Table, TableEvent, TableState } from "../sdk/index.ts";
 import type { Form } from "./forms/command.tsx";
+import type { Memory } from "./memory.ts";
 import type { AnyCommand, System } from "./schema.ts";
 
 export type Theme = "light" | "dark" | "auto";
@@ -16,6 +17,8 @@ export interface PanelOptions {
   headerContent?: ComponentChildren;
   /** A problem from outside the panel, shown for a while like its own. */
   complaint?: string;
+  /** Holds the seat's choices, where the page that draws the panel comes and goes. */
+  memory?: Memory;
 }
 
 export interface Panel {
@@ -27,14 +30,15 @@ export interface Panel {
   me: Character | undefined;
   /** Changes with every event that could move a price or the odds. */
   stamp: number;
+  memory: Memory;
   actAs(character: string): void;
   goTo(tab: Tab): void;
   /** Open a command's form. */
   ask(form: Form): void;
   /** Open a dialog, or close it with null. */
   show(dialog: ComponentChildren): void;
-  /** Send a command that needs no form, and report its refusal. */
-  run(command: AnyCommand): Promise<void>;
+  /** Send a command that needs no form, and report its refusal. Gives its event if it was done. */
+  run(command: AnyCommand): Promise<TableEvent | undefined>;
   complain(error: unknown): void;
 }
 

@@ -7,6 +7,7 @@ import { useAnswer, useChanges, useFleeting, useTheme, useWidth } from "./hooks.
 import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
+import { PAGE_MEMORY } from "./memory.ts";
 import { loadSystem, type System } from "./schema.ts";
 import { Header, Shell } from "./shell.tsx";
 import { plays } from "./waiting.ts";
@@ -56,6 +57,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
     state,
     system,
     stamp,
+    memory: options.memory ?? PAGE_MEMORY,
     actAs,
     goTo,
     gm: state.seat.role === "gm",
@@ -66,14 +68,16 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
     async run(command) {
       // A double click is one answer.
       const key = JSON.stringify(command);
-      if (running.has(key)) return;
+      if (running.has(key)) return undefined;
       running.add(key);
-      await table.send(command).catch((error) => {
+      const event = await table.send(command).catch((error) => {
         const waivable = error instanceof RefusedError && error.waivable;
         if (waivable) panel.ask({ type: command.type, fixed: command });
         else panel.complain(error);
+        return undefined;
       });
       running.delete(key);
+      return event;
     },
   };
 

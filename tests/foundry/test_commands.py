@@ -70,6 +70,23 @@ async def test_chat_commands(gather, generation):
     await expect(ann.get_by_role("status").filter(has_text="Live")).to_be_visible()
 
 
+async def test_the_windows_secret_roll_outlasts_a_reload(gather):
+    group = await gather()
+    gm = await group.open("gm")
+
+    async def open_the_log():
+        await say(gm, "/vb")
+        await gm.get_by_role("button", name="Log", exact=True).click()
+
+    await open_the_log()
+    await gm.get_by_label("Who sees the roll").select_option(label="GM only")
+    await gm.reload()
+    await gm.wait_for_function("globalThis.simulated?.ready")
+    await open_the_log()
+    await gm.get_by_role("button", name="Roll", exact=True).click()
+    await expect(gm.get_by_role("log").locator(".roll")).to_contain_text("Secret")
+
+
 async def test_version_14s_registry_rolls_too(gather):
     group = await gather(14)
     gm = await group.open("gm")

@@ -195,6 +195,19 @@ async def test_partitioned_storage_keeps_a_seat_with_no_gm_online(game, browser,
         assert await alice.page.frame("background").evaluate("localStorage.length") == 0
 
 
+async def test_a_secret_roll_stays_secret_when_the_panel_reopens(game):
+    alice, _ = await game.linked_player("Alice")
+    await button(alice, "Log").click()
+    await alice.popover.get_by_label("Who sees the roll").select_option(label="Me and GM")
+    await alice.close()
+    await alice.open()
+    await roll(alice, "1d20")
+    await sees(alice, "Only you and the GM see these rolls")
+    await until(lambda: alice.texts)
+    [event] = (await game.wire.ask("history", limit=1))["events"]
+    assert (event["type"], event["secret"]) == ("roll", True)
+
+
 async def test_the_popover_borrows_one_socket_and_follows_the_theme(game):
     alice, seat = await game.linked_player("Alice")
     await roll(alice, "4d6zz")

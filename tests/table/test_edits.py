@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.table import Table
-from vttbridge.model.entities import ONLY, Campaign, Ware
+from vttbridge.model.entities import ONLY, Campaign, Character, Ware
 
 LOAN = {"type": "loan", "principal": 9000, "years": 5}
 
@@ -38,3 +38,12 @@ def test_stock_that_has_moved_is_not_overwritten(stock):
     assert table.refused("edit_ware", ware=ware, stock=9, expected={"stock": stock}).code == "stale"
     table.do("edit_ware", ware=ware, stock=9, expected={"stock": 2, "price": {"dc": 13}})
     assert table.state.all(Ware)[ware].stock == 9
+
+
+def test_players_who_were_added_meanwhile_are_not_dropped():
+    table = Table("stardrive")
+    kay = table.add("Kay", owner=table.ann, wealth=9)
+    edit = {"character": kay, "owners": [table.bob.id]}
+    assert table.refused("edit_character", expected={"owners": []}, **edit).code == "stale"
+    table.do("edit_character", expected={"owners": [table.ann.id]}, **edit)
+    assert table.state.all(Character)[kay].owners == (table.bob.id,)

@@ -108,8 +108,8 @@ async def test_a_cart_then_a_refund_and_a_stale_sheet(visit, table, gm, ids):
     await page.press("More for Kay")
     await page.press("Edit sheet")
     await gm.do("award", to=[ids["Kay"]], amount=5)
-    await page.submit({"Level": 3})
-    await expect(page.dialog.get_by_role("alert")).to_contain_text("changed while you edited")
+    await page.submit({"Level": 3, "Wealth bonus": 1})
+    await expect(page.dialog.get_by_role("alert")).to_contain_text("Wealth bonus is now 13")
     await expect(page.dialog).to_be_focused()
     await page.page.keyboard.press("Escape")
 

@@ -27,6 +27,7 @@ async function start() {
     muted: muted.value !== "",
   }));
   const bridge: Bridge = {
+    memory: new Map(),
     watch: (listener) => view.subscribe(listener),
     enter: (typed) => seating.enter(typed),
     askToJoin: () => seating.askToJoin(),

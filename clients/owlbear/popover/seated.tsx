@@ -116,7 +116,10 @@ export function Seated(props: ScreenProps & { theirs: Table }) {
   return (
     <>
       <main>
-        <TablePanel table={table} options={{ theme, gmContent, headerContent }} />
+        <TablePanel
+          table={table}
+          options={{ theme, gmContent, headerContent, memory: bridge.memory }}
+        />
       </main>
       {(elsewhere || settings) && (
         <aside class="vb drawer" data-theme={theme} data-size="narrow">

@@ -1,14 +1,22 @@
 /** Any command as a dialog: its fields, its live odds, and a way past a refusal. */
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { type Link, type LinkCommand, RefusedError, type TableEvent } from "../../sdk/index.ts";
+import {
+  type Link,
+  type LinkCommand,
+  type Quote,
+  RefusedError,
+  type TableEvent,
+} from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useMounted } from "../hooks.ts";
 import type { AnyCommand, Field, Values } from "../schema.ts";
 import { Dialog, Problem } from "../widgets.tsx";
 import { messageOf, percent } from "../words.ts";
+import { type Edited, useEdit } from "./edit.ts";
 import { Fields } from "./fields.tsx";
 import { Odds, useQuote } from "./odds.tsx";
+import { useSecrecy } from "./secrecy.tsx";
 import { tailor } from "./tailor.ts";
 import { asValues, FormError, fillAll, readChanged } from "./values.ts";
 
@@ -21,10 +29,16 @@ export interface Form {
   /** Sent without being asked for. */
   fixed?: Values;
   initial?: Values;
+  /** What was typed into another form for the same thing. */
+  carried?: Values;
+  /** For a form that edits something, whose values are `initial` as it opens. */
+  edits?: Edited;
   /** The price that was on screen when the form opened. */
   quoted?: unknown;
   upFront?: readonly string[] | "all";
   noOdds?: boolean;
+  /** Shown in place of the odds. */
+  preview?(quote: Quote, command: Values): ComponentChildren;
   danger?: boolean;
   /** Ask for other fields than the command's, and turn their values into the command's. */
   fields?(own: Field[]): Field[];
@@ -49,10 +63,11 @@ export function CommandDialog({ form }: { form: Form }) {
   const { table, state, system, me, gm, ask, show, complain } = usePanel();
   const spec = system.commands.get(form.type);
   const own = (spec?.fields ?? []).filter(({ name }) => !(name in (form.fixed ?? {})));
-  const wanted = form.fields?.(own) ?? own;
+  const secrecy = useSecrecy(spec, form.fixed);
+  const wanted = (form.fields?.(own) ?? own).filter((field) => field !== secrecy.field);
   const acting = wanted.some((field) => field.ref === "own_character");
   const [draft, setDraft] = useState(() =>
-    fillAll(wanted, { ...(acting && { character: me?.id }), ...form.initial }),
+    fillAll(wanted, { ...(acting && { character: me?.id }), ...form.initial, ...form.carried }),
   );
   const [quoted, setQuoted] = useState(form.quoted);
   const [lead, setLead] = useState(form.lead ?? spec?.help);
@@ -62,9 +77,12 @@ export function CommandDialog({ form }: { form: Form }) {
 
   const fields = tailor(wanted, system, state, form.fixed?.character ?? draft.character);
   const command = attempt(() => {
-    const values = readChanged(fields, draft, form.initial);
-    return { ...form.fixed, ...(form.build?.(values) ?? values), type: form.type };
+    // An edit is read as it is saved, against the table as it is by then.
+    const values = form.edits ? {} : readChanged(fields, draft);
+    const built = form.build?.(values) ?? values;
+    return { ...form.fixed, ...built, ...secrecy.values, type: form.type };
   });
+  const save = useEdit(form, fields, setDraft);
   const ready = command instanceof FormError ? null : command;
   const { quote, refusal, busy } = useQuote(form.noOdds ? null : ready);
 
@@ -74,7 +92,7 @@ export function CommandDialog({ form }: { form: Form }) {
     setSending(true);
     try {
       if (form.onLink) return form.onLink(await table.issue(whole as LinkCommand), draft);
-      const event = await table.send(whole);
+      const event = await (save ? save(draft) : table.send(whole));
       if (mounted.current) show(null);
       form.onDone?.(event);
     } catch (error) {
@@ -114,8 +132,14 @@ export function CommandDialog({ form }: { form: Form }) {
       onSubmit={() => sending || send(action.more)}
       footer={
         <>
+          {secrecy.control(() => setFailure(undefined))}
           {form.instead?.map((other) => (
-            <button key={other.label} type="button" class="link" onClick={() => ask(other.form())}>
+            <button
+              key={other.label}
+              type="button"
+              class="link"
+              onClick={() => ask({ ...other.form(), carried: { ...form.carried, ...draft } })}
+            >
               {other.label} instead
             </button>
           ))}
@@ -139,7 +163,7 @@ export function CommandDialog({ form }: { form: Form }) {
           setFailure(undefined);
         }}
       />
-      {odds && <Odds quote={odds} busy={busy} />}
+      {odds && (form.preview?.(odds, ready ?? {}) ?? <Odds quote={odds} busy={busy} />)}
     </Dialog>
   );
 }

@@ -12,16 +12,48 @@ function cellValue(column: Field, text: string): unknown {
   return choice?.value ?? text.trim();
 }
 
+const FACES = /^(\d+)(?:\s*[-–]\s*(\d+))?[.):]?$/;
+const MOST_FACES = 100;
+
+/** A percentile table ends at "00". */
+const face = (digits: string) => Number(digits) || MOST_FACES;
+
+/**
+ * A book's random table as one text for each face, less the numbers and the heading. Its halves
+ * may stand side by side. Null if that is not what the lines are.
+ */
+function byFace(lines: string[][]): string[] | null {
+  // Copied from a PDF, the number is followed by a space.
+  const cut = (line: string) => /^\s*(\d[-–\d]*[.):]?)\s+(.+)/.exec(line)?.slice(1) ?? [line];
+  const inCells = lines.some((cells) => cells.length > 1);
+  const rows = inCells ? [...lines] : lines.map(([line = ""]) => cut(line));
+  if (!FACES.test(rows[0]?.[0]?.trim() ?? "")) rows.shift();
+  const faces: [number, string][] = [];
+  for (const cells of rows) {
+    for (let at = 0; cells.slice(at).join("").trim(); at += 2) {
+      const [, low, high = low] = FACES.exec(cells[at]?.trim() ?? "") ?? [];
+      if (!low || !high || face(high) > MOST_FACES) return null;
+      for (let n = face(low); n <= face(high); n++) faces.push([n, cells[at + 1] ?? ""]);
+    }
+  }
+  faces.sort(([a], [b]) => a - b);
+  // Without cells, only a count from 1 tells numbering from texts that begin with a number.
+  const numbered = inCells || (faces.length > 1 && faces.every(([n], index) => n === index + 1));
+  return numbered && faces.length > 0 ? faces.map(([, text]) => text) : null;
+}
+
 /**
  * A grid's rows after cells copied from a spreadsheet land at one of its cells. A whole table
  * pasted at the top replaces every row, so that no default is left below a shorter one.
  */
 export function pasted(columns: Field[], rows: Values[], text: string, at: [number, number]) {
   const [top, left] = at;
-  const lines = text
+  const copied = text
     .split(/\r\n?|\n/)
     .filter((line) => line.trim())
     .map((line) => line.split("\t"));
+  const texts = columns.length === 1 && columns[0]?.kind === "text" ? byFace(copied) : null;
+  const lines = texts?.map((one) => [one]) ?? copied;
   const isHeader = lines[0]?.every((cell, index) => {
     const column = columns[left + index];
     if (column?.kind === "number") return !/\d/.test(cell);

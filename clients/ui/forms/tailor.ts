@@ -10,6 +10,9 @@ export const PARTY = { id: "party", name: "The party" };
 const UNASKED = ["appeal", "quoted", "expected", "account"];
 const FOR_THE_GM = ["ruling", "owners"];
 
+/** For a command that has no check to rule on. */
+export const withoutRuling = (fields: Field[]) => fields.filter(({ name }) => name !== "ruling");
+
 export function nameOf(state: TableState, id: string): string {
   const named = state.characters.get(id) ?? state.items.get(id) ?? state.seats.get(id);
   return (id === PARTY.id ? PARTY : named)?.name ?? "";

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { newField } from "../schema.ts";
+import { merge } from "./merge.ts";
 import { pasted } from "./paste.ts";
-import { fillAll, read, readChanged } from "./values.ts";
+import { read } from "./values.ts";
 
 const cost = newField("cost", "number", { required: true, whole: true, min: -5, max: 9000 });
 const name = newField("name", "text");
@@ -18,11 +19,23 @@ test("a number that could mean two things, or is out of bounds, is refused by na
   }
 });
 
-test("an edit sends only what was changed", () => {
-  const fields = [name, { ...cost, required: false }];
-  const initial = { name: "Rope", cost: 4 };
-  const draft = { ...fillAll(fields, initial), cost: "5" };
-  assert.deepEqual(readChanged(fields, draft, initial), { cost: 5 });
+const terms = newField("terms", "struct", { fields: [name, cost] });
+const owners = newField("owners", "list", { fields: [newField("owners", "ref")] });
+
+test("an edit changes only what was typed, and keeps parts that its form does not show", () => {
+  const opened = { name: "Rope", terms: { name: "Loan", cost: 4 }, owners: ["a", "b"] };
+  const now = { name: "Cord", terms: { name: "Debt", cost: 4, paid: 1 }, owners: ["a", "b", "c"] };
+  const draft = { ...opened, terms: { name: "Loan", cost: "5" }, owners: ["b", "d"] };
+  assert.deepEqual(merge([name, terms, owners], opened, draft, now), {
+    changes: { terms: { name: "Debt", cost: 5, paid: 1 }, owners: ["b", "c", "d"] },
+    clashes: [],
+  });
+});
+
+test("two edits clash only if they give one field different values", () => {
+  const clashes = (typed: string) =>
+    merge([cost], { cost: 4 }, { cost: typed }, { cost: 6 }).clashes;
+  assert.deepEqual(["4", "6", "5"].map(clashes), [[], [], [{ field: cost, now: 6 }]]);
 });
 
 const rows = ["a", "b", "c"].map((word) => ({ name: word, cost: 1 }));
@@ -40,4 +53,23 @@ test("a column pasted further in changes only its own cells", () => {
     { name: "b", cost: "7" },
     { name: "c", cost: "8" },
   ]);
+});
+
+test("a book's random table gives one text for each face", () => {
+  const tables = [
+    "d4\tHook\n1\tA fire\n2\t2 thieves\n3\tA debt\n4\tA debt\n",
+    "1\tA fire\r\n2\t2 thieves\r\n3–4\tA debt",
+    "1d4 What happened\n1. A fire\n2. 2 thieves\n3-4 A debt",
+    "d4\tHook\td4\tHook\n1\tA fire\t3\tA debt\n2\t2 thieves\t4\tA debt",
+    "A fire\n2 thieves\nA debt\nA debt",
+  ];
+  for (const table of tables) {
+    const texts = pasted([name], rows, table, [0, 0]).map((row) => row.name);
+    assert.deepEqual(texts, ["A fire", "2 thieves", "A debt", "A debt"], table);
+  }
+});
+
+test("part of a random table changes only the rows that it is pasted on", () => {
+  const texts = pasted([name], rows, "2\tA fire\n3\tA debt", [1, 0]).map((row) => row.name);
+  assert.deepEqual(texts, ["a", "A fire", "A debt"]);
 });

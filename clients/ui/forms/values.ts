@@ -119,47 +119,42 @@ export function read(field: Field, draft: unknown): unknown {
   }
 }
 
-/**
- * A command's fields, less those that say nothing. One with no default is an edit, and goes
- * only if it differs from `initial`, so that it cannot overwrite a change made meanwhile.
- */
-export function readChanged(fields: Field[], draft: Values, initial: Values = {}): Values {
-  const said = fields.filter((field) => {
-    const unsaid = fill(field, field.default === undefined ? initial[field.name] : undefined);
-    return field.required || !same(draft[field.name], unsaid);
-  });
+/** A command's fields, less those that say nothing. */
+export function readChanged(fields: Field[], draft: Values): Values {
+  const said = fields.filter((field) => field.required || !same(draft[field.name], fill(field)));
   return Object.fromEntries(said.map((field) => [field.name, read(field, draft[field.name])]));
 }
 
 export type Fact = { label: string; text: string };
 
+export function valueText(field: Field, value: unknown, nameOf: (id: string) => string): string {
+  switch (field.kind) {
+    case "flag":
+      return value ? "Yes" : "No";
+    case "number":
+      return numeral(Number(value));
+    case "ref":
+      return nameOf(`${value}`);
+    case "choice":
+      return field.choices.find((choice) => choice.value === value)?.label ?? `${value}`;
+    case "list":
+      return asList(value)
+        .map((row) => valueText(entryOf(field), row, nameOf))
+        .filter(Boolean)
+        .join("; ");
+    case "struct":
+      return facts(field.fields, asValues(value), nameOf)
+        .map((fact) => `${fact.label} ${fact.text}`)
+        .join(", ");
+    case "variant":
+      return humanize(`${asValues(value).type}`);
+    default:
+      return `${value}`;
+  }
+}
+
 /** What is worth saying about some values: all that is required or is not the default. */
 export function facts(fields: Field[], values: Values, nameOf: (id: string) => string): Fact[] {
-  function text(field: Field, value: unknown): string {
-    switch (field.kind) {
-      case "flag":
-        return value ? "Yes" : "No";
-      case "number":
-        return numeral(Number(value));
-      case "ref":
-        return nameOf(`${value}`);
-      case "choice":
-        return field.choices.find((choice) => choice.value === value)?.label ?? `${value}`;
-      case "list":
-        return asList(value)
-          .map((row) => text(entryOf(field), row))
-          .filter(Boolean)
-          .join("; ");
-      case "struct":
-        return facts(field.fields, asValues(value), nameOf)
-          .map((fact) => `${fact.label} ${fact.text}`)
-          .join(", ");
-      case "variant":
-        return humanize(`${asValues(value).type}`);
-      default:
-        return `${value}`;
-    }
-  }
   return fields.flatMap((field) => {
     const value = values[field.name];
     if (value == null || same(value, field.default)) return [];
@@ -169,7 +164,7 @@ export function facts(fields: Field[], values: Values, nameOf: (id: string) => s
       const inner = facts(field.fields, asValues(value), nameOf);
       return inner.map((fact) => ({ ...fact, label: group + fact.label }));
     }
-    const said = text(field, value);
+    const said = valueText(field, value, nameOf);
     return said ? [{ label: field.label, text: said }] : [];
   });
 }

@@ -1,23 +1,31 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { usePanel } from "../context.ts";
+import { useMounted } from "../hooks.ts";
+import { useChoice, useDraft } from "../memory.ts";
 import { Problem } from "../widgets.tsx";
 import { messageOf } from "../words.ts";
+import { withDie } from "./formula.ts";
 
 const SIDES = [4, 6, 8, 10, 12, 20, 100];
-
-/** The formula with one more die: a second d6 makes 2d6. */
-export function withDie(formula: string, sides: number): string {
-  const [, start = "", number] = new RegExp(`^(|.*\\+\\s*)(\\d+)d${sides}$`).exec(formula) ?? [];
-  if (number) return `${start}${Number(number) + 1}d${sides}`;
-  return formula.trim() ? `${formula} + 1d${sides}` : `1d${sides}`;
-}
+const DOUBLE_TAP_MS = 500;
 
 export function DiceBox() {
-  const { table, gm } = usePanel();
-  const [formula, setFormula] = useState("");
-  const [last, setLast] = useState("1d20");
-  const [visibility, setVisibility] = useState("public");
+  const { table, gm, complain } = usePanel();
+  const [secrecy, setSecrecy, secrecyNow] = useChoice("roll");
+  const visibility = secrecy || "public";
+  const [formula, setFormula, formulaNow] = useDraft("formula");
+  // An empty box rolls again, but never what was rolled for another audience.
+  const [last, setLast] = useDraft(`last ${visibility}`);
   const [problem, setProblem] = useState("");
+  const tapped = useRef(-Infinity);
+  const mounted = useMounted();
+
+  const choose = (chosen: string) => setSecrecy(chosen === "public" ? "" : chosen);
+  const whoSees = gm
+    ? "Only GMs see"
+    : secrecy === "gm"
+      ? "Only you and the GM see"
+      : "Only the GM sees";
 
   function edit(text: string) {
     setFormula(text);
@@ -26,19 +34,25 @@ export function DiceBox() {
 
   async function roll(event: Event) {
     event.preventDefault();
-    const wanted = formula.trim() || last;
+    const typed = formulaNow().trim();
+    const unanswered = table.unconfirmed.some(({ type }) => type === "roll");
+    if (!typed && (unanswered || event.timeStamp - tapped.current < DOUBLE_TAP_MS)) return;
+    tapped.current = event.timeStamp;
+    const wanted = typed || last || "1d20";
     edit("");
     try {
       await table.send({ type: "roll", formula: wanted, visibility });
       setLast(wanted);
     } catch (error) {
-      setFormula((typed) => typed || wanted);
-      setProblem(messageOf(error));
+      const putBack = secrecyNow() === secrecy && !formulaNow();
+      if (putBack) setFormula(wanted);
+      const report = mounted.current ? setProblem : complain;
+      report(putBack ? messageOf(error) : `“${wanted}” was not rolled. ${messageOf(error)}`);
     }
   }
 
   return (
-    <form class="dice-box" aria-label="Dice" onSubmit={roll}>
+    <form class={secrecy ? "dice-box secret" : "dice-box"} aria-label="Dice" onSubmit={roll}>
       <div class="tray">
         {SIDES.map((sides) => (
           <button key={sides} type="button" onClick={() => edit(withDie(formula, sides))}>
@@ -50,7 +64,7 @@ export function DiceBox() {
         <input
           type="text"
           aria-label="Formula"
-          placeholder={last}
+          placeholder={last || "1d20"}
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
@@ -60,7 +74,7 @@ export function DiceBox() {
         <select
           aria-label="Who sees the roll"
           value={visibility}
-          onChange={(event) => setVisibility(event.currentTarget.value)}
+          onChange={(event) => choose(event.currentTarget.value)}
         >
           <option value="public">Everyone</option>
           <option value="gm">{gm ? "GM only" : "Me and GM"}</option>
@@ -70,6 +84,11 @@ export function DiceBox() {
           Roll
         </button>
       </div>
+      {secrecy && (
+        <p class="help">
+          <span class="tag secret">Secret</span> {whoSees} these rolls.
+        </p>
+      )}
       {problem && <Problem>{problem}</Problem>}
     </form>
   );

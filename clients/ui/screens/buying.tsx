@@ -7,8 +7,6 @@ import { commandsAt } from "../places.ts";
 import type { Field, Values } from "../schema.ts";
 
 const GOODS = ["ware", "offer", "item"];
-/** What a request settles before there is a price. */
-const WISHES = ["secret", "party"];
 const besidesGoods = (fields: Field[]) => fields.filter(({ name }) => !GOODS.includes(name));
 
 /** A purchase, with each other way to pay that the system has, such as a loan. */
@@ -32,11 +30,11 @@ export function buyForm(panel: Panel, name: string, price: string, fixed: Values
 /** The GM's offer, to be taken in the way that it was asked for. */
 export function offerForm(panel: Panel, { id, character, goods, text, price, command }: Pending) {
   const { type = "buy", ...initial } = command ?? {};
-  const form = buyForm(panel, goods ?? "", text ?? "", { character, offer: id }, price);
-  const settled = WISHES.some((wish) => initial[wish]);
-  const fields = (own: Field[]) =>
-    besidesGoods(own).filter(({ name }) => !(settled && WISHES.includes(name)));
-  return purchase(panel, { ...form, initial, fields }, `${type}`);
+  // A request in secret, or for the party, has settled both questions.
+  const { secret = false, party = false } = initial;
+  const fixed = { character, offer: id, ...(secret || party ? { secret, party } : {}) };
+  const form = buyForm(panel, goods ?? "", text ?? "", fixed, price);
+  return purchase(panel, { ...form, initial }, `${type}`);
 }
 
 /** Something that is in no shop: the GM names its price, and a player asks for one. */
@@ -63,7 +61,7 @@ export function offShopForm(panel: Panel, character: string): Form {
     lead: "The GM puts a price on it. You then see the odds, and buy it or walk away.",
     submit: "Ask the GM",
     fixed: { character },
-    fields: (own) => [...goods(own, ["name"]), ...own.filter(({ name }) => WISHES.includes(name))],
+    fields: (own) => [...goods(own, ["name"]), ...own.filter(({ name }) => name === "party")],
     noOdds: true,
   };
 }

@@ -1,10 +1,12 @@
 /** The GM's clock, awards and house rules. */
 import { usePanel } from "../context.ts";
 import type { Form } from "../forms/command.tsx";
+import { withoutRuling } from "../forms/tailor.ts";
 import { commandsAt } from "../places.ts";
 import { newField } from "../schema.ts";
-import { Actions } from "../widgets.tsx";
+import { Actions, Problem } from "../widgets.tsx";
 import { clockText, duration, humanize } from "../words.ts";
+import { awardForm } from "./award.tsx";
 
 const DAYS = newField("days", "number", { default: 0, min: 0, max: 36_000, whole: true });
 
@@ -18,8 +20,24 @@ function Chore({ label, help, form }: { label: string; help: string; form: Form 
   );
 }
 
+const warned = (warning?: string): Partial<Form> =>
+  warning
+    ? {
+        fields: withoutRuling,
+        preview: ({ notes }) =>
+          notes.length > 0 && (
+            <Problem>
+              <b>{warning}</b>
+              {notes.map(({ text }, index) => (
+                <p key={index}>{text}</p>
+              ))}
+            </Problem>
+          ),
+      }
+    : {};
+
 export function Game() {
-  const { state, system } = usePanel();
+  const { table, state, system } = usePanel();
   const { clock, campaign } = state;
   const passTime: Form = {
     type: "advance_clock",
@@ -39,6 +57,7 @@ export function Game() {
     lead: "",
     submit: "Save",
     initial: { name: campaign.name, trusting: campaign.trusting, rules: campaign.rules },
+    edits: { now: () => table.state?.campaign },
     upFront: "all",
   };
   return (
@@ -61,7 +80,11 @@ export function Game() {
               key={type}
               label={label}
               help={help}
-              form={{ type, fixed: system.hints.implied(type, state) }}
+              form={{
+                type,
+                fixed: system.hints.implied(type, state),
+                ...warned(system.hints.warnings[type]),
+              }}
             />
           ))}
         </ul>
@@ -72,7 +95,7 @@ export function Game() {
           <Chore
             label="Give an award"
             help="Reward one character, or share it out."
-            form={{ type: "award" }}
+            form={awardForm(system)}
           />
           <Chore
             label="House rules"

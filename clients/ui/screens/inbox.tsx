@@ -1,7 +1,7 @@
 /** What waits for an answer, above every screen. */
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Pending, Prompt } from "../../sdk/index.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Pending, Prompt, TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { Odds, useQuote } from "../forms/odds.tsx";
 import { nameOf, tailor } from "../forms/tailor.ts";
@@ -68,7 +68,7 @@ function Particulars({ pending }: { pending: Pending }) {
 
 function Waiting({ pending }: { pending: Pending }) {
   const panel = usePanel();
-  const { state, gm, ask, run } = panel;
+  const { state, system, gm, ask, run } = panel;
   const { id, stage, title, character, goods = "", text = "" } = pending;
   const fixed = { pending: id };
   const playing = (who?: string | null) => plays(state, state.characters.get(who ?? ""));
@@ -83,24 +83,42 @@ function Waiting({ pending }: { pending: Pending }) {
       initial: { price: pending.price ?? undefined },
     });
   const mine = pending.seat === state.seat.id;
+  const [changed, setChanged] = useState(false);
+  // An approval covers only what the GM was shown, so the request may wait again.
+  const onDone = (event?: TableEvent) => setChanged(event?.type === "pending");
+  const dismissal = {
+    title: "Dismiss it unanswered?",
+    lead: (
+      <>
+        {title}. <b>{system.hints.dismissal(pending, state)}</b>
+      </>
+    ),
+    submit: "Dismiss",
+  };
+  const words = stage === "choice" ? dismissal : { title: "Turn it down", lead: title };
   const decline = () =>
-    gm && !mine
-      ? ask({ type: "decline", title: "Turn it down", lead: title, fixed })
-      : run({ type: "decline", ...fixed });
+    gm && !mine ? ask({ type: "decline", fixed, ...words }) : run({ type: "decline", ...fixed });
   const leave = stage === "offer" ? "Walk away" : "Withdraw";
   return (
     <article class="waiting">
       <p class="eyebrow">{STAGES[stage]}</p>
       <h3>{title}</h3>
+      {changed && (
+        <Problem>
+          Not done yet: this changed while it waited. Read it again before you approve.
+        </Problem>
+      )}
       {text && <p class="muted">{text}</p>}
       {gm && held && <Particulars pending={pending} />}
       <div class="row answers">
         {gm && held && (
           <>
-            <Answer primary act={() => run({ type: "approve", ...fixed })}>
+            <Answer primary act={() => run({ type: "approve", ...fixed }).then(onDone)}>
               Approve
             </Answer>
-            <Answer act={() => ask({ type: "approve", title, lead: "", fixed, upFront: "all" })}>
+            <Answer
+              act={() => ask({ type: "approve", title, lead: "", fixed, upFront: "all", onDone })}
+            >
               Add a ruling
             </Answer>
           </>

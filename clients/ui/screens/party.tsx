@@ -29,6 +29,7 @@ function ItemRow({ item }: { item: Item }) {
   const { state, system } = panel;
   const party = item.holder === PARTY.id;
   const usable = party ? panel.me || panel.gm : plays(state, state.characters.get(item.holder));
+  const urgent = system.hints.urgent(item);
   const offered = inOrder(usable ? commandsAt("item", system, state) : []).flatMap((command) => {
     const subject = subjectOf(command, ITEM);
     const acting = subjectOf(command, CHARACTER);
@@ -39,9 +40,13 @@ function ItemRow({ item }: { item: Item }) {
     };
     const edit = command.type === "edit_item" && {
       initial: { ...item },
+      edits: { now: () => panel.table.state?.items.get(item.id) },
       upFront: ["name", "note"],
     };
-    return [{ command, action: actionOn(panel, command, item.name, { fixed, ...edit }) }];
+    const usual = { command, action: actionOn(panel, command, item.name, { fixed, ...edit }) };
+    if (urgent?.type !== command.type) return [usual];
+    const action = actionOn(panel, command, item.name, { fixed, initial: urgent.initial });
+    return [{ command, action: { ...action, label: urgent.label } }, usual];
   });
   const first = offered.find(({ command }) => command.own && !command.gmOnly);
   const marks = [
@@ -106,15 +111,26 @@ export function ScoreCoins({ character }: { character: Character }) {
   );
 }
 
+const editable = (character?: Character) =>
+  character && { owners: [], visibility: "public", ...character };
+
 function CharacterCard({ character, items }: { character: Character; items: Item[] }) {
   const panel = usePanel();
-  const { state, system } = panel;
+  const { table, state, system } = panel;
   const { id, name, owners = [], visibility = "public" } = character;
   const dossier = state.dossiers.get(id);
   const sheet = dossier?.sheet;
   const forms: Record<string, Partial<Form>> = {
-    edit_character: { initial: { name, owners, visibility }, upFront: "all" },
-    edit_sheet: { initial: { sheet }, fixed: { character: id, expected: sheet }, upFront: "all" },
+    edit_character: {
+      initial: editable(character),
+      edits: { now: () => editable(table.state?.characters.get(id)) },
+      upFront: "all",
+    },
+    edit_sheet: {
+      initial: { sheet },
+      edits: { now: () => table.state?.dossiers.get(id), expected: (now) => now.sheet },
+      upFront: "all",
+    },
   };
   const folded = inOrder(commandsAt("character", system, state)).map((command) => {
     const fixed = { [subjectOf(command, CHARACTER)?.name ?? ""]: id };

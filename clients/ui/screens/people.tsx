@@ -69,10 +69,18 @@ function SeatRow({ seat }: { seat: Seat }) {
     label: "Get a link",
     act: () => table.issue({ type: "reissue", ...fixed, keep: true }).then(onLink, panel.complain),
   };
+  const edits = { now: () => table.state?.seats.get(id) };
   const rename: Action = {
     label: "Rename",
     act: () =>
-      ask({ type: "rename_seat", title: "Rename", submit: "Save", fixed, initial: { name } }),
+      ask({
+        type: "rename_seat",
+        title: "Rename",
+        submit: "Save",
+        fixed,
+        initial: { name },
+        edits,
+      }),
   };
   const replace: Action = {
     label: "Replace a leaked link",

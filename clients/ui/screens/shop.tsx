@@ -59,7 +59,8 @@ function Cart({ cart, setCart }: CartProps) {
   );
 }
 
-function WareRow({ ware, addToCart }: { ware: Shelved; addToCart(): void }) {
+function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
+  const { shop, ware, addToCart } = props;
   const panel = usePanel();
   const { me } = panel;
   const { scores, hints } = panel.system;
@@ -107,7 +108,7 @@ function WareRow({ ware, addToCart }: { ware: Shelved; addToCart(): void }) {
           </button>
         </div>
       )}
-      {panel.gm && <Actions of={ware.name} folded={wareActions(panel, ware)} />}
+      {panel.gm && <Actions of={ware.name} folded={wareActions(panel, shop.id, ware)} />}
     </li>
   );
 }
@@ -135,7 +136,7 @@ function Shelves({ shop, cart, setCart }: { shop: Shop } & CartProps) {
       {error ? <Problem>{messageOf(error)}</Problem> : null}
       <ul class="lines" aria-busy={busy}>
         {wares.map((ware) => (
-          <WareRow key={ware.id} ware={ware} addToCart={() => setCart([...cart, ware])} />
+          <WareRow key={ware.id} {...{ shop, ware }} addToCart={() => setCart([...cart, ware])} />
         ))}
       </ul>
       {value && total === 0 && (

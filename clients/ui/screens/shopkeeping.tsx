@@ -16,14 +16,20 @@ export const newShopForm = (onAdded: (shop: string) => void): Form => ({
   onDone: (event) => onAdded(event.created ?? ""),
 });
 
-export function wareActions({ ask, run }: Panel, ware: Shelved): Action[] {
+const editable = (ware?: Shelved) => ware && { ...ware, price: ware.list_price };
+
+export function wareActions({ table, ask, run }: Panel, shop: string, ware: Shelved): Action[] {
   const { name, hidden = false } = ware;
   const fixed = { ware: ware.id };
-  const initial = { ...ware, price: ware.list_price };
+  const find = async (search: string) =>
+    (await everyWare(table, shop, search)).find(({ id }) => id === ware.id);
+  // It may have been renamed.
+  const edits = { now: async () => editable((await find(name)) ?? (await find(""))) };
+  const initial = editable(ware);
   const edit = { title: name, lead: "", submit: "Save", upFront: ["name", "stock", "note"] };
   const remove = { title: `Remove ${name}?`, submit: "Remove", danger: true };
   return [
-    { label: "Edit", act: () => ask({ type: "edit_ware", fixed, initial, ...edit }) },
+    { label: "Edit", act: () => ask({ type: "edit_ware", fixed, initial, edits, ...edit }) },
     {
       label: hidden ? "Show to players" : "Hide from players",
       act: () => run({ type: "edit_ware", ...fixed, hidden: !hidden }),
@@ -32,10 +38,16 @@ export function wareActions({ ask, run }: Panel, ware: Shelved): Action[] {
   ];
 }
 
-async function everyWare(table: Table, shop: string): Promise<Shelved[]> {
+async function everyWare(table: Table, shop: string, search = ""): Promise<Shelved[]> {
   const wares: Shelved[] = [];
   for (;;) {
-    const page = await table.ask({ type: "browse_shop", shop, offset: wares.length, limit: 500 });
+    const page = await table.ask({
+      type: "browse_shop",
+      shop,
+      search,
+      offset: wares.length,
+      limit: 500,
+    });
     wares.push(...page.wares);
     if (page.wares.length === 0 || wares.length >= page.total) return wares;
   }
@@ -64,6 +76,7 @@ export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
       submit: "Save",
       fixed,
       initial: { name, open, shift },
+      edits: { now: () => table.state?.shops.get(shop.id) },
     });
   const remove = () =>
     ask({ type: "remove_shop", title: `Remove ${name}?`, submit: "Remove", fixed, danger: true });

@@ -7,6 +7,7 @@ export const alternity: Partial<Hints> = {
     "no skill": "The best that suits",
     illicit: "Illicit business",
   },
+  awardUnit: "Wealth levels",
   upFront: ["skill", "forgo", "bargain", "interaction"],
   upFrontAt: ({ market }) => (market === "illegal" ? ["street_smart"] : []),
   start: { availability: 0 },

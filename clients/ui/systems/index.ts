@@ -1,5 +1,5 @@
 /** What a schema cannot say about a game's forms. A system works with no hints at all. */
-import type { TableState } from "../../sdk/index.ts";
+import type { Item, Pending, TableState } from "../../sdk/index.ts";
 import { alternity } from "./alternity.ts";
 import { potestas } from "./potestas.ts";
 import { solarBlades } from "./solar-blades.ts";
@@ -17,10 +17,18 @@ export interface Hints {
   bookkeeping: string[];
   /** A score drops when a purchase fails, rather than when it succeeds. */
   lostOnFailure: boolean;
+  /** What an award is counted in, if not the first score. */
+  awardUnit?: string;
   /** The usual values of required fields. */
   start: Record<string, unknown>;
   /** Fields of a command on the Game screen that the table itself answers. */
   implied(type: string, state: TableState): Record<string, unknown>;
+  /** For a command that rolls nothing: the words above its quote's notes, which are a warning. */
+  warnings: Record<string, string>;
+  /** What follows if the GM dismisses this choice, where that is more than nothing. */
+  dismissal(choice: Pending, state: TableState): string | undefined;
+  /** The form that an item's button opens, when it needs another than its usual one. */
+  urgent(item: Item): { label: string; type: string; initial: Record<string, unknown> } | undefined;
   /** Whether a command makes sense under the table's house rules. */
   offered(type: string, state: TableState): boolean;
 }
@@ -52,6 +60,9 @@ const COMMON: Hints = {
   lostOnFailure: false,
   start: {},
   implied: () => ({}),
+  warnings: {},
+  dismissal: () => undefined,
+  urgent: () => undefined,
   offered: () => true,
 };
 

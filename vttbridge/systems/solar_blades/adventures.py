@@ -36,12 +36,13 @@ def _recover(turn: SolarTurn) -> None:
         turn.set_sheet(character, Sheet(credits, sheet.credit_points, luck))
 
 
-def _squander(turn: SolarTurn, character: Character) -> None:
+def _squander(turn: SolarTurn, character: Character, face: int | None) -> None:
     sheet, name = turn.sheet(character), character.name
     if not (held := sheet.credit_points):
         turn.card.note(f"{name} has no Credit Points to lose.", character)
         return
-    lost = turn.check(f"{name}'s loss, of at most {held:,}", "1d6", partial(min, held), character)
+    label, capped = f"{name}'s loss, of at most {held:,}", partial(min, held)
+    lost = capped(face) if face else turn.check(label, "1d6", capped, character)
     turn.set_sheet(character, replace(sheet, credit_points=held - lost))
     turn.card.note(f"{name} loses {points_text(lost)}.", character)
     text = "Say what happened, or roll for a story hook."
@@ -79,9 +80,12 @@ class StartAdventure(Act, frozen=True):
             turn.remove(pending)
         turn.put(replace(clock, period=clock.period + 1, phase=UNDER_WAY))
         turn.card.show(f"Adventure {clock.period + 1} begins", EVERYONE)
+        # A quote gives each character's odds apart, so one die can stand for them all. A die
+        # each would be too many ways to work out for a party of five.
+        face = turn.roll("Loss", "1d6") if turn.quoting and not turn.ruling.faces else None
         for character in _adventurers(turn):
             if character.id not in spared:
-                _squander(turn, character)
+                _squander(turn, character, face)
         turn.card.conclude(UNDER_WAY)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Generic
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
@@ -12,7 +12,7 @@ from vttbridge.model.entities import Character, Pending
 from vttbridge.model.fields import CharacterId, Input, Name, OwnCharacterId, Role, SheetT, Text
 from vttbridge.model.joining import NewCharacter, Owners, SeenBy, checked_owners, new_character
 from vttbridge.model.turn import AnyTurn
-from vttbridge.table.commands.edits import differences, edited
+from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
 
 class AddCharacter(NewCharacter, Generic[SheetT], frozen=True):
@@ -29,6 +29,10 @@ class AddCharacter(NewCharacter, Generic[SheetT], frozen=True):
         turn.card.conclude(figures)
 
 
+class ExpectedCharacter(Struct, frozen=True):
+    owners: Owners | UnsetType = UNSET
+
+
 class EditCharacter(Command, frozen=True):
     """Rename a character, or change who plays it and who sees it."""
 
@@ -37,6 +41,7 @@ class EditCharacter(Command, frozen=True):
     name: Name | UnsetType = UNSET
     owners: Owners | UnsetType = UNSET
     visibility: SeenBy | UnsetType = UNSET
+    expected: Annotated[ExpectedCharacter | None, EXPECTED] = None
 
     def perform(self, turn: AnyTurn) -> None:
         old = turn.own_character(self.character)

@@ -1,0 +1,31 @@
+/** "Keep it secret" is one choice for every form that has it, and holds until it is changed. */
+import { useChoice } from "../memory.ts";
+import type { CommandSpec, Values } from "../schema.ts";
+
+export function useSecrecy(spec: CommandSpec | undefined, fixed: Values = {}) {
+  const [choice, choose] = useChoice("purchase");
+  // In the GM's forms for an item, `secret` describes the item and not the act.
+  const field = spec?.quotable ? spec.fields.find(({ name }) => name === "secret") : undefined;
+  const settled = "secret" in fixed;
+  const secret = Boolean(field && (settled ? fixed.secret : choice));
+  const control = (onChange: () => void) =>
+    field &&
+    (secret || !settled) && (
+      <div class="secrecy">
+        <label>
+          <input
+            type="checkbox"
+            checked={secret}
+            disabled={settled}
+            onChange={(event) => {
+              choose(event.currentTarget.checked ? "secret" : "");
+              onChange();
+            }}
+          />
+          {field.label}
+        </label>
+        {secret && <p class="help">{settled ? "It was asked for in secret." : field.help}</p>}
+      </div>
+    );
+  return { field, control, values: secret ? { secret } : {} };
+}

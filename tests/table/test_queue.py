@@ -213,3 +213,59 @@ def test_one_seat_cannot_flood_the_queue(table):
         ask(table, item=RIFLE)
     assert table.refused("buy", by=table.ann, character=table.kay, item=RIFLE).code == "limit"
     assert table.do("buy", by=table.bob, character=table.lee, item=RIFLE).type == "pending"
+
+
+def test_a_request_that_has_grown_goes_back_to_the_gm(table):
+    table.do("edit_sheet", character=table.kay, sheet={"wealth": 20})
+    approval = ask(table, "sell", item=give(table, table.kay, dc=20))
+    assert "would return 1 Wealth" in table.pending()[0].text
+    table.do("edit_sheet", character=table.kay, sheet={"wealth": 0})
+    again = table.do("approve", pending=approval)
+    assert (again.type, again.outcome) == (
+        "pending",
+        "It has changed, so it waits for the GM again",
+    )
+    assert "would return 2d6+1 Wealth" in table.pending()[0].text
+    # One that has shrunk needs no second look.
+    table.do("edit_sheet", character=table.kay, sheet={"wealth": 20})
+    assert moves(table.do("approve", pending=approval)) == {("Kay", "wealth"): (20, 21)}
+
+
+def test_one_intention_has_one_live_request(table):
+    rifle = table.ware(**RIFLE)
+    ask(table, ware=rifle, helpers=[table.lee])
+    second = ask(table, ware=rifle, helpers=[table.lee], options=TEN)
+    assert [pending.id for pending in table.pending()] == [second]
+    table.do("buy", by=table.ann, character=table.kay, ware=rifle, options=TEN)
+    assert table.pending() == []
+
+
+def test_a_request_for_what_is_gone_is_closed(table):
+    crate = give(table, table.kay)
+    ask(table, "sell", item=crate)
+    event = table.do("remove_item", item=crate)
+    assert table.pending() == []
+    assert notes(event, table.ann) == [
+        "“Kay sells Crate” no longer waits: what it was for is gone."
+    ]
+    assert notes(event, table.bob) == []
+
+
+def test_undoing_a_helped_purchase_leaves_the_helper_nothing_to_tap(table):
+    aid = ask(table, ware=table.ware(**RIFLE), helpers=[table.lee], options=TEN)
+    bought = table.do("consent", by=table.bob, pending=aid, character=table.lee, faces=[1])
+    table.do("undo", seq=bought.seq)
+    assert (table.pending(), table.items(table.kay)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("add_character", {"sheet": {"wealth": 100_000}}),
+        ("roll_character", {"traits": {"windfall": 20}}),
+    ],
+)
+def test_a_players_own_figures_wait_at_a_trusting_table(table, kind, fields):
+    table.do("configure", trusting=True)
+    table.do(kind, by=table.ann, name="Midas", **fields)
+    assert stages(table) == ["approval"]

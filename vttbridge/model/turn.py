@@ -154,6 +154,10 @@ class Turn(Draft, Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         """Those that the asker can see. What is kept from them has no say in their command."""
         return [item for item in self.all(Item, holder) if self.sees(item)]
 
+    def usable_items(self, character: Character) -> list[Item[PriceT, DetailT]]:
+        """Its own and the party's, less those that the GM keeps secret from the party."""
+        return self.items(character.id) + [item for item in self.items(PARTY) if not item.secret]
+
     def item_of(self, character: Character, item_id: str) -> Item[PriceT, DetailT]:
         """An item that this character or the party holds."""
         item: Item[PriceT, DetailT] = self.find(Item, item_id)

@@ -1,6 +1,7 @@
+import msgspec
 import pytest
 
-from tests.support.table import Table, moves
+from tests.support.table import Table, moves, notes
 
 
 def party(**settings):
@@ -89,3 +90,32 @@ def test_a_private_characters_loss_is_private():
     event = table.do("start_adventure", faces=[3])
     assert "Wraith" not in table.seen(event, table.bob)
     assert "Wraith" in table.seen(event, table.ann)
+
+
+def test_credits_that_the_gm_raised_after_a_failure_stay_raised():
+    table, kay = party()
+    table.do("start_adventure", faces=[1, 1])
+    table.do("buy", character=kay, item={"name": "Fuel", "price": {"modifier": 0}}, faces=[6])
+    worn = msgspec.to_builtins(table.sheet(kay))
+    assert worn["credits"] == 1
+    table.do("edit_sheet", character=kay, sheet={**worn, "credits": 4})
+    table.do("end_adventure")
+    assert table.sheet(kay).credits == 4
+
+
+def test_only_played_characters_lose_and_the_card_says_what_was_lost():
+    table, _ = party()
+    table.add("Shopkeeper", credits=2, credit_points=9)
+    table.add("Pauper", owner=table.bob, credits=2, credit_points=0)
+    assert [spread.name for spread in table.quote("start_adventure").changes] == ["Kay", "Rook"]
+    assert notes(table.do("start_adventure", faces=[2, 6])) == [
+        "Kay loses 2 Credit Points.",
+        "Rook loses 1 Credit Point.",
+        "Pauper has no Credit Points to lose.",
+    ]
+
+
+def test_where_nobody_has_a_player_everyone_loses():
+    table = Table("solar-blades")
+    table.add("Kay", credits=2, credit_points=6)
+    assert moves(table.do("start_adventure", faces=[2])) == {("Kay", "credit_points"): (6, 4)}

@@ -101,3 +101,29 @@ def test_a_refund_in_the_next_cycle_lifts_only_the_strain_that_carried_over(tabl
     assert target(table, order(house)) == 10 - 5 - 1
     table.do("refund", seq=rescued.seq)
     assert target(table, order(house)) == 10 - 1
+
+
+def test_allowing_retries_lets_a_dynasty_buy_again(table, house):
+    miss(table, house, 12)
+    table.do("allow_retries", character=house)
+    assert table.do("buy", **order(house), faces=[1]).success
+
+
+def test_a_rescued_hulk_says_its_whole_cost(table):
+    house = table.add("Voss", wealth=20)
+    hulk = table.do("give_item", holder=house, name="Wreck", detail={"type": "hulk", "sp": 60})
+    rebuild = {**hull(house, 60), "options": {"hulk": hulk.created}}
+    table.do("buy", **rebuild, faces=[target(table, rebuild) + 1])
+    event = table.do("burn_wealth", pending=table.pending()[0].id)
+    assert (event.outcome, moves(event)) == (
+        "Acquired for 5 Wealth",
+        {("Voss", "wealth"): (20, 15)},
+    )
+
+
+def test_a_ware_that_was_hidden_since_the_miss_cannot_be_rescued(table, house):
+    ware = table.ware("Carbines", price())
+    table.do("buy", by=table.ann, character=house, ware=ware, faces=[12])
+    table.do("edit_ware", ware=ware, hidden=True)
+    rescue = table.refused("burn_wealth", by=table.ann, pending=table.pending()[0].id)
+    assert rescue.code == "not_found"

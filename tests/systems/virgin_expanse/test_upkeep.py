@@ -1,4 +1,4 @@
-from tests.support.table import moves
+from tests.support.table import moves, notes, snapshot
 from tests.systems.virgin_expanse.goods import order, price, target
 
 
@@ -103,3 +103,32 @@ def test_an_asset_that_cannot_be_rescued_lapses_until_the_gm_restores_it(table):
     assert (lapsed(table, house), table.pending()) == (["Marines"], [])
     table.do("set_upkeep", item=marines, upkeep="due")
     assert lapsed(table, house) == []
+
+
+def test_a_new_cycle_names_what_lapses_before_and_after(table, house):
+    give(table, house)
+    table.do("run_upkeep", faces=[12])
+    assert "Marines lapses." in notes(table.quote("new_cycle"))
+    assert "Marines lapses." in notes(table.do("new_cycle"), table.ann)
+    assert lapsed(table, house) == ["Marines"]
+
+
+def test_a_dismissed_upkeep_lapses(table, house):
+    give(table, house)
+    table.do("run_upkeep", faces=[12])
+    assert notes(table.do("decline", pending=table.pending()[0].id)) == ["Marines lapses."]
+    assert lapsed(table, house) == ["Marines"]
+
+
+def test_the_partys_secret_asset_is_tested_in_secret(table, house):
+    give(table, "party", "Spy ring", secret=True)
+    event = table.do("run_upkeep", faces=[12])
+    assert targets(event) == [10]
+    assert "Spy ring" not in table.seen(event, table.ann) + snapshot(table, table.ann)
+
+
+def test_a_miss_cannot_be_held_until_after_upkeep(table, house):
+    table.do("buy", **order(house), faces=[12])
+    (miss,) = table.pending()
+    table.do("run_upkeep")
+    assert table.refused("burn_wealth", by=table.ann, pending=miss.id).code == "not_found"

@@ -19,6 +19,7 @@ from vttbridge.systems.alternity.dice import Degree, skill_check
 from vttbridge.systems.alternity.structs import MOST_STEPS, AlternityTurn, Miss, Options, Price
 
 _COST_BANDS = ((25, -1), (50, 0), (75, 1), (100, 2), (150, 3), (200, 4))
+_MISSED = "Not to be had for now"
 _SUPPORT_STEPS = (2, 0, -1, -2, -3)
 """By degree, from Critical Failure up."""
 
@@ -156,11 +157,13 @@ def _fail(
     for order in orders:
         bar_retry(turn, buyer, order.name, None)
     if degree == Degree.CRITICAL_FAILURE:
-        turn.card.conclude("Critical Failure: not even a lesser item", success=False)
+        turn.card.conclude(
+            "Critical Failure: not even a lesser item", success=False, public=_MISSED
+        )
         return
     for order in {order.name: order for order in orders}.values():
         misses.offer(turn, buyer, replace(miss, order=order))
-    turn.card.conclude("Not to be had for now", success=False)
+    turn.card.conclude(_MISSED, success=False)
 
 
 class BuyTogether(Act, frozen=True):

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.audience import EVERYONE, Audience, narrowed
+from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed
 from vttbridge.model.commands import Act
 from vttbridge.model.downtime import QUARTER
 from vttbridge.model.draft import insiders, onlookers, secrecy
@@ -98,7 +98,7 @@ class NewSeason(Act, frozen=True):
             _collect(turn, character, portfolios.pop(character.id, []))
         for unclaimed in portfolios.values():
             for item, _ in unclaimed:
-                turn.card.private_note(f"Nobody collects from {item.name}.", turn.audience_of(item))
+                turn.card.private_note(f"Nobody collects from {item.name}.", GM_ONLY)
         turn.card.conclude("Income is in")
 
 

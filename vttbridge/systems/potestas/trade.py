@@ -13,7 +13,7 @@ from vttbridge.model.downtime import (
     need_hours,
     spend_hours,
 )
-from vttbridge.model.entities import PARTY, Character
+from vttbridge.model.entities import Character
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId
 from vttbridge.model.shopping import Order, buyer_of, deliver, helpers_of
 from vttbridge.model.wealth_check import (
@@ -108,8 +108,7 @@ def _licensed(turn: Play, seller: Character, goods: str) -> bool:
     return any(
         isinstance(item.detail, Licence)
         and item.detail.covers.strip().casefold() in ("", goods.strip().casefold())
-        for holder in (seller.id, PARTY)
-        for item in turn.items(holder)
+        for item in turn.usable_items(seller)
     )
 
 

@@ -4,10 +4,18 @@ from typing import Annotated, ClassVar
 
 from vttbridge.model.commands import Act
 from vttbridge.model.downtime import DAY
+from vttbridge.model.draft import insiders
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import Input, Name, OwnCharacterId
 from vttbridge.model.shopping import Order, Secret, buyer_of, deliver, helpers_of
-from vttbridge.model.wealth_check import Take, approve_free_goods, passes, skill_passes, with_cost
+from vttbridge.model.wealth_check import (
+    Swing,
+    Take,
+    approve_free_goods,
+    passes,
+    skill_passes,
+    with_cost,
+)
 from vttbridge.systems.stardrive.attempt import Attempt, Helper, enlist, spend_time
 from vttbridge.systems.stardrive.cash import cash_of, dollars_text
 from vttbridge.systems.stardrive.purse import (
@@ -23,8 +31,7 @@ from vttbridge.systems.stardrive.sheet import Dc, Licence, Options, Play, Price
 
 def _licensed(turn: Play, character: Character, rating: Rating) -> bool:
     """Whether the character may lawfully own goods of this rating."""
-    needed = Licence(rating)
-    return any(i.detail == needed for holder in (character.id, PARTY) for i in turn.items(holder))
+    return any(item.detail == Licence(rating) for item in turn.usable_items(character))
 
 
 def need_licence(turn: Play, character: Character, name: str, price: Price) -> None:
@@ -125,7 +132,7 @@ class BuyLicence(Act, frozen=True):
         label = f"Knowledge (business) against DC {row.licence_dc}"
         hurried = self.hurry and not sheet.outfitting
         if hurried and skill_passes(turn, label, sheet.business, row.licence_dc):
-            wait = turn.roll("Hours of waiting", "1d6")
+            wait = Swing(dice=1).roll(turn, "Hours of waiting", audience=insiders(buyer))
         spend_time(turn, buyer, wait)
         turn.card.created = item_id = turn.new_id()
         licence = Licence(self.rating)

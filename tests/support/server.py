@@ -14,8 +14,8 @@ from websockets.asyncio.client import connect
 from tests.support.redis import HOST, Running, free_ports, wait_until
 
 
-def cli(*args, check=True, **more):
-    command = [sys.executable, "-m", "vttbridge", *map(str, args)]
+def cli(*args, check=True, python=sys.executable, **more):
+    command = [python, "-m", "vttbridge", *map(str, args)]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60, **more)
     assert not check or done.returncode == 0, done.stderr
     return done
@@ -28,7 +28,8 @@ def new_id():
 class Server(Running):
     """`vttbridge serve` on a free loopback port. It keeps its port and data when started again."""
 
-    def __init__(self, directory, *flags, redis_url=None):
+    def __init__(self, directory, *flags, redis_url=None, python=sys.executable):
+        self.python = python
         self.directory = Path(directory)
         self.flags = [str(flag) for flag in flags]
         self.storage = ["--data-dir", str(self.directory / "data")]
@@ -51,7 +52,7 @@ class Server(Running):
 
     def start(self):
         self.directory.mkdir(parents=True, exist_ok=True)
-        command = [sys.executable, "-m", "vttbridge", "serve", "--port", str(self.port)]
+        command = [self.python, "-m", "vttbridge", "serve", "--port", str(self.port)]
         with (self.directory / f"{self.port}.log").open("wb") as log:
             self.process = subprocess.Popen(
                 [*command, *self.storage, *self.flags], stdout=log, stderr=log
@@ -70,7 +71,7 @@ class Server(Running):
 
     def cli(self, *args, **more):
         """Run a command against this server's store."""
-        return cli(*args, *self.storage, **more)
+        return cli(*args, *self.storage, python=self.python, **more)
 
     @asynccontextmanager
     async def socket(self, **options):

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 from click.testing import CliRunner
 
@@ -50,7 +51,9 @@ def harmless(text):
 
 
 @pytest.fixture
-def made():
+def made(monkeypatch):
+    """A table with a name that 0.1.0 accepted."""
+    monkeypatch.setattr("vttbridge.server.hosting._checked", msgspec.convert)
     return json.loads(run("table", "create", ESCAPES, "--system", "stardrive", "--json"))
 
 
@@ -73,8 +76,8 @@ def test_a_clean_shop_file_gives_exactly_its_columns(system, price):
 
 def test_shop_check_for_people():
     check = ("shop", "check", "-", "--system", "stardrive")
-    printed = run(*check, input=f"name,dc,stock\n{ESCAPES},3,2\n")
-    assert printed.startswith("Café ?[2J?31m?: DC 3; 2 in stock\n")
+    printed = run(*check, input="name,dc,stock\nCafé,3,2\n")
+    assert printed.startswith("Café: DC 3; 2 in stock\n")
     line = error(*check, "--json", input=f"name,dc\nAxe,3\nSaw,{ESCAPES}\n")
     assert line.startswith("Line 3:")
     assert harmless(line)

@@ -88,3 +88,24 @@ def test_what_is_stored_opens_whatever_the_bounds_have_become():
     table.state.apply(dialect.events.decode(encode(event)))
     [kay] = dialect.thaw(dialect.freeze(table.state)).all(Character).values()
     assert (len(kay.name), kay.scores) == (500, {"wealth": 10**9})
+
+
+@pytest.mark.parametrize(
+    "name", [" ", "\u200b", "\u3164 \ufeff", "Rifle\0", "Ri\nfle", "Rifle\n", "\u202eelfiR"]
+)
+def test_a_name_that_cannot_be_read_is_refused_in_words(name):
+    table = Table("stardrive")
+    wares = [{"name": name, "price": {"dc": 1}}]
+    refusal = table.refused("stock_shop", shop="shop", wares=wares)
+    assert refusal.message == (
+        "A name must be one line, with something to read and no control characters"
+        " - at `$.wares[0].name`"
+    )
+
+
+@pytest.mark.parametrize("name", ["Épée", "刀", "👩\u200d🚀", "می\u200cخواهم", "+1"])
+def test_a_name_may_be_in_any_script(name):
+    table = Table("stardrive")
+    item = table.do("give_item", holder="party", name=name, note="One\r\n\ttwo")
+    assert name in item.title
+    assert "control characters" in table.refused("edit_item", item="x", note="\x1b[2J").message

@@ -41,8 +41,23 @@ class Input:
 Role = Literal["gm", "player", "spectator"]
 Visibility = Literal["public", "private", "gm"]
 
-Name = Annotated[str, Input("Name", min_length=1, max_length=100, pattern=r"\S")]
-Text = Annotated[str, Input("Note", max_length=500)]
+# The schemas publish these patterns, so they must mean the same in Python and in JavaScript.
+_CONTROLS = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
+_BLANKS = (
+    r"\s\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\u2800"
+    r"\u3164\ufe00-\ufe0f\ufeff\uffa0"
+)
+ONE_LINE = rf"^(?![\s\S]*[\t\n\r\u2028\u2029{_CONTROLS}]).*[^{_BLANKS}]"
+PROSE = rf"^(?![\s\S]*[{_CONTROLS}])"
+STORY = rf"{PROSE}[\s\S]*[^{_BLANKS}]"
+IN_WORDS = {
+    ONE_LINE: "A name must be one line, with something to read and no control characters",
+    STORY: "Text must have something to read, and no control characters",
+    PROSE: "Text cannot hold control characters",
+}
+
+Name = Annotated[str, Input("Name", min_length=1, max_length=100, pattern=ONE_LINE)]
+Text = Annotated[str, Input("Note", max_length=500, pattern=PROSE)]
 Id = Annotated[str, Input(min_length=1, max_length=64)]
 # In Python, `$` alone also matches before a final line break.
 CommandId = Annotated[str, Input(min_length=16, max_length=64, pattern=r"^[A-Za-z0-9_-]+$(?!\n)")]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from vttbridge.model.audience import EVERYONE, Audience, narrowed
 from vttbridge.model.draft import onlookers
 from vttbridge.model.entities import PARTY, Character, Item
-from vttbridge.model.fields import Input
+from vttbridge.model.fields import Input, Name
 from vttbridge.model.masking import Mask
 from vttbridge.model.shopping import Order
 from vttbridge.model.turn import AnyTurn
@@ -39,7 +39,7 @@ class Band(Struct, frozen=True):
     """What people call those with at least this much Wealth."""
 
     wealth: Annotated[int, Input("From Wealth", ge=-100, le=10_000)]
-    label: Annotated[str, Input("Called", min_length=1, max_length=40)]
+    label: Annotated[Name, Input("Called", max_length=40)]
 
 
 class Swing(Struct, frozen=True):

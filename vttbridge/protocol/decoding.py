@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from vttbridge.model.fields import IN_WORDS
 from vttbridge.protocol.messages import Refused
 from vttbridge.protocol.mirror import Mirror
 
@@ -27,15 +28,17 @@ class Reader:
         except msgspec.ValidationError as error:
             unknown = re.fullmatch(r"Invalid value .* - at `\$\.type`", str(error))
             code = "unknown_type" if unknown else "bad_message"
-            return Refused(_id_in(frame), code, _worded(error))
+            return Refused(_id_in(frame), code, worded(error))
         except (msgspec.DecodeError, UnicodeError) as error:
-            return Refused(None, "bad_json", _worded(error))
+            return Refused(None, "bad_json", worded(error))
         except RecursionError:
             return Refused(None, "bad_json", "The message is nested too deeply.")
 
 
-def _worded(error: Exception) -> str:
-    text = str(error)
+def worded(error: Exception) -> str:
+    text = str(error).replace("Expected `str` of length >= 1 ", "That cannot be empty ")
+    for pattern, words in IN_WORDS.items():
+        text = text.replace(f"Expected `str` matching regex {pattern!r}", words)
     # The text may quote the client's input, whatever its length.
     return text if len(text) <= 300 else f"{text[:200]}…{text[-100:]}"
 

@@ -10,6 +10,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.entities import ONLY, Campaign, Seat
 from vttbridge.model.fields import Role
 from vttbridge.model.state import State
+from vttbridge.protocol.decoding import worded
 from vttbridge.protocol.host import CreateTable, NewTable, SeatLink, SeatLinks, TableInfo
 from vttbridge.protocol.messages import Link
 from vttbridge.protocol.mirror import Mirror
@@ -64,7 +65,7 @@ def _checked(value: Any, kind: Any) -> Any:
         msgspec.convert(value, Mirror(strict=True)(kind))
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        raise RefusedError("bad_message", str(error)) from None
+        raise RefusedError("bad_message", worded(error)) from None
 
 
 async def create_table(store: Store, address: str, wanted: CreateTable) -> NewTable:

@@ -10,6 +10,7 @@ import msgspec
 
 from vttbridge.model.limits import WARES_PER_SHOP
 from vttbridge.model.system import AnySystem
+from vttbridge.protocol.decoding import worded
 from vttbridge.protocol.mirror import Mirror
 from vttbridge.spreadsheets import text, workbook
 from vttbridge.spreadsheets.cells import cleaned, value_of
@@ -229,6 +230,6 @@ class _Reader:
             msgspec.convert(ware, self._strict)
             listing: Listing[Any] = msgspec.convert(ware, self._listing)
         except msgspec.ValidationError as error:
-            cause = str(error).partition(" - at ")[0]
+            cause = worded(error).partition(" - at ")[0]
             raise ProblemError(f"{quoted(str(ware['name']))} cannot be sold. {cause}.") from None
         return listing

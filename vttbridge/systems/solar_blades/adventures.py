@@ -9,7 +9,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act, Command
 from vttbridge.model.entities import Character, Prompt
-from vttbridge.model.fields import CharacterId, Input, PendingId, Role
+from vttbridge.model.fields import STORY, CharacterId, Input, PendingId, Role
 from vttbridge.systems.solar_blades.hooks import OUR_HOOKS
 from vttbridge.systems.solar_blades.structs import (
     Sheet,
@@ -111,7 +111,7 @@ class ExplainLoss(Command, frozen=True):
 
     role: ClassVar[Role] = "player"
     pending: PendingId
-    story: Annotated[str, Input("What happened", min_length=1, max_length=300, pattern=r"\S")]
+    story: Annotated[str, Input("What happened", min_length=1, max_length=300, pattern=STORY)]
 
     def perform(self, turn: SolarTurn) -> None:
         _take(turn, self.pending)

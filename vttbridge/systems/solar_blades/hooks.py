@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from vttbridge.model.fields import Input
+from vttbridge.model.fields import STORY, Input
 
 
 class Hook(Struct, frozen=True):
-    text: Annotated[str, Input("Story hook", min_length=1, max_length=300, pattern=r"\S")]
+    text: Annotated[str, Input("Story hook", min_length=1, max_length=300, pattern=STORY)]
 
 
 OUR_HOOKS = tuple(

@@ -39,6 +39,8 @@ class Context(Struct, gc=False):
 class Roller(Protocol):
     """Rolls for real, or walks through every outcome for a quote."""
 
+    quoting: bool
+
     def roll(
         self, formula: str, nonce: str | None, read: Callable[[int, int], T]
     ) -> tuple[T, Roll | None]:

@@ -17,8 +17,8 @@ def hours_text(hours: int) -> str:
 
 def _bar(turn: AnyTurn, code: str, message: str) -> None:
     # Time is the GM's to give, so it never stops the GM's own command.
-    if turn.by_gm:
-        turn.note_waiver(message)
+    if turn.actor.is_gm:
+        turn.approvals.note_waiver(message, turn.card.audience_for(None, private=True))
     else:
         turn.forbid(code, message)
 
@@ -37,7 +37,7 @@ def need_hours(turn: AnyTurn, character: Character, hours: int) -> None:
 
 def spend_hours(turn: AnyTurn, character: Character, hours: int) -> None:
     dossier = turn.dossier(character)
-    turn.put(replace(dossier, hours=dossier.hours + hours))
+    turn.draft.put(replace(dossier, hours=dossier.hours + hours))
     turn.card.hours += hours
 
 
@@ -77,18 +77,18 @@ def bar_retry(turn: AnyTurn, character: Character, goods: str, hours: int | None
         # The oldest bar that has lifted makes room. A live one is never dropped.
         lifted = (name for name, at in retries.items() if not _is_live(turn, at))
         retries.pop(next(lifted, ""), None)
-    turn.put(replace(dossier, retries=retries))
+    turn.draft.put(replace(dossier, retries=retries))
 
 
 def clear_retry(turn: AnyTurn, character: Character, goods: str) -> None:
     if missed_before(turn, character, goods):
         dossier = turn.dossier(character)
         retries = {name: at for name, at in dossier.retries.items() if name != goods.casefold()}
-        turn.put(replace(dossier, retries=retries))
+        turn.draft.put(replace(dossier, retries=retries))
 
 
 def forget_lifted_bars(turn: AnyTurn) -> None:
     """For a game in which an old miss counts for nothing. Every patch would carry it along."""
-    for dossier in turn.all(Dossier):
+    for dossier in turn.draft.all(Dossier):
         retries = {name: at for name, at in dossier.retries.items() if _is_live(turn, at)}
-        turn.put(replace(dossier, retries=retries))
+        turn.draft.put(replace(dossier, retries=retries))

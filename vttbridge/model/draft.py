@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from vttbridge.model.answers import not_found
 from vttbridge.model.audience import GM_ONLY, Audience, covers, narrowed, widened
 from vttbridge.model.entities import (
     PARTY,
@@ -52,11 +53,24 @@ class Draft:
         )
         return found
 
+    def stored(self, kind: type[E], entity_id: str) -> E:
+        """An entity that the rules know of, whether or not the actor can see it."""
+        if (entity := self.get(kind, entity_id)) is None:
+            raise not_found(kind.kind)
+        return entity
+
     def put(self, entity: Entity) -> None:
         self.writes[entity.kind, entity.id] = entity
 
     def remove(self, entity: Entity) -> None:
         self.writes[entity.kind, entity.id] = None
+
+    def reverse(self, patch: Patch[Any]) -> None:
+        self.writes[patch.kind, patch.id] = patch.before
+
+    def rewind(self, writes: dict[tuple[str, str], Any] | None = None) -> None:
+        """Go back to an earlier copy of `writes`, or to no changes at all."""
+        self.writes = writes or {}
 
     def all(self, kind: type[E], parent: str | None = None) -> list[E]:
         """Every entity of a kind, oldest first, or only one holder's items or shop's wares."""

@@ -24,19 +24,19 @@ class NewCharacter(Act, frozen=True, kw_only=True):
 
 
 def checked_owners(turn: AnyTurn, owners: tuple[str, ...]) -> tuple[str, ...]:
-    if any(turn.find(Seat, owner).role == "spectator" for owner in owners):
+    if any(turn.actor.find(Seat, owner).role == "spectator" for owner in owners):
         raise RefusedError("bad_request", "A spectator cannot play a character.")
     return tuple(dict.fromkeys(owners))
 
 
 def new_character(turn: AnyTurn, command: NewCharacter) -> Character:
     """The character, which joins the table when the caller gives it a sheet."""
-    at_most(limits.CHARACTERS, len(turn.state.all(Character)) + 1, "characters at a table")
+    at_most(limits.CHARACTERS, len(turn.draft.state.all(Character)) + 1, "characters at a table")
     owners = checked_owners(turn, command.owners)
-    if not turn.by_gm:
-        if command.visibility == "gm" or set(owners) - {turn.seat.id}:
+    if not turn.actor.is_gm:
+        if command.visibility == "gm" or set(owners) - {turn.actor.seat.id}:
             raise RefusedError("forbidden", "Only the GM makes characters for other people.")
-        owners = (turn.seat.id,)
+        owners = (turn.actor.seat.id,)
     turn.need_approval("A new character.")
     character = Character(turn.new_id(), command.name, {}, "", owners, command.visibility)
     turn.card.about(character, f"{character.name} joins the table")

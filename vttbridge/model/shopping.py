@@ -6,12 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError, not_found
+from vttbridge.model.approvals import HeldError
 from vttbridge.model.audience import GM_ONLY
 from vttbridge.model.commands import Act
+from vttbridge.model.economy import AnyEconomy
 from vttbridge.model.entities import PARTY, Character, Item, Pending, Shop, Ware
 from vttbridge.model.fields import Input, Name, OwnCharacterId, PendingId, PriceT, WareId
-from vttbridge.model.system import AnySystem
-from vttbridge.model.turn import AnyTurn, HeldError
+from vttbridge.model.inventory import check_room, put_item
+from vttbridge.model.turn import AnyTurn
 
 Secret = Annotated[bool, Input("Keep it secret", "Others see only the new score.")]
 
@@ -65,23 +67,23 @@ class PriceWantedError(HeldError):
         self.buyer, self.goods = buyer, goods
 
 
-def price_in(system: AnySystem, shop: Shop, ware: Ware[Any]) -> Any:
+def price_in(system: AnyEconomy, shop: Shop, ware: Ware[Any]) -> Any:
     return system.shifted(ware.price, shop.shift) if shop.shift else ware.price
 
 
 def on_sale(turn: AnyTurn, ware_id: str) -> tuple[Ware[Any], Any]:
     """A ware that the asker can see, and its price in its shop."""
-    ware = turn.get(Ware, ware_id)
-    shop = turn.get(Shop, ware.shop) if ware else None
-    if not ware or not shop or not (turn.by_gm or (shop.open and not ware.hidden)):
+    ware = turn.draft.get(Ware, ware_id)
+    shop = turn.draft.get(Shop, ware.shop) if ware else None
+    if not ware or not shop or not (turn.actor.is_gm or (shop.open and not ware.hidden)):
         raise not_found("ware")
     return ware, price_in(turn.system, shop, ware)
 
 
 def _as_requested(turn: AnyTurn, command: Shopping[PriceT]) -> Shopping[PriceT]:
     """What was asked for in secret, or for the party, is bought that way too."""
-    offer = turn.get(Pending, command.offer or "")
-    if not (offer and offer.command and turn.sees(offer)) or command.secret or command.party:
+    offer = turn.draft.get(Pending, command.offer or "")
+    if not (offer and offer.command and turn.actor.sees(offer)) or command.secret or command.party:
         return command
     asked = offer.command
     return replace(command, secret=asked.get("secret", False), party=asked.get("party", False))
@@ -95,17 +97,17 @@ def _goods(turn: AnyTurn, buyer: Character, command: Shopping[Any]) -> tuple[str
         return ware.name, price
     if command.item:
         priced = command.item.price is not None
-        if not (turn.by_gm or turn.quoting or (priced and command.may_name_price)):
+        if not (turn.actor.is_gm or turn.quoting or (priced and command.may_name_price)):
             raise PriceWantedError(buyer, command.item)
         if not priced:
             raise RefusedError("bad_request", f"{command.item.name} needs a price.")
         price_text = turn.system.price_text(command.item.price)
         turn.ask_gm(f"The price ({price_text}) is the player's own.")
         return command.item.name, command.item.price
-    offer = turn.find(Pending, command.offer or "")
+    offer = turn.actor.find(Pending, command.offer or "")
     if offer.stage != "offer" or offer.character != command.character:
         raise not_found("offer")
-    turn.remove(offer)
+    turn.draft.remove(offer)
     return offer.goods, offer.price
 
 
@@ -124,7 +126,7 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str) -> Order[Pr
     holder = PARTY if command.party else buyer.id
     order = Order(buyer.id, holder, name, price, command.ware, command.secret)
     if command.ware:
-        ware = turn.stored(Ware, command.ware)
+        ware = turn.draft.stored(Ware, command.ware)
         guard_stock(turn, ware)
         if ware.price != price:
             order = replace(order, normal_price=ware.price)
@@ -135,34 +137,37 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str) -> Order[Pr
 def guard_stock(turn: AnyTurn, ware: Ware[Any]) -> None:
     """Everyone sees stock, so a secret purchase leaves it alone, and only the GM can allow that."""
     if ware.stock is not None:
-        turn.ask_gm_if_secret(f"{ware.name} is in limited supply, and this purchase is secret.")
+        turn.approvals.ask_gm_if_secret(
+            f"{ware.name} is in limited supply, and this purchase is secret."
+        )
 
 
 def check_deliverable(turn: AnyTurn, order: Order[Any]) -> None:
     """Call this again before delivering an order that has waited in a choice."""
-    turn.check_room(order.holder)
+    check_room(turn, order.holder)
     if order.ware and on_sale(turn, order.ware)[0].stock == 0:
         turn.forbid("sold_out", f"{order.name} is sold out.", public=True)
 
 
 def buyer_of(turn: AnyTurn, order: Order[Any]) -> Character:
-    return turn.stored(Character, order.buyer)
+    return turn.draft.stored(Character, order.buyer)
 
 
 def helpers_of(turn: AnyTurn, order: Order[Any]) -> list[Character]:
-    return [turn.stored(Character, helper) for helper in order.helpers]
+    return [turn.draft.stored(Character, helper) for helper in order.helpers]
 
 
 def deliver(turn: AnyTurn, order: Order[Any], paid: int, **fields: Any) -> Item[Any, Any]:
     """Take the goods out of stock and hand them over. `fields` are more of the item's own."""
-    ware = turn.get(Ware, order.ware) if order.ware else None
+    ware = turn.draft.get(Ware, order.ware) if order.ware else None
     if ware and ware.stock and turn.card.audience is None:
-        turn.put(replace(ware, stock=ware.stock - 1))
+        turn.draft.put(replace(ware, stock=ware.stock - 1))
     elif ware and ware.stock:
         text = f"The stock of {ware.name} is left as it is, since everyone can see it."
         turn.card.private_note(text, GM_ONLY)
     price = order.price if order.normal_price is None else order.normal_price
     turn.card.created = item_id = turn.new_id()
-    return turn.put_item(
-        Item(item_id, order.holder, order.name, price, paid=paid, secret=order.secret, **fields)
+    return put_item(
+        turn,
+        Item(item_id, order.holder, order.name, price, paid=paid, secret=order.secret, **fields),
     )

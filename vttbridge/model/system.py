@@ -1,144 +1,74 @@
 """The interface behind which each Wealth system lives."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
-
-from msgspec.structs import replace
+from typing import Any, ClassVar, Generic
 
 from vttbridge.model.commands import Command
+from vttbridge.model.economy import Economy
 from vttbridge.model.entities import Character, Item, Pending
 from vttbridge.model.fields import ChoiceT, DetailT, OptionsT, PriceT, RulesT, SheetT
-
-if TYPE_CHECKING:
-    from vttbridge.model.shopping import Order
-    from vttbridge.model.turn import Turn
+from vttbridge.model.shopping import Order
+from vttbridge.model.turn import Turn
 
 
-def _raised(sheet: SheetT, field: str, amount: int) -> SheetT:
-    return replace(sheet, **{field: getattr(sheet, field) + amount})  # type: ignore[type-var]
+class System(
+    Economy[SheetT, PriceT, OptionsT, RulesT, DetailT],
+    Generic[SheetT, PriceT, OptionsT, RulesT, DetailT, ChoiceT],
+):
+    """One game's Wealth rules: an `Economy`, and what it does on a turn. It holds no state."""
 
-
-class System(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT, ChoiceT]):
-    """One game's Wealth rules. It holds no state.
-
-    Its six types are frozen structs. `options` and `rules` must build with no arguments.
-    `detail` (its own holdings) and `choice` (its pending choices) are a `Tagged` struct,
-    a union of them, or None.
-    """
-
-    id: ClassVar[str]
-    name: ClassVar[str]
-    blurb: ClassVar[str]
-
-    sheet: type[SheetT]
-    price: type[PriceT]
-    options: type[OptionsT]
-    rules: type[RulesT]
-    detail: ClassVar[Any] = None
-    choice: ClassVar[Any] = None
-
-    scores: ClassVar[Mapping[str, str]]
-    """The sheet fields that onlookers see, with their labels. The main one comes first."""
-    period: ClassVar[str] = ""
-    """What the clock's `period` counts, such as "Season"."""
-    shift_unit: ClassVar[str]
-    """What one step of a shop's price shift does, such as "+1 DC"."""
-    max_helpers: ClassVar[int] = 0
     commands: ClassVar[Sequence[type[Command]]] = ()
 
     @abstractmethod
     def buy(
         self,
-        turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]",
-        order: "Order[PriceT]",
+        turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT],
+        order: Order[PriceT],
         options: OptionsT,
     ) -> None:
         """Resolve a purchase: end with `turn.card.conclude`, and `deliver` the order on success."""
 
-    @abstractmethod
-    def condition(self, sheet: SheetT, rules: RulesT) -> str:
-        """The character's means in words, from its scores alone: onlookers see this."""
-
-    @abstractmethod
-    def price_text(self, price: PriceT) -> str:
-        """A price as a player would say it."""
-
-    @abstractmethod
-    def shifted(self, price: PriceT, steps: int) -> PriceT:
-        """The price made dearer by a shop's shift, or cheaper by a negative one."""
-
-    @abstractmethod
-    def starter_shop(self) -> Sequence[tuple[str, PriceT]]:
-        """Names and prices for a new table's first shop."""
-
-    def item_summary(self, item: Item[PriceT, DetailT]) -> str:
-        """One line for an inventory. Raise `RefusedError` for an item that makes no sense."""
-        return "" if item.price is None else self.price_text(item.price)
-
-    def shopping_rank(self, sheet: SheetT, price: PriceT) -> int:
-        """A shopping list is bought from the lowest rank up."""
-        return 0
-
     def shopping_order(
         self,
-        turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]",
+        turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT],
         buyer: Character,
         options: OptionsT,
     ) -> Callable[[PriceT], int]:
         """Ranks one list's prices, for a game in which the options change what pays or is paid."""
         return partial(self.shopping_rank, turn.sheet(buyer))
 
-    def awarded(self, sheet: SheetT, amount: int) -> SheetT:
-        """The sheet after a share of an award."""
-        return _raised(sheet, next(iter(self.scores)), amount)
-
-    def refunded(self, sheet: SheetT, field: str, amount: int) -> SheetT:
-        """The sheet once a score's loss is returned. Leave out what has recovered by itself."""
-        return _raised(sheet, field, amount)
-
-    def unburdened(self, sheet: SheetT, before: SheetT, after: SheetT) -> SheetT:
-        """The sheet less a refunded purchase's penalties, given the sheets either side of it."""
-        return sheet
-
     def transferred(
         self,
-        turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]",
+        turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT],
         item: Item[PriceT, DetailT],
         to: Character | None,
     ) -> None:
         """Forbid handing an item to a character, or to the party, where the rules do."""
 
     def retries_allowed(
-        self, turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]", character: Character
+        self, turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT], character: Character
     ) -> None:
         """Lift whatever else stops a character from buying after a failure."""
 
     def dismissed(
         self,
-        turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]",
+        turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT],
         choice: Pending[PriceT, ChoiceT],
     ) -> None:
         """Apply what follows when a choice is taken away unanswered."""
 
     def clock_advanced(
-        self, turn: "Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]", since: int
+        self, turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT], since: int
     ) -> None:
         """Bring due whatever falls after hour `since`, up to and including `turn.clock.hour`."""
 
-    def bind(self, generic: Any) -> Any:
-        """A generic struct with this system's types filled in."""
-        types = {
-            "SheetT": self.sheet,
-            "PriceT": self.price,
-            "OptionsT": self.options,
-            "RulesT": self.rules,
-            "DetailT": self.detail,
-            "ChoiceT": self.choice,
-        }
-        parameters = getattr(generic, "__parameters__", ())
-        return generic[tuple(types[p.__name__] for p in parameters)] if parameters else generic
-
 
 AnySystem = System[Any, Any, Any, Any, Any, Any]
+
+
+class TableTurn(Turn[Any, Any, Any, Any, Any]):
+    """A turn as the table's own commands see it: they call on the system's rules."""
+
+    system: AnySystem

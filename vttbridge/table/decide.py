@@ -5,19 +5,21 @@ from typing import Any
 from msgspec.structs import replace
 
 from vttbridge.model.answers import Refusal, RefusedError
+from vttbridge.model.approvals import HeldError
 from vttbridge.model.audience import GM_ONLY, Audience, widened
-from vttbridge.model.commands import Command
+from vttbridge.model.commands import Act, Command
 from vttbridge.model.context import Context
 from vttbridge.model.draft import changes_in, insiders
 from vttbridge.model.entities import Character, Item, Seat
 from vttbridge.model.events import Event, Patch
 from vttbridge.model.state import State
-from vttbridge.model.system import AnySystem
-from vttbridge.model.turn import AnyTurn, HeldError, Turn
-from vttbridge.table.commands.queue import hold
+from vttbridge.model.system import AnySystem, TableTurn
+from vttbridge.model.turn import AnyTurn
+from vttbridge.table.commands.queue import Consent
 from vttbridge.table.fair_dice import LiveRoller, announce
+from vttbridge.table.holding import call_off, hold
 from vttbridge.table.loose_ends import tie_up
-from vttbridge.table.playing import play
+from vttbridge.table.playing import open_turn
 from vttbridge.table.quote import quote
 
 
@@ -26,37 +28,58 @@ def decide(
 ) -> Event[Any] | Refusal:
     """Judge a command against the state, which stays as it is."""
     roller = LiveRoller(state.chains, context)
-    turn = Turn(system, state, seat, command, context, roller)
     try:
-        try:
-            play(turn)
-            turn.finish()
-        except HeldError as held:
-            if turn.drawn:
-                raise RefusedError("needs_gm", "It needed an answer before the dice.") from None
-            hold(turn, held)
-        tie_up(turn)
+        turn = _played(open_turn(system, state, seat, command, context, roller), command)
     except RefusedError as refused:
-        if not turn.drawn:
-            return _with_new_quote(refused.refusal, turn, seat, command)
-        # Refusing now would let a player retry until the dice suit, so the roll stands, void.
-        turn.writes.clear()
-        if turn.resumed:
-            turn.remove(turn.resumed)
-        turn.card.created, turn.card.hours = None, 0
-        turn.card.conclude(f"Void: {refused.refusal.message}", success=False)
+        return _with_new_quote(refused.refusal, system, state, seat, command, context)
+    tie_up(turn)
     event = event_of(turn)
     event.command, event.seat, event.by = command.id, seat.id, seat.name
     event.fair, event.anchors = roller.fair, roller.anchors
-    if turn.resumed:
-        event.asked, event.asked_by = turn.command.id, turn.seat.name
+    if turn.approvals.granted.request:
+        event.asked, event.asked_by = turn.command.id, turn.actor.seat.name
     return event
 
 
-def _with_new_quote(refusal: Refusal, turn: AnyTurn, seat: Seat, command: Command) -> Refusal:
-    if refusal.code != "price_changed" or turn.resumed:
+def _played(turn: TableTurn, sent: Command) -> TableTurn:
+    """The turn whose card and draft make the event."""
+    try:
+        turn.play()
+    except HeldError as held:
+        if not turn.dice.drawn:
+            return hold(turn, held)
+        _void(turn, "It needed an answer before the dice.")
+    except RefusedError as refused:
+        request = turn.approvals.granted.request
+        if turn.dice.drawn:
+            _void(turn, refused.refusal.message)
+        elif request and isinstance(sent, Consent):
+            return call_off(turn, request, refused.refusal.message)
+        else:
+            raise
+    return turn
+
+
+def _void(turn: TableTurn, reason: str) -> None:
+    """Refusing after a roll would let a player retry until the dice suit, so the roll stands."""
+    turn.draft.rewind()
+    if request := turn.approvals.granted.request:
+        turn.draft.remove(request)
+    turn.card.created, turn.card.hours = None, 0
+    turn.card.conclude(f"Void: {reason}", success=False)
+
+
+def _with_new_quote(
+    refusal: Refusal,
+    system: AnySystem,
+    state: State,
+    seat: Seat,
+    command: Command,
+    context: Context,
+) -> Refusal:
+    if refusal.code != "price_changed" or not isinstance(command, Act):
         return refusal
-    anew = quote(turn.system, turn.state, seat, replace(command, quoted=None), turn.context)
+    anew = quote(system, state, seat, replace(command, quoted=None), context)
     return refusal if isinstance(anew, Refusal) else replace(refusal, quote=anew)
 
 
@@ -80,7 +103,7 @@ def _who_sees(patches: list[Patch[Any]]) -> Audience:
 def event_of(turn: AnyTurn) -> Event[Any]:
     card, context = turn.card, turn.context
     event: Event[Any] = Event(
-        turn.state.seq + 1,
+        turn.draft.state.seq + 1,
         context.event_id,
         card.kind,
         context.now,
@@ -97,8 +120,8 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         audience=card.audience,
         digest=context.digest,
     )
-    if turn.writes:
-        event.patches = patches = turn.patches()
+    if turn.draft.writes:
+        event.patches = patches = turn.draft.patches()
         event.changes = changes_in(patches) or None
         if moved := list(filter(_changes_access, patches)):
             event.access, event.access_for = True, _who_sees(moved)

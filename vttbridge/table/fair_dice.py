@@ -21,6 +21,8 @@ def announce(context: Context, count: int) -> list[Anchor]:
 class LiveRoller:
     """Rolls for one event, and remembers the link that it used."""
 
+    quoting = False
+
     def __init__(self, chains: Chains, context: Context) -> None:
         self._chains = chains
         self._context = context

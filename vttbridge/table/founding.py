@@ -11,11 +11,11 @@ from vttbridge.model.events import Event
 from vttbridge.model.fields import Role
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem
-from vttbridge.model.turn import Turn
 from vttbridge.table.commands.seats import HOST, add_seat
 from vttbridge.table.commands.shops import Listing, stock
 from vttbridge.table.decide import event_of
 from vttbridge.table.fair_dice import LiveRoller, announce
+from vttbridge.table.playing import open_turn
 
 FIRST_SEATS: Mapping[Role, str] = {"gm": "GM", "player": "Player", "spectator": "Overlay"}
 
@@ -33,14 +33,15 @@ def found(
 ) -> Event[Any]:
     """Open a table with one seat of each role."""
     state = State()
-    turn = Turn(system, state, HOST, Command(id=""), context, LiveRoller(state.chains, context))
-    turn.put(Campaign(ONLY, name, system.id, rules or system.rules(), trusting))
-    turn.put(Clock(ONLY))
+    roller = LiveRoller(state.chains, context)
+    turn = open_turn(system, state, HOST, Command(id=""), context, roller)
+    turn.draft.put(Campaign(ONLY, name, system.id, rules or system.rules(), trusting))
+    turn.draft.put(Clock(ONLY))
     for role, seat_name in FIRST_SEATS.items():
         add_seat(turn, seat_name, role, token_hashes[role], overlay=role == "spectator")
     if starter_shop:
         shop = Shop(turn.new_id(), "General store", open=True)
-        turn.put(shop)
+        turn.draft.put(shop)
         stock(turn, shop, [Listing(*ware) for ware in system.starter_shop()])
     turn.card.show(name, EVERYONE)
     turn.card.kind, turn.card.outcome = "create_table", system.name

@@ -1,21 +1,26 @@
-"""Letting a command loose on a turn, once its sender is known to be allowed it."""
+"""Setting up the turn that plays a command, once its sender is known to be allowed it."""
 
 from functools import cache
 
+import msgspec
+
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.commands import Act, Command, Ruling
+from vttbridge.model.approvals import Granted
+from vttbridge.model.commands import Act, Command
+from vttbridge.model.context import Context, Roller
 from vttbridge.model.entities import Seat
 from vttbridge.model.fields import Role
-from vttbridge.model.system import AnySystem
-from vttbridge.model.turn import NO_RULING, AnyTurn
+from vttbridge.model.state import State
+from vttbridge.model.system import AnySystem, TableTurn
+from vttbridge.table.commands import COMMON
+from vttbridge.table.commands.queue import Approve, Consent
+
+_NOTHING, _ALL = Granted(), Granted(by_gm=True)
 
 
 @cache
 def command_types(system: AnySystem) -> dict[str, type[Command]]:
     """Every command at a table of this system, by its name on the wire."""
-    # Approving a held command plays another one, so the commands import this module.
-    from vttbridge.table.commands import COMMON
-
     return {str(kind.__struct_config__.tag): kind for kind in (*COMMON, *system.commands)}
 
 
@@ -26,12 +31,25 @@ def check_role(seat: Seat, least: Role) -> None:
         raise RefusedError("forbidden", "Only the GM can do that.")
 
 
-def play(turn: AnyTurn, ruling: Ruling = NO_RULING) -> None:
-    """Perform `turn.command`. `ruling` is that of a GM who is approving it."""
-    command = turn.command
-    check_role(turn.seat, command.role)
-    if isinstance(command, Act):
-        if command.ruling and not turn.by_gm:
+def open_turn(
+    system: AnySystem, state: State, seat: Seat, command: Command, context: Context, roller: Roller
+) -> TableTurn:
+    """An approval or a consent opens the turn of the command that waited, as its asker."""
+    check_role(seat, command.role)
+    granted = _ALL if seat.role == "gm" else _NOTHING
+    if isinstance(command, Act) and command.ruling:
+        if not granted.by_gm:
             raise RefusedError("forbidden", "Only the GM makes rulings.")
-        turn.ruling, turn.appealed = command.ruling or ruling, command.appeal
-    command.perform(turn)
+        granted = Granted(by_gm=True, ruling=command.ruling)
+    turn = TableTurn(system, state, seat, command, context, roller, granted)
+    if not isinstance(command, (Approve, Consent)):
+        return turn
+
+    granted = command.grant(turn)
+    assert granted.request
+    asked = granted.request.command or {}
+    held = msgspec.convert(asked, system.bind(command_types(system)[asked["type"]]))
+    asker = turn.draft.stored(Seat, granted.request.seat or "")
+    turn = TableTurn(system, state, asker, held, context, roller, granted)
+    turn.draft.remove(granted.request)
+    return turn

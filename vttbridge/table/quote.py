@@ -26,9 +26,9 @@ from vttbridge.model.entities import Seat
 from vttbridge.model.events import Part
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem
-from vttbridge.model.turn import AnyTurn, Turn
+from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.queue import QUOTABLE
-from vttbridge.table.playing import play
+from vttbridge.table.playing import open_turn
 from vttbridge.table.views import visible_parts
 
 T = TypeVar("T")
@@ -48,6 +48,8 @@ def _throws(formula: str) -> list[tuple[int, int, int]]:
 
 class _Paths:
     """A roller that follows one path through the tree of readings, then moves to the next."""
+
+    quoting = True
 
     def __init__(self) -> None:
         # For each roll on the path: the readings still to try, the current one last.
@@ -96,11 +98,9 @@ def _outcomes(
 ) -> Iterator[tuple[AnyTurn, Fraction]]:
     paths = _Paths()
     while True:
-        turn = Turn(system, state, seat, command, context, paths)
-        turn.quoting = True
-        play(turn)
-        turn.finish()
-        paths.spend(len(turn.writes) + len(turn.card.modifiers))
+        turn = open_turn(system, state, seat, command, context, paths)
+        turn.play()
+        paths.spend(len(turn.draft.writes) + len(turn.card.modifiers))
         yield turn, paths.chance
         if not paths.advance():
             return
@@ -137,7 +137,7 @@ def quote(
         hours[turn.card.hours] += chance
         for label, later in turn.card.forecasts.items():
             forecasts[label] += chance * later
-        for c in visible_parts(changes_in(turn.patches()), seat):
+        for c in visible_parts(changes_in(turn.draft.patches()), seat):
             moves[c.character, c.name, c.field, c.item][c.after - c.before] += chance
     success = sum((chance for turn, chance in outcomes if turn.card.success), Fraction())
     first = outcomes[0][0]
@@ -151,7 +151,8 @@ def quote(
         _certain([turn.card.modifiers for turn, _ in outcomes], seat),
         _certain([turn.card.notes for turn, _ in outcomes], seat),
         [Forecast(label, Chance.of(p / (success or 1))) for label, p in forecasts.items()],
-        [helper.name for helper in first.awaited] + ["the GM"] * first.waits_for_gm,
+        [helper.name for helper in first.approvals.awaited]
+        + ["the GM"] * first.approvals.waits_for_gm,
         None if first.card.success is None else Chance.of(success),
         first.card.price,
     )

@@ -190,21 +190,21 @@ class BuyTogether(Act, frozen=True):
         cost = sum(means.cost_of(order.price, turn.rules) for order in orders)
         if self.quoted not in (None, cost):
             raise RefusedError("price_changed", f"The total cost has changed to {cost:,}.")
-        held = len(turn.state.children.get(orders[0].holder, ()))
+        held = len(turn.draft.state.children.get(orders[0].holder, ()))
         at_most(limits.ITEMS_PER_HOLDER, held + len(orders), "items for one holder")
         buyer = buyer_of(turn, orders[0])
         turn.card.about(buyer, f"{buyer.name} tries to buy {len(orders)} items together")
         turn.card.price = None
         turn.card.note(", ".join(self._lots(turn)))
         turn.need_approval(f"One check for {len(orders)} items that cost {cost:,} in all.")
-        turn.command = replace(self, quoted=cost)
+        turn.approvals.fix_price(cost)
         acquire(turn, orders, self.options or Options())
 
     def _lots(self, turn: AlternityTurn) -> list[str]:
         """Each ware and its count, which the shop must have in stock."""
         lots = []
         for ware_id, count in Counter(self.wares).items():
-            ware = turn.stored(Ware, ware_id)
+            ware = turn.draft.stored(Ware, ware_id)
             if ware.stock and ware.stock < count:
                 turn.forbid("sold_out", f"The shop has too few of {ware.name}.", public=True)
             lots.append(ware.name if count == 1 else f"{count} × {ware.name}")

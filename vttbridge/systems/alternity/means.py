@@ -87,7 +87,7 @@ def _leave_forgone(turn: AlternityTurn, character: Character, left: int, since: 
 
 def serve_forgone(turn: AlternityTurn, since: int) -> None:
     """Clear forgone checks for each whole month since they were given up."""
-    for character in turn.all(Character):
+    for character in turn.draft.all(Character):
         sheet = turn.sheet(character)
         if not sheet.forgone:
             continue
@@ -107,7 +107,7 @@ class ClearForgone(Command, frozen=True):
     checks: Annotated[int, Input("How many", ge=1, le=100)] = 1
 
     def perform(self, turn: AlternityTurn) -> None:
-        character = turn.find(Character, self.character)
+        character = turn.actor.find(Character, self.character)
         sheet = turn.sheet(character)
         left = max(0, sheet.forgone - self.checks)
         _leave_forgone(turn, character, left, sheet.forgone_since)

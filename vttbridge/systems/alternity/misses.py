@@ -9,6 +9,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.downtime import clear_retry
 from vttbridge.model.entities import Character, Prompt
 from vttbridge.model.fields import Input, Name, PendingId, Role
+from vttbridge.model.inventory import check_room
 from vttbridge.model.shopping import deliver
 from vttbridge.systems.alternity import means
 from vttbridge.systems.alternity.structs import AlternityTurn, Miss, Price
@@ -29,7 +30,7 @@ def withdraw(turn: AlternityTurn, buyer: Character, goods: Collection[str]) -> N
     """A new check for the same goods, named in lower case, closes an earlier miss."""
     for pending in turn.choices(buyer):
         if pending.choice and pending.choice.order.name.casefold() in goods:
-            turn.remove(pending)
+            turn.draft.remove(pending)
 
 
 def _take(turn: AlternityTurn, pending: str, verb: str) -> tuple[Character, Miss]:
@@ -47,7 +48,7 @@ class GiveSubstitute(Command, frozen=True):
 
     def perform(self, turn: AlternityTurn) -> None:
         buyer, miss = _take(turn, self.pending, "settles for less than")
-        turn.check_room(miss.order.holder)
+        check_room(turn, miss.order.holder)
         lesser = replace(miss.order, name=self.name, price=self.price, ware=None, normal_price=None)
         deliver(turn, lesser, 0, borrowed=miss.borrowed)
         if means.expensive(means.cost_of(self.price, turn.rules), miss.amount):

@@ -8,6 +8,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
 from vttbridge.model.downtime import bar_retry, check_retry, clear_retry
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId
+from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.systems.alternity import skills
 from vttbridge.systems.alternity.dice import Degree, skill_check
 from vttbridge.systems.alternity.means import cost_of
@@ -36,11 +37,11 @@ class Sell(Act, frozen=True):
 
     def perform(self, turn: AlternityTurn) -> None:
         seller = turn.own_character(self.character)
-        item = turn.item_of(seller, self.item)
+        item = item_of(turn, seller, self.item)
         turn.card.about(seller, f"{seller.name} tries to sell {item.name}", secret=self.secret)
         if item.price is None:
             raise RefusedError("no_price", f"The GM must give {item.name} a cost first.")
-        turn.check_disposable(item)
+        check_disposable(turn, item)
         search = f"a buyer for {item.name}"
         check_retry(turn, seller, search)
         cost = cost_of(item.price, turn.rules)
@@ -61,7 +62,7 @@ class Sell(Act, frozen=True):
             turn.card.conclude("Critical Failure: no buyer", success=False)
             return
         clear_retry(turn, seller, search)
-        turn.remove(item)
+        turn.draft.remove(item)
         sheet = turn.sheet(seller)
         proceeds = min(sheet.proceeds + offers[degree], MOST_COST)
         turn.set_sheet(seller, replace(sheet, proceeds=proceeds))

@@ -24,7 +24,7 @@ Portfolio = list[tuple[Possession, int]]
 
 def _portfolios(turn: Play) -> defaultdict[str | None, Portfolio]:
     by_earner: defaultdict[str | None, Portfolio] = defaultdict(list)
-    for item in turn.items():
+    for item in turn.actor.items():
         if isinstance(item.detail, Investment):
             earner = item.detail.collector if item.holder == PARTY else item.holder
             by_earner[earner].append((item, item.detail.returns))
@@ -67,7 +67,7 @@ def _collect(turn: Play, earner: Character, portfolio: Portfolio) -> None:
     # Secret ones go last, or the targets of the public ones would count their gains.
     for item, returns in sorted(portfolio, key=lambda held: secrecy(held[0])):
         bonuses = {"return": returns, "investment": -10}
-        _earn(turn, earner, item.name, bonuses, returns, turn.audience_of(item))
+        _earn(turn, earner, item.name, bonuses, returns, turn.draft.audience_of(item))
 
 
 class NewSeason(Act, frozen=True):
@@ -88,13 +88,13 @@ class NewSeason(Act, frozen=True):
             raise RefusedError("stale", f"The next season is number {season}.")
         turn.card.show(f"Season {season}", EVERYONE)
         turn.card.hours = self.hours
-        turn.put(replace(turn.clock, period=season, hour=turn.clock.hour + self.hours))
-        for dossier in turn.all(Dossier):
-            turn.put(replace(dossier, hours=0))
+        turn.draft.put(replace(turn.clock, period=season, hour=turn.clock.hour + self.hours))
+        for dossier in turn.draft.all(Dossier):
+            turn.draft.put(replace(dossier, hours=0))
         turn.ruled()
         credit_gaps(turn)
         portfolios = _portfolios(turn)
-        for character in turn.all(Character):
+        for character in turn.draft.all(Character):
             _collect(turn, character, portfolios.pop(character.id, []))
         for unclaimed in portfolios.values():
             for item, _ in unclaimed:

@@ -15,6 +15,7 @@ from vttbridge.model.downtime import (
 )
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId
+from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.model.shopping import Order, buyer_of, deliver, helpers_of
 from vttbridge.model.wealth_check import (
     Adjustment,
@@ -108,7 +109,7 @@ def _licensed(turn: Play, seller: Character, goods: str) -> bool:
     return any(
         isinstance(item.detail, Licence)
         and item.detail.covers.strip().casefold() in ("", goods.strip().casefold())
-        for item in turn.usable_items(seller)
+        for item in turn.actor.usable_items(seller)
     )
 
 
@@ -124,11 +125,11 @@ class Sell(Act, frozen=True):
 
     def perform(self, turn: Play) -> None:
         seller = turn.own_character(self.character)
-        item = turn.item_of(seller, self.item)
+        item = item_of(turn, seller, self.item)
         turn.card.about(seller, f"{seller.name} sells {item.name}")
         if (price := item.price) is None:
             raise RefusedError("no_price", f"The GM must give {item.name} a Value first.")
-        turn.check_disposable(item)
+        check_disposable(turn, item)
         self._check_market(turn, seller, item, price)
         if self.adjustment:
             turn.ask_gm(f"The adjustment ({self.adjustment:+}) is the player's own.")
@@ -143,7 +144,7 @@ class Sell(Act, frozen=True):
         credit_swing(turn, value, wealth)
         gain = swing(turn.rules, value, wealth)
         approve_gain(turn, item, swing(turn.rules, value - turn.ruled(), wealth))
-        turn.remove(item)
+        turn.draft.remove(item)
         gained = move(turn, seller, gain.roll(turn, "Wealth gained"))
         turn.card.conclude(with_gain("Sold", gained), success=True)
         errand.run(turn, seller)

@@ -29,7 +29,7 @@ _PROMPTS = (
 
 
 def _recover(turn: SolarTurn) -> None:
-    for character in turn.all(Character):
+    for character in turn.draft.all(Character):
         sheet = turn.sheet(character)
         credits = recovered(sheet.credits, sheet.base_credits)
         luck = recovered(sheet.luck, sheet.base_luck)
@@ -52,7 +52,7 @@ def _squander(turn: SolarTurn, character: Character, face: int | None) -> None:
 
 def _adventurers(turn: SolarTurn) -> list[Character]:
     """Those that have a player. At a table where none has, all that are not the GM's alone."""
-    cast = [character for character in turn.all(Character) if character.visibility != "gm"]
+    cast = [character for character in turn.draft.all(Character) if character.visibility != "gm"]
     return [character for character in cast if character.owners] or cast
 
 
@@ -72,17 +72,21 @@ class StartAdventure(Act, frozen=True):
             raise RefusedError(
                 "wrong_phase", f"Adventure {clock.period} is still under way. End it first."
             )
-        spared = {turn.find(Character, character).id for character in self.spare}
+        spared = {turn.actor.find(Character, character).id for character in self.spare}
         if clock.phase != OVER:
             _recover(turn)
         # A Luck Roll kept until now would shelter points from the loss.
         for pending in turn.choices():
-            turn.remove(pending)
-        turn.put(replace(clock, period=clock.period + 1, phase=UNDER_WAY))
+            turn.draft.remove(pending)
+        turn.draft.put(replace(clock, period=clock.period + 1, phase=UNDER_WAY))
         turn.card.show(f"Adventure {clock.period + 1} begins", EVERYONE)
         # A quote gives each character's odds apart, so one die can stand for them all. A die
         # each would be too many ways to work out for a party of five.
-        face = turn.roll("Loss", "1d6") if turn.quoting and not turn.ruling.faces else None
+        face = (
+            turn.roll("Loss", "1d6")
+            if turn.quoting and not turn.approvals.granted.ruling.faces
+            else None
+        )
         for character in _adventurers(turn):
             if character.id not in spared:
                 _squander(turn, character, face)
@@ -96,7 +100,7 @@ class EndAdventure(Command, frozen=True):
         if turn.clock.phase == OVER:
             raise RefusedError("wrong_phase", "The adventure has ended already.")
         _recover(turn)
-        turn.put(replace(turn.clock, phase=OVER))
+        turn.draft.put(replace(turn.clock, phase=OVER))
         turn.card.show("The adventure ends", EVERYONE)
         turn.card.conclude("Credits and Luck recover")
 

@@ -27,8 +27,8 @@ def offer(turn: SolarTurn, buyer: Character, stake: int, *, secret: bool) -> Non
 def pass_up(turn: SolarTurn, buyer: Character) -> None:
     """A new purchase forfeits the Luck Roll, unless both are on one shopping list."""
     for pending in turn.choices(buyer):
-        if isinstance(pending.choice, LostStake) and pending.id in turn.state.all(Pending):
-            turn.remove(pending)
+        if isinstance(pending.choice, LostStake) and pending.id in turn.draft.state.all(Pending):
+            turn.draft.remove(pending)
             turn.card.note("This forfeits the earlier Luck Roll.", private=True)
 
 

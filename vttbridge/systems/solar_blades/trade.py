@@ -8,6 +8,7 @@ from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, ItemId, OwnCharacterId
+from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.systems.solar_blades.structs import MOST_POINTS, SolarTurn, points_text
 
 Points = Annotated[int, Input("Credit Points", ge=1, le=MOST_POINTS)]
@@ -28,13 +29,13 @@ class Sell(Act, frozen=True):
 
     def perform(self, turn: SolarTurn) -> None:
         seller = turn.own_character(self.character)
-        item = turn.item_of(seller, self.item)
+        item = item_of(turn, seller, self.item)
         turn.card.about(seller, f"{seller.name} sells {item.name}")
-        turn.check_disposable(item)
+        check_disposable(turn, item)
         # A purchase with no stake is free, so even a trusting table asks.
         cost = "was not bought here" if item.paid is None else f"cost {points_text(item.paid)}"
         turn.ask_gm(f"{item.name} {cost}, and would return {points_text(self.points)}.")
-        turn.remove(item)
+        turn.draft.remove(item)
         _add_points(turn, seller, self.points)
         turn.card.conclude(f"Sold for {points_text(self.points)}", success=True)
 
@@ -47,13 +48,13 @@ class GivePoints(Act, frozen=True):
     points: Points
 
     def perform(self, turn: SolarTurn) -> None:
-        giver, receiver = turn.own_character(self.character), turn.find(Character, self.to)
+        giver, receiver = turn.own_character(self.character), turn.actor.find(Character, self.to)
         if giver.id == receiver.id:
             raise RefusedError("bad_request", "The points must go to someone else.")
         if self.points > (held := turn.sheet(giver).credit_points):
             raise RefusedError("not_enough_points", f"{giver.name} has only {points_text(held)}.")
         turn.card.about(giver, f"{giver.name} hands {points_text(self.points)} to {receiver.name}")
-        turn.card.restrict(turn.audience_of(receiver))
+        turn.card.restrict(turn.draft.audience_of(receiver))
         turn.need_approval("Points pooled on one character dodge the others' losses.")
         _add_points(turn, giver, -self.points)
         _add_points(turn, receiver, self.points)

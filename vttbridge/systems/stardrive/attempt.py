@@ -25,7 +25,7 @@ def enlist(turn: Play, payer: Character, helper_id: str | None) -> list[Characte
         return []
     if helper_id == payer.id:
         raise RefusedError("bad_request", "The helper must be someone else.")
-    helper = turn.find(Character, helper_id)
+    helper = turn.actor.find(Character, helper_id)
     turn.need_consent(helper)
     return [helper]
 

@@ -9,6 +9,7 @@ from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.downtime import QUARTER
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import Input, ItemId
+from vttbridge.model.inventory import check_disposable, item_of, put_item
 from vttbridge.model.shopping import Order, Shopping, buyer_of, deliver, place_order
 from vttbridge.model.wealth_check import Take
 from vttbridge.systems.stardrive.attempt import Attempt, Helper, enlist, too_broke
@@ -80,7 +81,7 @@ class TakeLoan(Shopping[Price], frozen=True):
     def perform(self, turn: Play) -> None:
         order = place_order(turn, self, "asks for a loan to buy")
         # If this must wait, it goes ahead only at the price that the borrower saw.
-        turn.command = replace(self, quoted=order.price)
+        turn.approvals.fix_price(order.price)
         borrower, rules = buyer_of(turn, order), turn.rules
         self._check_borrower(turn, borrower)
         need_licence(turn, borrower, order.name, order.price)
@@ -140,14 +141,14 @@ class TakeLoan(Shopping[Price], frozen=True):
     def _collateral(self, turn: Play, borrower: Character, *, secret: bool) -> Possession | None:
         if self.collateral is None:
             return None
-        item = turn.item_of(borrower, self.collateral)
+        item = item_of(turn, borrower, self.collateral)
         if item.price is None or item.detail is not None:
             raise RefusedError("bad_collateral", "Collateral must be goods with a purchase DC.")
         if secret and item.holder == PARTY:
             raise RefusedError("bad_collateral", "What the party owns cannot be pledged in secret.")
         if item.stolen:
             turn.forbid("stolen", f"No bank accepts {item.name}: it is stolen.", public=True)
-        turn.check_disposable(item)
+        check_disposable(turn, item)
         check_unpledged(turn, item)
         return item
 
@@ -181,8 +182,10 @@ def _sign(
     turn: Play, order: Order[Price], loan: Loan, paid: int, collateral: Possession | None
 ) -> None:
     name = f"Loan for {order.name}"[:100]
-    debt = turn.put_item(Item(turn.new_id(), order.holder, name, detail=loan, secret=order.secret))
+    debt: Possession = put_item(
+        turn, Item(turn.new_id(), order.holder, name, detail=loan, secret=order.secret)
+    )
     deliver(turn, order, paid, lien=debt.id)
     if collateral:
-        turn.put(replace(collateral, lien=debt.id))
+        turn.draft.put(replace(collateral, lien=debt.id))
     turn.card.conclude(f"Approved, with {paid} Wealth put down", success=True)

@@ -7,6 +7,7 @@ from vttbridge.model.downtime import DAY
 from vttbridge.model.draft import insiders
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import Input, Name, OwnCharacterId
+from vttbridge.model.inventory import check_room, put_item
 from vttbridge.model.shopping import Order, Secret, buyer_of, deliver, helpers_of
 from vttbridge.model.wealth_check import (
     Swing,
@@ -31,7 +32,7 @@ from vttbridge.systems.stardrive.sheet import Dc, Licence, Options, Play, Price
 
 def _licensed(turn: Play, character: Character, rating: Rating) -> bool:
     """Whether the character may lawfully own goods of this rating."""
-    return any(item.detail == Licence(rating) for item in turn.usable_items(character))
+    return any(item.detail == Licence(rating) for item in turn.actor.usable_items(character))
 
 
 def need_licence(turn: Play, character: Character, name: str, price: Price) -> None:
@@ -119,7 +120,7 @@ class BuyLicence(Act, frozen=True):
         if _licensed(turn, buyer, self.rating):
             turn.forbid("already_held", f"{buyer.name} is already licensed for those goods.")
         credit_restrictions(turn, self.rating, "licence_dc", "days")
-        turn.check_room(buyer.id)
+        check_room(turn, buyer.id)
         if self.rating in ("military", "illegal"):
             turn.need_approval(f"Few people are granted a licence for {self.rating} goods.")
         purse, sheet = purse_of(turn, buyer), turn.sheet(buyer)
@@ -136,7 +137,7 @@ class BuyLicence(Act, frozen=True):
         spend_time(turn, buyer, wait)
         turn.card.created = item_id = turn.new_id()
         licence = Licence(self.rating)
-        turn.put_item(Item(item_id, buyer.id, name, detail=licence, paid=paid, secret=self.secret))
+        put_item(turn, Item(item_id, buyer.id, name, detail=licence, paid=paid, secret=self.secret))
         turn.card.conclude(with_cost("Granted", paid), success=True)
 
 
@@ -159,7 +160,7 @@ class OnHand(Act, frozen=True):
             turn.forbid("too_dear", message, public=True)
         if sheet.outfitting:
             turn.forbid("outfitting", "Objects turn up on hand only during an adventure.")
-        turn.check_room(seeker.id)
+        check_room(turn, seeker.id)
         turn.ask_gm(f"The GM decides whether {self.name} (DC {self.dc}) could be on hand.")
         modifier = turn.card.modifier
         bonus = modifier("Wealth", sheet.wealth) + modifier("On hand", -10) + turn.ruled()

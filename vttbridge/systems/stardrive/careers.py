@@ -95,7 +95,7 @@ class RollCharacter(NewCharacter, frozen=True):
 
 
 def end_outfitting(turn: Play) -> int:
-    outfitting = [c for c in turn.all(Character) if turn.sheet(c).outfitting]
+    outfitting = [c for c in turn.draft.all(Character) if turn.sheet(c).outfitting]
     for character in outfitting:
         turn.set_sheet(character, replace(turn.sheet(character), outfitting=False))
         turn.card.note(f"{character.name} has finished outfitting.", character)
@@ -126,8 +126,10 @@ class LevelUp(Act, frozen=True):
     ] = None
 
     def perform(self, turn: Play) -> None:
-        named = [turn.find(Character, character) for character in dict.fromkeys(self.characters)]
-        party = named or [c for c in turn.all(Character) if c.visibility != "gm"]
+        named = [
+            turn.actor.find(Character, character) for character in dict.fromkeys(self.characters)
+        ]
+        party = named or [c for c in turn.draft.all(Character) if c.visibility != "gm"]
         rising = [c for c in party if self.level is None or turn.sheet(c).level < self.level]
         if not rising:
             raise RefusedError("nobody", "There is nobody to give that level to.")

@@ -11,6 +11,7 @@ from vttbridge.model.commands import Act, Command
 from vttbridge.model.downtime import QUARTER
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import CharacterId, Input, OwnCharacterId
+from vttbridge.model.inventory import check_pledge, item_of, put_item
 from vttbridge.model.wealth_check import Take, with_cost
 from vttbridge.systems.stardrive.attempt import Attempt, Helper, enlist
 from vttbridge.systems.stardrive.cash import dc_to_pay, dollars_text
@@ -32,7 +33,7 @@ def loan_summary(loan: Loan) -> str:
 
 
 def bring_payments_due(turn: Play, since: int) -> None:
-    for item in turn.items():
+    for item in turn.actor.items():
         if not isinstance(loan := item.detail, Loan):
             continue
         # A loan that the GM entered has no date: the clock has stood at `since` ever since.
@@ -40,9 +41,9 @@ def bring_payments_due(turn: Play, since: int) -> None:
         quarters = max(0, (turn.clock.hour - next_due) // QUARTER + 1)
         due = min(loan.due + quarters, loan.payments_left)
         later = replace(loan, due=due, next_due=next_due + quarters * QUARTER)
-        summary = turn.put_item(replace(item, detail=later)).summary
+        summary = put_item(turn, replace(item, detail=later)).summary
         if quarters and due > 0:
-            turn.card.private_note(f"{item.name}: {summary}.", turn.audience_of(item))
+            turn.card.private_note(f"{item.name}: {summary}.", turn.draft.audience_of(item))
 
 
 def _loan_in(item: Possession) -> Loan:
@@ -53,17 +54,17 @@ def _loan_in(item: Possession) -> Loan:
 
 def check_unpledged(turn: Play, item: Possession) -> None:
     """A loan can name its own collateral, which then has no lien."""
-    for debt in turn.all(Item):
+    for debt in turn.draft.all(Item):
         if isinstance(debt.detail, Loan) and debt.detail.pledged == item.id:
-            turn.check_pledge(item, debt)
+            check_pledge(turn, item, debt)
 
 
 def _seize_collateral(turn: Play, debt: Possession) -> None:
     pledged = _loan_in(debt).pledged
-    for item in turn.items():
+    for item in turn.actor.items():
         if item.lien == debt.id or item.id == pledged:
-            turn.remove(item)
-            turn.card.private_note(f"The bank seizes {item.name}.", turn.audience_of(item))
+            turn.draft.remove(item)
+            turn.card.private_note(f"The bank seizes {item.name}.", turn.draft.audience_of(item))
 
 
 class PayLoan(Act, frozen=True):
@@ -82,7 +83,7 @@ class PayLoan(Act, frozen=True):
 
     def perform(self, turn: Play) -> None:
         payer = turn.own_character(self.character)
-        debt = turn.item_of(payer, self.loan)
+        debt = item_of(turn, payer, self.loan)
         loan = _loan_in(debt)
         turn.card.about(payer, f"{payer.name} pays towards {debt.name}")
         after = self._paid(loan)
@@ -106,9 +107,9 @@ class PayLoan(Act, frozen=True):
         paid = purse.pay(turn, dc)
         if after.owed > 0:
             after = replace(after, due=min(after.due, after.payments_left))
-            turn.card.note(f"{turn.put_item(replace(debt, detail=after)).summary}.")
+            turn.card.note(f"{put_item(turn, replace(debt, detail=after)).summary}.")
         else:
-            turn.remove(debt)
+            turn.draft.remove(debt)
         turn.card.conclude(with_cost("Paid" if after.owed > 0 else "Paid off", paid), success=True)
 
     def _paid(self, loan: Loan) -> Loan:
@@ -137,22 +138,22 @@ class DeclareDefault(Command, frozen=True):
     ] = ()
 
     def perform(self, turn: Play) -> None:
-        debt: Possession = turn.find(Item, self.loan)
+        debt: Possession = turn.actor.find(Item, self.loan)
         loan = _loan_in(debt)
-        borrower = turn.get(
+        borrower = turn.draft.get(
             Character, loan.signed_by or "" if debt.holder == PARTY else debt.holder
         )
-        debtors = [turn.find(Character, debtor) for debtor in dict.fromkeys(self.debtors)]
+        debtors = [turn.actor.find(Character, debtor) for debtor in dict.fromkeys(self.debtors)]
         if not debtors:
             if borrower is None:
                 raise RefusedError("bad_request", "Name those who answer for the party's loan.")
             debtors = [borrower]
-        turn.card.show(f"Default on {debt.name}", turn.audience_of(debt))
+        turn.card.show(f"Default on {debt.name}", turn.draft.audience_of(debt))
         for debtor in debtors:
             sheet = turn.sheet(debtor)
             turn.set_sheet(debtor, replace(sheet, defaults=sheet.defaults + 1))
             turn.card.note(f"{debtor.name} has −10 on later Credit checks.", debtor)
-        turn.remove(debt)
+        turn.draft.remove(debt)
         if self.seize:
             _seize_collateral(turn, debt)
         turn.card.conclude(f"{dollars_text(loan.owed)} left unpaid")

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Character
+from vttbridge.model.inventory import item_of, put_item
 from vttbridge.model.wealth_check import GapRow, Swing, swing_for
 from vttbridge.systems.stardrive.cash import cash_of
 from vttbridge.systems.stardrive.rules import Rules
@@ -32,7 +33,7 @@ class Purse(Struct, frozen=True):
         after = max(0, self.bonus + amount)
         if after != self.bonus:
             if self.stick:
-                turn.put_item(replace(self.stick, balance=after))
+                put_item(turn, replace(self.stick, balance=after))
             else:
                 turn.set_sheet(self.owner, replace(turn.sheet(self.owner), wealth=after))
         return abs(after - self.bonus)
@@ -45,7 +46,7 @@ class Purse(Struct, frozen=True):
 
 
 def stick_of(turn: Play, owner: Character, stick_id: str) -> Possession:
-    item = turn.item_of(owner, stick_id)
+    item = item_of(turn, owner, stick_id)
     if not isinstance(item.detail, Stick):
         raise RefusedError("bad_request", f"{item.name} is not a cred stick.")
     return item

@@ -6,6 +6,7 @@ from typing import Annotated
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
 from vttbridge.model.fields import Input, ItemId, Name, OwnCharacterId
+from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.model.wealth_check import Adjustment, approve_gain, with_gain
 from vttbridge.systems.stardrive.attempt import need_time, spend_time
 from vttbridge.systems.stardrive.buying import need_licence
@@ -31,13 +32,13 @@ class Sell(Act, frozen=True):
 
     def perform(self, turn: Play) -> None:
         seller = turn.own_character(self.character)
-        item = turn.item_of(seller, self.item)
+        item = item_of(turn, seller, self.item)
         turn.card.about(seller, f"{seller.name} sells {item.name}")
         if item.detail is not None:
             raise RefusedError("not_for_sale", "Licences, cred sticks and loans cannot be sold.")
         if item.price is None:
             raise RefusedError("no_price", f"The GM must give {item.name} a purchase DC first.")
-        turn.check_disposable(item)
+        check_disposable(turn, item)
         check_unpledged(turn, item)
         if self.black_market:
             turn.ask_gm("A sale on the black market needs a buyer.")
@@ -55,7 +56,7 @@ class Sell(Act, frozen=True):
         if gain and purse.stick:
             turn.need_approval("It would go into a cred stick.")
         spend_time(turn, seller, hours)
-        turn.remove(item)
+        turn.draft.remove(item)
         turn.card.conclude(with_gain("Sold", purse.receive(turn, value)), success=True)
 
     def _value(self, turn: Play, price: Price) -> int:

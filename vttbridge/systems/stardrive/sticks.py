@@ -5,6 +5,7 @@ from typing import Annotated
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Item
 from vttbridge.model.fields import Input, Name, OwnCharacterId
+from vttbridge.model.inventory import check_disposable, check_room, put_item
 from vttbridge.model.shopping import Secret
 from vttbridge.model.wealth_check import approve_gain, with_cost, with_gain
 from vttbridge.systems.stardrive.purse import purse_of, stick_of, swing
@@ -24,7 +25,7 @@ class IssueStick(Act, frozen=True):
     def perform(self, turn: Play) -> None:
         buyer = turn.own_character(self.character)
         turn.card.about(buyer, f"{buyer.name} buys a +{self.bonus} cred stick", secret=self.secret)
-        turn.check_room(buyer.id)
+        check_room(turn, buyer.id)
         purse, dc = purse_of(turn, buyer), self.bonus + _DC_OVER_BONUS
         if purse.bonus == 0:
             turn.forbid("broke", f"{buyer.name} has no Wealth to put on a cred stick.", public=True)
@@ -41,7 +42,8 @@ class IssueStick(Act, frozen=True):
         turn.card.note(f"It costs what a purchase of DC {dc} does.")
         paid = purse.pay(turn, dc)
         turn.card.created = item_id = turn.new_id()
-        turn.put_item(
+        put_item(
+            turn,
             Item(
                 item_id,
                 buyer.id,
@@ -50,7 +52,7 @@ class IssueStick(Act, frozen=True):
                 paid=paid,
                 balance=self.bonus,
                 secret=self.secret,
-            )
+            ),
         )
         turn.card.conclude(with_cost("Issued", paid), success=True)
 
@@ -66,7 +68,7 @@ class DepositStick(Act, frozen=True):
         stick = stick_of(turn, owner, self.stick)
         purse, value = purse_of(turn, owner), stick.balance or 0
         turn.card.about(owner, f"{owner.name} deposits a +{value} cred stick")
-        turn.check_disposable(stick)
+        check_disposable(turn, stick)
         approve_gain(turn, stick, swing(value, purse.bonus))
-        turn.remove(stick)
+        turn.draft.remove(stick)
         turn.card.conclude(with_gain("Deposited", purse.receive(turn, value)), success=True)

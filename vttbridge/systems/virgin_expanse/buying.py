@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Character, Item
+from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.model.shopping import Order, buyer_of, deliver
 from vttbridge.systems.virgin_expanse import prices
 from vttbridge.systems.virgin_expanse.dice import commerce_roll, credit_dice, wealth_test
@@ -32,13 +33,13 @@ def _check_open(turn: ExpanseTurn, buyer: Character) -> None:
 def _deal(turn: ExpanseTurn, buyer: Character, order: Order[Price], hulk_id: str | None) -> Deal:
     sp, secret = order.price.hull_sp, order.secret
     if hulk_id:
-        hulk = turn.item_of(buyer, hulk_id)
+        hulk = item_of(turn, buyer, hulk_id)
         if not sp or not isinstance(hulk.detail, Hulk):
             raise RefusedError("bad_request", "Only a hulk can be rebuilt, and only into a hull.")
         if hulk.detail.sp != sp:
             message = f"{hulk.name} is a hulk of {hulk.detail.sp} SP, not {sp}."
             turn.forbid("wrong_hulk", message, public=True)
-        turn.check_disposable(hulk)
+        check_disposable(turn, hulk)
         secret = secret or hulk.secret
     loss = prices.hull_terms(sp, rebuilt=bool(hulk_id))[1] if sp else 0
     return Deal(order, loss, hulk_id, secret)
@@ -70,7 +71,7 @@ def complete(turn: ExpanseTurn, buyer: Character, deal: Deal, burn: int = 0) -> 
         ),
     )
     if deal.hulk:
-        turn.remove(turn.stored(Item, deal.hulk))
+        turn.draft.remove(turn.draft.stored(Item, deal.hulk))
     deliver(turn, deal.order, paid, detail=Asset(rebuilt=True) if deal.hulk else None)
     return paid
 

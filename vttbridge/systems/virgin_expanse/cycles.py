@@ -22,14 +22,14 @@ from vttbridge.systems.virgin_expanse.upkeep import lapse
 
 def _settle_choices(turn: ExpanseTurn) -> None:
     for pending in turn.choices():
-        turn.remove(pending)
+        turn.draft.remove(pending)
         if isinstance(pending.choice, MissedUpkeep):
             lapse(turn, pending.choice.item)
         elif isinstance(pending.choice, Mishap):
-            character = turn.stored(Character, pending.character or "")
+            character = turn.draft.stored(Character, pending.character or "")
             lose_wealth(turn, character, 1)
             text = f"A mishap costs {character.name} 1 Wealth."
-            turn.card.private_note(text, turn.audience_of(pending))
+            turn.card.private_note(text, turn.draft.audience_of(pending))
 
 
 def take_back(sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
@@ -61,10 +61,10 @@ class NewCycle(Act, frozen=True):
             )
         turn.card.show(f"Cycle {clock.period + 1} begins", EVERYONE)
         _settle_choices(turn)
-        for character in turn.all(Character):
+        for character in turn.draft.all(Character):
             old = turn.sheet(character)
             discreet = old.discreet and old.next_strain > 0
             fresh = Sheet(old.wealth, old.commerce, strain=old.next_strain, discreet=discreet)
             turn.set_sheet(character, replace(fresh, cycle=clock.period + 1))
-        turn.put(replace(clock, period=clock.period + 1, phase=""))
+        turn.draft.put(replace(clock, period=clock.period + 1, phase=""))
         turn.card.conclude("Purchasing reopens")

@@ -39,14 +39,14 @@ def reopen(turn: ExpanseTurn, character: Character) -> None:
 
 
 def _take(turn: ExpanseTurn, pending: str, verb: str) -> tuple[Character, Miss]:
-    if isinstance(turn.find(Pending, pending).choice, MissedUpkeep):
+    if isinstance(turn.actor.find(Pending, pending).choice, MissedUpkeep):
         character, upkeep = turn.take_choice(pending, MissedUpkeep)
-        item = turn.get(Item, upkeep.item)
-        known = item is not None and turn.sees(item)
+        item = turn.draft.get(Item, upkeep.item)
+        known = item is not None and turn.actor.sees(item)
         name = item.name if item and known else "an asset"
         turn.card.about(character, f"{character.name} {verb} {name}", secret=upkeep.secret)
         if item and known:
-            turn.card.restrict(turn.audience_of(item))
+            turn.card.restrict(turn.draft.audience_of(item))
         return character, upkeep
     character, miss = turn.take_choice(pending, MissedDeal)
     title = f"{character.name} {verb} {miss.deal.order.name}"
@@ -57,14 +57,14 @@ def _take(turn: ExpanseTurn, pending: str, verb: str) -> tuple[Character, Miss]:
 def _rescue(turn: ExpanseTurn, character: Character, miss: Miss, burn: int) -> str:
     """Turn the miss into a plain success, and say what that achieved."""
     if isinstance(miss, MissedUpkeep):
-        if turn.get(Item, miss.item) is None:
+        if turn.draft.get(Item, miss.item) is None:
             raise RefusedError("not_found", "That asset is gone, so there is nothing to keep.")
         check_means(turn, character, burn)
         lose_wealth(turn, character, burn)
         return with_loss("Kept", burn)
     deal = miss.deal
     if deal.hulk:
-        hulk = turn.get(Item, deal.hulk)
+        hulk = turn.draft.get(Item, deal.hulk)
         if hulk is None or hulk.holder not in (character.id, PARTY):
             raise RefusedError("not_found", f"{character.name} no longer has the hulk.")
     check_deliverable(turn, deal.order)
@@ -145,8 +145,8 @@ class ReopenPurchasing(Command, frozen=True):
     )
 
     def perform(self, turn: ExpanseTurn) -> None:
-        only = turn.find(Character, self.character) if self.character else None
-        for character in [only] if only else turn.all(Character):
+        only = turn.actor.find(Character, self.character) if self.character else None
+        for character in [only] if only else turn.draft.all(Character):
             reopen(turn, character)
         title = f"Purchasing reopens for {only.name if only else 'everyone'}"
         turn.card.about(only, title, secret=only is not None)

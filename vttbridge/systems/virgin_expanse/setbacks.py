@@ -63,6 +63,6 @@ def close_missed_deals(turn: ExpanseTurn, character: Character | None = None) ->
     """End the chance to rescue one character's failed Acquisitions, or everyone's."""
     for pending in turn.choices(character):
         if isinstance(pending.choice, MissedDeal):
-            turn.remove(pending)
+            turn.draft.remove(pending)
             text = f"The failed test for {pending.choice.deal.order.name} can no longer be rescued."
-            turn.card.private_note(text, turn.audience_of(pending))
+            turn.card.private_note(text, turn.draft.audience_of(pending))

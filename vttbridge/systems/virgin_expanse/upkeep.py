@@ -10,6 +10,7 @@ from vttbridge.model.commands import Act, Command
 from vttbridge.model.draft import insiders, onlookers, secrecy
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import CharacterId, Input, ItemId, Role
+from vttbridge.model.inventory import put_item
 from vttbridge.systems.virgin_expanse import prices
 from vttbridge.systems.virgin_expanse.dice import Reading, credit_dice, wealth_test
 from vttbridge.systems.virgin_expanse.setbacks import bring_mishap, close_missed_deals, offer_rescue
@@ -37,19 +38,21 @@ def standing(item: Holding) -> Asset:
 
 
 def _set_status(turn: ExpanseTurn, item: Holding, status: UpkeepStatus) -> None:
-    turn.put_item(replace(item, detail=replace(standing(item), upkeep=status)))
+    put_item(turn, replace(item, detail=replace(standing(item), upkeep=status)))
 
 
 def lapse(turn: ExpanseTurn, item_id: str) -> None:
     """Take an asset out of service, unless it has gone or been exempted since its test."""
-    item = turn.get(Item, item_id)
+    item = turn.draft.get(Item, item_id)
     if item and standing(item).upkeep == "due":
         _set_status(turn, item, "lapsed")
-        turn.card.private_note(f"{item.name} lapses.", turn.audience_of(item))
+        turn.card.private_note(f"{item.name} lapses.", turn.draft.audience_of(item))
 
 
 def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:
-    return [item for item in turn.items(holder) if item.price and standing(item).upkeep == "due"]
+    return [
+        item for item in turn.actor.items(holder) if item.price and standing(item).upkeep == "due"
+    ]
 
 
 def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool:
@@ -64,7 +67,7 @@ def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool
         ("Strain", -sheet.strain),
     ]
     target = sum(value for _, value in parts) + turn.ruled()
-    audience = narrowed(turn.audience_of(item), onlookers(payer))
+    audience = narrowed(turn.draft.audience_of(item), onlookers(payer))
     reading = wealth_test(turn, payer, f"{payer.name}'s upkeep of {item.name}", target, audience)
     result = "kept" if reading.passed else "not kept up"
     turn.card.private_note(f"{payer.name}'s {item.name}: {result}.", audience)
@@ -106,13 +109,13 @@ class RunUpkeep(Act, frozen=True):
     def perform(self, turn: ExpanseTurn) -> None:
         if turn.clock.phase == LOGISTICS:
             raise RefusedError("wrong_phase", "This cycle's upkeep is done. Start a new cycle.")
-        assets = {character.id: _due(turn, character.id) for character in turn.all(Character)}
+        assets = {character.id: _due(turn, character.id) for character in turn.draft.all(Character)}
         if shared := _due(turn, PARTY):
             if not self.party_payer and len(assets) != 1:
                 raise RefusedError("bad_request", "Choose who keeps up the party's assets.")
-            assets[turn.find(Character, self.party_payer or next(iter(assets))).id] += shared
+            assets[turn.actor.find(Character, self.party_payer or next(iter(assets))).id] += shared
         at_most(MOST_TESTS, sum(map(len, assets.values())), "upkeep tests a cycle, so exempt some")
-        turn.put(replace(turn.clock, phase=LOGISTICS))
+        turn.draft.put(replace(turn.clock, phase=LOGISTICS))
         turn.card.show("The Logistics Phase", EVERYONE)
         turn.card.note("The upkeep numbers are vttbridge's own, not the game's.", mark="ours")
         credit_dice(turn)
@@ -120,7 +123,7 @@ class RunUpkeep(Act, frozen=True):
         # Goods rescued after this would skip the cycle's upkeep.
         close_missed_deals(turn)
         for payer, held in assets.items():
-            _keep_up(turn, turn.stored(Character, payer), held)
+            _keep_up(turn, turn.draft.stored(Character, payer), held)
         turn.card.conclude("Upkeep is rolled")
 
 
@@ -131,10 +134,10 @@ class SetUpkeep(Command, frozen=True):
     upkeep: UpkeepStatus
 
     def perform(self, turn: ExpanseTurn) -> None:
-        item = turn.find(Item, self.item)
+        item = turn.actor.find(Item, self.item)
         if item.price is None or isinstance(item.detail, Hulk):
             raise RefusedError("bad_request", "Hulks and things with no price have no upkeep.")
-        turn.card.about(turn.get(Character, item.holder), f"Upkeep of {item.name}")
-        turn.card.restrict(turn.audience_of(item))
+        turn.card.about(turn.draft.get(Character, item.holder), f"Upkeep of {item.name}")
+        turn.card.restrict(turn.draft.audience_of(item))
         _set_status(turn, item, self.upkeep)
         turn.card.conclude(self.upkeep.capitalize())

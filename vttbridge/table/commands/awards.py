@@ -10,6 +10,7 @@ from vttbridge.model.audience import Audience, covers, narrowed, widened
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character, Item
 from vttbridge.model.fields import Id, Input, Role, Text
+from vttbridge.model.inventory import put_item
 from vttbridge.model.turn import AnyTurn
 
 
@@ -51,12 +52,14 @@ class Award(Act, frozen=True):
 
 def _pay(turn: AnyTurn, account: str, amount: int) -> tuple[int, Audience]:
     """What the account gains, which is less where a game caps its score, and who can see it."""
-    if character := turn.get(Character, account):
+    if character := turn.draft.get(Character, account):
         turn.set_sheet(character, turn.system.awarded(turn.sheet(character), amount))
-        scores = turn.stored(Character, account).scores
-        return sum(scores.values()) - sum(character.scores.values()), turn.audience_of(character)
-    item = turn.get(Item, account)
+        scores = turn.draft.stored(Character, account).scores
+        return sum(scores.values()) - sum(character.scores.values()), turn.draft.audience_of(
+            character
+        )
+    item = turn.draft.get(Item, account)
     if item is None or item.balance is None:
         raise not_found("character")
-    turn.put_item(replace(item, balance=item.balance + amount))
-    return amount, turn.audience_of(item)
+    put_item(turn, replace(item, balance=item.balance + amount))
+    return amount, turn.draft.audience_of(item)

@@ -10,6 +10,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.downtime import DAY, hours_text
 from vttbridge.model.entities import Character, Dossier
 from vttbridge.model.fields import Input, Name, RulesT
+from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
@@ -25,7 +26,7 @@ _CENTURY = 100 * 360 * DAY
 
 def reword_conditions(turn: AnyTurn) -> None:
     """Conditions are worded from the house rules."""
-    for character in turn.all(Character):
+    for character in turn.draft.all(Character):
         turn.set_sheet(character, turn.sheet(character))
 
 
@@ -41,10 +42,10 @@ class Configure(Command, Generic[RulesT], frozen=True):
     rules: Annotated[RulesT | UnsetType, Input("House rules")] = UNSET
     expected: Annotated[ExpectedSettings[RulesT] | None, EXPECTED] = None
 
-    def perform(self, turn: AnyTurn) -> None:
+    def perform(self, turn: TableTurn) -> None:
         old = turn.campaign
         new = edited(old, self)
-        turn.put(new)
+        turn.draft.put(new)
         if new.rules != old.rules:
             reword_conditions(turn)
         turn.card.show("The table's settings change", EVERYONE)
@@ -60,11 +61,11 @@ class AdvanceClock(Command, frozen=True):
         Input("Hours each may now spend shopping", "Leave it empty for no limit."),
     ] = None
 
-    def perform(self, turn: AnyTurn) -> None:
+    def perform(self, turn: TableTurn) -> None:
         since = turn.clock.hour
-        turn.put(replace(turn.clock, hour=since + self.hours, downtime=self.downtime))
-        for dossier in turn.all(Dossier):
-            turn.put(replace(dossier, hours=0))
+        turn.draft.put(replace(turn.clock, hour=since + self.hours, downtime=self.downtime))
+        for dossier in turn.draft.all(Dossier):
+            turn.draft.put(replace(dossier, hours=0))
         day, hour = divmod(turn.clock.hour, DAY)
         turn.card.show("Time passes", EVERYONE)
         turn.card.hours = self.hours

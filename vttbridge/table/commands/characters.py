@@ -11,7 +11,7 @@ from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character, Pending
 from vttbridge.model.fields import CharacterId, Input, Name, OwnCharacterId, Role, SheetT, Text
 from vttbridge.model.joining import NewCharacter, Owners, SeenBy, checked_owners, new_character
-from vttbridge.model.turn import AnyTurn
+from vttbridge.model.system import TableTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
 
@@ -20,10 +20,10 @@ class AddCharacter(NewCharacter, Generic[SheetT], frozen=True):
 
     sheet: Annotated[SheetT, Input("Sheet")]
 
-    def perform(self, turn: AnyTurn) -> None:
+    def perform(self, turn: TableTurn) -> None:
         character = new_character(turn, self)
         turn.set_sheet(character, self.sheet)
-        scores = turn.stored(Character, character.id).scores
+        scores = turn.draft.stored(Character, character.id).scores
         figures = ", ".join(f"{turn.system.scores[field]} {n}" for field, n in scores.items())
         turn.ask_gm(f"The figures on its sheet ({figures}) are the player's own.")
         turn.card.conclude(figures)
@@ -43,16 +43,16 @@ class EditCharacter(Command, frozen=True):
     visibility: SeenBy | UnsetType = UNSET
     expected: Annotated[ExpectedCharacter | None, EXPECTED] = None
 
-    def perform(self, turn: AnyTurn) -> None:
+    def perform(self, turn: TableTurn) -> None:
         old = turn.own_character(self.character)
         owners = old.owners if self.owners is UNSET else checked_owners(turn, self.owners)
         new = replace(edited(old, self), owners=owners)
-        if not turn.by_gm and (new.owners != old.owners or new.visibility == "gm"):
+        if not turn.actor.is_gm and (new.owners != old.owners or new.visibility == "gm"):
             raise RefusedError("forbidden", "Only the GM decides who plays a character.")
-        turn.put(new)
-        for pending in turn.all(Pending) if insiders(new) != insiders(old) else ():
+        turn.draft.put(new)
+        for pending in turn.draft.all(Pending) if insiders(new) != insiders(old) else ():
             if pending.character == new.id and pending.seat not in (None, *insiders(new)):
-                turn.remove(pending)
+                turn.draft.remove(pending)
         turn.card.about(new, f"{new.name} is updated")
         turn.card.conclude(f"Changed: {differences(old, new)}")
 
@@ -67,8 +67,8 @@ class EditSheet(Command, Generic[SheetT], frozen=True):
     ] = None
     reason: Annotated[Text, Input("Reason")] = ""
 
-    def perform(self, turn: AnyTurn) -> None:
-        character = turn.find(Character, self.character)
+    def perform(self, turn: TableTurn) -> None:
+        character = turn.actor.find(Character, self.character)
         old = turn.sheet(character)
         if self.expected not in (None, old):
             raise RefusedError("stale", f"{character.name}'s sheet changed while you edited it.")
@@ -86,16 +86,16 @@ class RemoveCharacter(Command, frozen=True):
 
     character: CharacterId
 
-    def perform(self, turn: AnyTurn) -> None:
-        character = turn.find(Character, self.character)
+    def perform(self, turn: TableTurn) -> None:
+        character = turn.actor.find(Character, self.character)
         turn.card.about(character, f"{character.name} leaves the table")
-        for pending in turn.all(Pending):
+        for pending in turn.draft.all(Pending):
             if character.id in (pending.character, *pending.waiting, *pending.consented):
-                turn.remove(pending)
+                turn.draft.remove(pending)
                 if pending.stage == "choice":
                     turn.system.dismissed(turn, pending)
-        for entity in (*turn.items(character.id), turn.dossier(character), character):
-            turn.remove(entity)
+        for entity in (*turn.actor.items(character.id), turn.dossier(character), character):
+            turn.draft.remove(entity)
 
 
 class AllowRetries(Command, frozen=True):
@@ -103,9 +103,9 @@ class AllowRetries(Command, frozen=True):
 
     character: CharacterId
 
-    def perform(self, turn: AnyTurn) -> None:
-        character = turn.find(Character, self.character)
+    def perform(self, turn: TableTurn) -> None:
+        character = turn.actor.find(Character, self.character)
         dossier = turn.dossier(character)
-        turn.put(replace(dossier, retries=dict.fromkeys(dossier.retries, 0)))
+        turn.draft.put(replace(dossier, retries=dict.fromkeys(dossier.retries, 0)))
         turn.card.about(character, f"{character.name} may try again", secret=True)
         turn.system.retries_allowed(turn, character)

@@ -18,7 +18,8 @@ from vttbridge.model.fields import (
     PriceT,
     Text,
 )
-from vttbridge.model.turn import AnyTurn
+from vttbridge.model.inventory import check_disposable, check_room, item_of, put_item
+from vttbridge.model.system import TableTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
 Paid = Annotated[int, Input("What it cost", ge=0, le=10**12)]
@@ -29,23 +30,23 @@ Stolen = Annotated[bool, Input("Stolen")]
 Borrowed = Annotated[bool, Input("Issued or borrowed")]
 
 
-def _holder(turn: AnyTurn, holder: str) -> Character | None:
-    return None if holder == PARTY else turn.find(Character, holder)
+def _holder(turn: TableTurn, holder: str) -> Character | None:
+    return None if holder == PARTY else turn.actor.find(Character, holder)
 
 
-def _announce(turn: AnyTurn, item: Item[Any, Any], title: str) -> None:
+def _announce(turn: TableTurn, item: Item[Any, Any], title: str) -> None:
     """`title` has a place for the holder and then one for the item."""
     holder = _holder(turn, item.holder)
     turn.card.about(holder, title.format(holder.name if holder else "the party", item.name))
-    turn.card.restrict(turn.audience_of(item))
+    turn.card.restrict(turn.draft.audience_of(item))
 
 
-def _store(turn: AnyTurn, item: Item[Any, Any]) -> Item[Any, Any]:
+def _store(turn: TableTurn, item: Item[Any, Any]) -> Item[Any, Any]:
     if item.lien == item.id:
         raise RefusedError("bad_request", f"{item.name} cannot secure itself.")
-    if item.lien and item.lien != getattr(turn.get(Item, item.id), "lien", None):
-        turn.find(Item, item.lien)
-    return turn.put_item(item)
+    if item.lien and item.lien != getattr(turn.draft.get(Item, item.id), "lien", None):
+        turn.actor.find(Item, item.lien)
+    return put_item(turn, item)
 
 
 class GiveItem(Command, Generic[PriceT, DetailT], frozen=True):
@@ -63,8 +64,8 @@ class GiveItem(Command, Generic[PriceT, DetailT], frozen=True):
     borrowed: Borrowed = False
     note: Text = ""
 
-    def perform(self, turn: AnyTurn) -> None:
-        turn.check_room(self.holder)
+    def perform(self, turn: TableTurn) -> None:
+        check_room(turn, self.holder)
         turn.card.created = item_id = turn.new_id()
         given = {name: getattr(self, name) for name in self.__struct_fields__ if name != "id"}
         item = _store(turn, Item(item_id, **given))
@@ -96,11 +97,11 @@ class EditItem(Command, Generic[PriceT, DetailT], frozen=True):
     note: Text | UnsetType = UNSET
     expected: Annotated[ExpectedItem[PriceT, DetailT] | None, EXPECTED] = None
 
-    def perform(self, turn: AnyTurn) -> None:
-        old = turn.find(Item, self.item)
+    def perform(self, turn: TableTurn) -> None:
+        old = turn.actor.find(Item, self.item)
         new = edited(old, self)
         if new.holder != old.holder:
-            turn.check_room(new.holder)
+            check_room(turn, new.holder)
         _announce(turn, _store(turn, new), "The GM edits {}'s {}")
         turn.card.conclude(f"Changed: {differences(old, new)}")
 
@@ -110,10 +111,10 @@ class RemoveItem(Command, frozen=True):
 
     item: ItemId
 
-    def perform(self, turn: AnyTurn) -> None:
-        item = turn.find(Item, self.item)
+    def perform(self, turn: TableTurn) -> None:
+        item = turn.actor.find(Item, self.item)
         _announce(turn, item, "The GM removes {}'s {}")
-        turn.remove(item)
+        turn.draft.remove(item)
 
 
 class TransferItem(Act, frozen=True):
@@ -123,17 +124,17 @@ class TransferItem(Act, frozen=True):
     item: ItemId
     to: Annotated[HolderId, Input("To")]
 
-    def perform(self, turn: AnyTurn) -> None:
+    def perform(self, turn: TableTurn) -> None:
         giver = turn.own_character(self.character)
-        item, receiver = turn.item_of(giver, self.item), _holder(turn, self.to)
+        item, receiver = item_of(turn, giver, self.item), _holder(turn, self.to)
         if item.holder == self.to:
             raise RefusedError("bad_request", f"{item.name} is there already.")
         to = receiver.name if receiver else "the party"
         turn.card.about(giver, f"{giver.name} hands {item.name} to {to}")
         if receiver:
-            turn.card.restrict(turn.audience_of(receiver))
-        turn.check_room(self.to)
-        turn.check_disposable(item)
+            turn.card.restrict(turn.draft.audience_of(receiver))
+        check_room(turn, self.to)
+        check_disposable(turn, item)
         turn.system.transferred(turn, item, receiver)
         turn.need_approval("An item changes hands.")
-        turn.put_item(replace(item, holder=self.to, secret=item.secret and receiver is not None))
+        put_item(turn, replace(item, holder=self.to, secret=item.secret and receiver is not None))

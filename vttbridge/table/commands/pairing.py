@@ -21,8 +21,8 @@ class PairCode(IssuesLink, frozen=True):
     seat: SeatId | None = None
 
     def perform(self, turn: AnyTurn) -> None:
-        seat = turn.find(Seat, self.seat or turn.seat.id)
-        if not turn.by_gm and seat.id != turn.seat.id:
+        seat = turn.actor.find(Seat, self.seat or turn.actor.seat.id)
+        if not turn.actor.is_gm and seat.id != turn.actor.seat.id:
             raise RefusedError("forbidden", "You can only pair your own seat.")
         add_key(turn, seat, turn.context.token_hash, turn.context.now + CODE_MINUTES * 60_000)
         turn.card.show(f"A pairing code for {seat.name}", (seat.id,))
@@ -35,11 +35,11 @@ class Redeem(Command, frozen=True):
     code_hash: str
 
     def perform(self, turn: AnyTurn) -> None:
-        code = turn.get(Key, self.code_hash)
+        code = turn.draft.get(Key, self.code_hash)
         if code is None or (code.expires or 0) < turn.context.now:
             raise RefusedError(BAD_CODE.code, BAD_CODE.message)
-        seat = turn.stored(Seat, code.seat)
-        turn.remove(code)
+        seat = turn.draft.stored(Seat, code.seat)
+        turn.draft.remove(code)
         add_key(turn, seat, turn.context.token_hash)
         turn.card.show(f"{seat.name} pairs a browser", (seat.id,))
 
@@ -59,10 +59,12 @@ class Admit(Command, frozen=True):
     def perform(self, turn: AnyTurn) -> None:
         # The server gives a hash only for a live request that this very account made.
         token_hash = turn.context.token_hash
-        if not token_hash or turn.get(Key, token_hash):
+        if not token_hash or turn.draft.get(Key, token_hash):
             raise RefusedError("bad_join", "That request has lapsed, or is someone else's.")
-        known = (s for s in turn.all(Seat) if self.account in s.accounts and s.role == "player")
-        seat = turn.find(Seat, self.seat) if self.seat else next(known, None)
+        known = (
+            s for s in turn.draft.all(Seat) if self.account in s.accounts and s.role == "player"
+        )
+        seat = turn.actor.find(Seat, self.seat) if self.seat else next(known, None)
         if seat is None:
             seat = add_seat(turn, self.name, "player", token_hash, overlay=False)
         elif seat.role == "player":

@@ -9,7 +9,7 @@ from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, OptionsT, OwnCharacterId, PriceT, WareId
 from vttbridge.model.shopping import Secret, Shopping, guard_stock, on_sale, place_order
-from vttbridge.model.turn import AnyTurn
+from vttbridge.model.system import TableTurn
 
 PriceTexts = Annotated[
     tuple[Annotated[str, Input(max_length=200)], ...],
@@ -24,16 +24,16 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
     options: Annotated[OptionsT | None, Input("Options")] = None
     helpers: Annotated[tuple[CharacterId, ...], Input("Helpers", max_length=4)] = ()
 
-    def perform(self, turn: AnyTurn) -> None:
+    def perform(self, turn: TableTurn) -> None:
         order = place_order(turn, self, "tries to buy")
         if self.helpers:
             self._enlist(turn)
             order = replace(order, helpers=self.helpers)
         # If this must wait, it goes ahead only at the price that the buyer saw.
-        turn.command = replace(self, quoted=order.price)
+        turn.approvals.fix_price(order.price)
         turn.system.buy(turn, order, self.options or turn.system.options())
 
-    def _enlist(self, turn: AnyTurn) -> None:
+    def _enlist(self, turn: TableTurn) -> None:
         most = turn.system.max_helpers
         if len(self.helpers) > most:
             allowed = f"At most {most} can help" if most else "Nobody can help"
@@ -41,7 +41,7 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
         if len({self.character, *self.helpers}) <= len(self.helpers):
             raise RefusedError("bad_request", "Each helper must be someone else, named once.")
         for helper in self.helpers:
-            turn.need_consent(turn.find(Character, helper))
+            turn.need_consent(turn.actor.find(Character, helper))
 
 
 class BuyList(Act, Generic[OptionsT], frozen=True):
@@ -54,7 +54,7 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
     quoted: PriceTexts | None = None
     secret: Secret = False
 
-    def perform(self, turn: AnyTurn) -> None:
+    def perform(self, turn: TableTurn) -> None:
         buyer = turn.own_character(self.character)
         lines = [on_sale(turn, ware) for ware in self.wares]
         prices = tuple(turn.system.price_text(price) for _, price in lines)
@@ -62,7 +62,7 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             raise RefusedError("price_changed", "A price on the list has changed.")
         if self.ruling and self.ruling.faces:
             raise RefusedError("bad_ruling", "Enter dice for one purchase at a time.")
-        turn.command = replace(self, quoted=prices)
+        turn.approvals.fix_price(prices)
         for ware, _ in lines:
             guard_stock(turn, ware)
         rank = turn.system.shopping_order(turn, buyer, self.options or turn.system.options())
@@ -75,9 +75,9 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
         turn.card.price = turn.card.created = None
         turn.card.conclude(f"Bought {bought} of {len(lines)}", success=bought == len(lines))
 
-    def _buy_line(self, turn: AnyTurn, ware: str, name: str) -> bool:
+    def _buy_line(self, turn: TableTurn, ware: str, name: str) -> bool:
         card = turn.card
-        writes, hours = dict(turn.writes), card.hours
+        writes, hours = dict(turn.draft.writes), card.hours
         modifiers, rolls, notes = len(card.modifiers), len(card.rolls), len(card.notes)
         line: Shopping[Any] = Shopping(
             id=self.id, character=self.character, ware=ware, secret=self.secret
@@ -87,9 +87,10 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             turn.system.buy(turn, order, self.options or turn.system.options())
         except RefusedError as refused:
             # Refusing the whole list now would take back dice that have fallen.
-            if not turn.drawn:
+            if not turn.dice.drawn:
                 raise
-            turn.writes, card.hours = writes, hours
+            turn.draft.rewind(writes)
+            card.hours = hours
             del card.modifiers[modifiers:], card.notes[notes:]
             card.private_note(f"{name}: Skipped", None)
             # A refusal is for the buyer alone: it may tell of a secret purchase.

@@ -28,7 +28,7 @@ class Roll(Command, frozen=True):
         except dice.DiceError as error:
             raise RefusedError("bad_formula", str(error)) from None
         public = self.visibility == "public"
-        turn.card.show(formula.comment, EVERYONE if public else (turn.seat.id,))
+        turn.card.show(formula.comment, EVERYONE if public else (turn.actor.seat.id,))
         blind = self.visibility == "blind"
         audience = GM_ONLY if blind else None
         if blind:

@@ -28,30 +28,30 @@ def _keys(draft: Draft, seat: Seat) -> list[Key]:
 
 
 def add_seat(turn: AnyTurn, name: str, role: Role, token_hash: str, *, overlay: bool) -> Seat:
-    at_most(limits.SEATS, len(turn.state.all(Seat)) + 1, "seats at a table")
+    at_most(limits.SEATS, len(turn.draft.state.all(Seat)) + 1, "seats at a table")
     seat = Seat(turn.new_id(), name, role, overlay)
-    turn.put(seat)
-    turn.put(Key(token_hash, seat.id))
+    turn.draft.put(seat)
+    turn.draft.put(Key(token_hash, seat.id))
     return seat
 
 
 def add_key(turn: AnyTurn, seat: Seat, token_hash: str, expires: int | None = None) -> None:
     """At the limit, the oldest added key goes. The seat's first link stays."""
-    for key in _keys(turn, seat):
+    for key in _keys(turn.draft, seat):
         if key.expires is not None and key.expires < turn.context.now:
-            turn.remove(key)
-    for key in _keys(turn, seat)[1:][: -(limits.KEYS_PER_SEAT - 2)]:
-        turn.remove(key)
-    turn.put(Key(token_hash, seat.id, expires))
+            turn.draft.remove(key)
+    for key in _keys(turn.draft, seat)[1:][: -(limits.KEYS_PER_SEAT - 2)]:
+        turn.draft.remove(key)
+    turn.draft.put(Key(token_hash, seat.id, expires))
 
 
 def link_account(turn: AnyTurn, seat: Seat, account: str) -> None:
     """An account leads to one seat."""
-    for other in turn.all(Seat):
+    for other in turn.draft.all(Seat):
         accounts = [known for known in other.accounts if known != account]
         if other.id == seat.id:
             accounts.append(account)
-        turn.put(replace(other, accounts=tuple(accounts[-limits.KEYS_PER_SEAT :])))
+        turn.draft.put(replace(other, accounts=tuple(accounts[-limits.KEYS_PER_SEAT :])))
 
 
 def _end_links(draft: Draft, seat: Seat) -> None:
@@ -94,9 +94,9 @@ class Reissue(IssuesLink, frozen=True):
     keep: Annotated[bool, Input("Keep its old links working")] = False
 
     def perform(self, turn: AnyTurn) -> None:
-        seat = turn.find(Seat, self.seat)
+        seat = turn.actor.find(Seat, self.seat)
         if not self.keep:
-            _end_links(turn, seat)
+            _end_links(turn.draft, seat)
         add_key(turn, seat, turn.context.token_hash)
         turn.card.show(f"{seat.name} gets a new link", GM_ONLY)
         turn.card.created = seat.id
@@ -109,11 +109,11 @@ class ReplaceLinks(Command, frozen=True):
     """By seat."""
 
     def perform(self, turn: AnyTurn) -> None:
-        if self.token_hashes.keys() != turn.state.all(Seat).keys():
+        if self.token_hashes.keys() != turn.draft.state.all(Seat).keys():
             raise RefusedError("busy", "The table's seats have just changed. Try again.")
-        for seat in turn.all(Seat):
-            _end_links(turn, seat)
-            turn.put(Key(self.token_hashes[seat.id], seat.id))
+        for seat in turn.draft.all(Seat):
+            _end_links(turn.draft, seat)
+            turn.draft.put(Key(self.token_hashes[seat.id], seat.id))
         turn.card.show("Every seat gets a new link", GM_ONLY)
 
 
@@ -125,10 +125,10 @@ class RenameSeat(Command, frozen=True):
     name: Name
 
     def perform(self, turn: AnyTurn) -> None:
-        seat = turn.find(Seat, self.seat)
-        if not turn.by_gm and seat.id != turn.seat.id:
+        seat = turn.actor.find(Seat, self.seat)
+        if not turn.actor.is_gm and seat.id != turn.actor.seat.id:
             raise RefusedError("forbidden", "You can only rename yourself.")
-        turn.put(replace(seat, name=self.name))
+        turn.draft.put(replace(seat, name=self.name))
         turn.card.show(f"{seat.name} is now {self.name}", EVERYONE)
 
 
@@ -138,8 +138,8 @@ class Revoke(Command, frozen=True):
     seat: SeatId
 
     def perform(self, turn: AnyTurn) -> None:
-        seat = turn.find(Seat, self.seat)
-        if not any(other.role == "gm" and other != seat for other in turn.all(Seat)):
+        seat = turn.actor.find(Seat, self.seat)
+        if not any(other.role == "gm" and other != seat for other in turn.draft.all(Seat)):
             raise RefusedError("last_gm", "A table needs a GM. Make a new link instead.")
-        remove_seat(turn, seat)
+        remove_seat(turn.draft, seat)
         turn.card.show(f"{seat.name}'s seat is revoked", GM_ONLY)

@@ -39,7 +39,9 @@ def _for_gms(turn: AnyTurn, title: str, outcome: str = "") -> None:
 
 def stock(turn: AnyTurn, shop: Shop, listings: Sequence[Listing[Any]]) -> None:
     for new in listings:
-        turn.put(Ware(turn.new_id(), shop.id, new.name, new.price, new.stock, new.hidden, new.note))
+        turn.draft.put(
+            Ware(turn.new_id(), shop.id, new.name, new.price, new.stock, new.hidden, new.note)
+        )
 
 
 class AddShop(Command, frozen=True):
@@ -49,10 +51,10 @@ class AddShop(Command, frozen=True):
     open: Open = True
 
     def perform(self, turn: AnyTurn) -> None:
-        at_most(limits.SHOPS, len(turn.state.all(Shop)) + 1, "shops at a table")
+        at_most(limits.SHOPS, len(turn.draft.state.all(Shop)) + 1, "shops at a table")
         shop = Shop(turn.new_id(), self.name, self.open)
-        turn.put(shop)
-        turn.card.show(f"A new shop: {shop.name}", turn.audience_of(shop))
+        turn.draft.put(shop)
+        turn.card.show(f"A new shop: {shop.name}", turn.draft.audience_of(shop))
         turn.card.created = shop.id
 
 
@@ -65,9 +67,9 @@ class EditShop(Command, frozen=True):
     shift: Shift | UnsetType = UNSET
 
     def perform(self, turn: AnyTurn) -> None:
-        old = turn.find(Shop, self.shop)
+        old = turn.actor.find(Shop, self.shop)
         new = edited(old, self)
-        turn.put(new)
+        turn.draft.put(new)
         if new.open == old.open:
             _for_gms(turn, f"{new.name} is updated", f"Changed: {differences(old, new)}")
         else:
@@ -80,9 +82,9 @@ class RemoveShop(Command, frozen=True):
     shop: ShopId
 
     def perform(self, turn: AnyTurn) -> None:
-        shop = turn.find(Shop, self.shop)
-        for entity in (*turn.all(Ware, shop.id), shop):
-            turn.remove(entity)
+        shop = turn.actor.find(Shop, self.shop)
+        for entity in (*turn.draft.all(Ware, shop.id), shop):
+            turn.draft.remove(entity)
         _for_gms(turn, f"{shop.name} is removed")
 
 
@@ -96,13 +98,13 @@ class StockShop(Command, Generic[PriceT], frozen=True):
     replace: Replace = False
 
     def perform(self, turn: AnyTurn) -> None:
-        shop = turn.find(Shop, self.shop)
-        held = len(turn.state.children.get(shop.id, ()))
+        shop = turn.actor.find(Shop, self.shop)
+        held = len(turn.draft.state.children.get(shop.id, ()))
         growth = len(self.wares) - (held if self.replace else 0)
         at_most(limits.WARES_PER_SHOP, held + growth, "wares in a shop")
-        at_most(limits.WARES, len(turn.state.all(Ware)) + growth, "wares at a table")
-        for ware in turn.all(Ware, shop.id) if self.replace else ():
-            turn.remove(ware)
+        at_most(limits.WARES, len(turn.draft.state.all(Ware)) + growth, "wares at a table")
+        for ware in turn.draft.all(Ware, shop.id) if self.replace else ():
+            turn.draft.remove(ware)
         stock(turn, shop, self.wares)
         added = self.wares[0].name if len(self.wares) == 1 else f"{len(self.wares):,} wares"
         _for_gms(turn, f"{shop.name} is stocked", f"Added {added}")
@@ -137,9 +139,9 @@ class EditWare(Command, Generic[PriceT], frozen=True):
     expected: Annotated[ExpectedWare[PriceT] | None, EXPECTED] = None
 
     def perform(self, turn: AnyTurn) -> None:
-        old = turn.find(Ware, self.ware)
+        old = turn.actor.find(Ware, self.ware)
         new = edited(old, self)
-        turn.put(new)
+        turn.draft.put(new)
         _for_gms(turn, f"{new.name} is updated", f"Changed: {differences(old, new)}")
 
 
@@ -149,6 +151,6 @@ class RemoveWare(Command, frozen=True):
     ware: WareId
 
     def perform(self, turn: AnyTurn) -> None:
-        ware = turn.find(Ware, self.ware)
-        turn.remove(ware)
+        ware = turn.actor.find(Ware, self.ware)
+        turn.draft.remove(ware)
         _for_gms(turn, f"{ware.name} is taken off sale")

@@ -23,6 +23,7 @@ from vttbridge.model.entities import (
 )
 from vttbridge.model.events import Change, Event, Patch
 from vttbridge.model.fields import Seq
+from vttbridge.model.inventory import put_item
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.campaign import reword_conditions
 
@@ -43,15 +44,17 @@ class Reversal(Command, frozen=True):
         event, card = turn.context.target, turn.card
         if event is None:
             raise not_found("event")
-        if turn.get(Undone, str(event.seq)):
+        if turn.draft.get(Undone, str(event.seq)):
             raise RefusedError("already_undone", "That has been taken back already.")
         kinds = {patch.kind for patch in event.patches or ()}
         if event.command is None or kinds & {Seat.kind, Key.kind, Undone.kind}:
             raise RefusedError("cannot_undo", "Seats, links and undoing itself cannot be undone.")
         card.undoes = event.seq
-        card.about(turn.get(Character, event.character or ""), f"{word}: {event.title or 'a roll'}")
+        card.about(
+            turn.draft.get(Character, event.character or ""), f"{word}: {event.title or 'a roll'}"
+        )
         card.restrict(event.audience)
-        turn.put(Undone(str(event.seq), card.audience))
+        turn.draft.put(Undone(str(event.seq), card.audience))
         return event
 
 
@@ -64,7 +67,7 @@ def _unreturnable(turn: AnyTurn, event: Event[Any]) -> str | None:
     if not (acquired := _acquired(event)):
         return "Nothing was bought there, so there is no refund."
     for item in acquired:
-        if (now := turn.state.all(Item).get(item.id)) is None:
+        if (now := turn.draft.state.all(Item).get(item.id)) is None:
             return f"{item.name} has since been sold or removed."
         if now.balance != item.balance:
             return f"The balance of {item.name} has changed since."
@@ -79,19 +82,19 @@ def _orphans(turn: AnyTurn, patch: Patch[Any]) -> bool:
     """Whether reversing this patch leaves something without its character, seat or shop."""
     restored = patch.before
     if restored is None and patch.kind in (Character.kind, Shop.kind):
-        waiting = any(patch.id in _concerned(pending) for pending in turn.all(Pending))
-        return bool(waiting or turn.all(Item, patch.id) or turn.all(Ware, patch.id))
+        waiting = any(patch.id in _concerned(pending) for pending in turn.draft.all(Pending))
+        return bool(waiting or turn.draft.all(Item, patch.id) or turn.draft.all(Ware, patch.id))
     if isinstance(restored, Item):
-        return restored.holder != PARTY and not turn.get(Character, restored.holder)
+        return restored.holder != PARTY and not turn.draft.get(Character, restored.holder)
     if isinstance(restored, Pending):
-        if not all(turn.get(Character, character) for character in _concerned(restored)):
+        if not all(turn.draft.get(Character, character) for character in _concerned(restored)):
             return True
-        subject = turn.get(Character, restored.character or "")
+        subject = turn.draft.get(Character, restored.character or "")
         return restored.seat is not None and (
-            not turn.get(Seat, restored.seat)
+            not turn.draft.get(Seat, restored.seat)
             or (subject is not None and restored.seat not in insiders(subject))
         )
-    return isinstance(restored, Ware) and not turn.get(Shop, restored.shop)
+    return isinstance(restored, Ware) and not turn.draft.get(Shop, restored.shop)
 
 
 class Undo(Reversal, frozen=True):
@@ -101,9 +104,9 @@ class Undo(Reversal, frozen=True):
         event = self.claim(turn, "Undone")
         patches = event.patches or []
         for patch in patches:
-            turn.writes[patch.kind, patch.id] = patch.before
+            turn.draft.reverse(patch)
         if any(
-            turn.state.kinds[patch.kind].get(patch.id) != patch.after or _orphans(turn, patch)
+            turn.draft.state.kinds[patch.kind].get(patch.id) != patch.after or _orphans(turn, patch)
             for patch in patches
         ):
             if _unreturnable(turn, event) is None:
@@ -111,7 +114,7 @@ class Undo(Reversal, frozen=True):
             raise RefusedError("cannot_undo", "Later events depend on that. Undo those first.")
         for kind, limit in _LIMITS.items():
             growth = sum(bool(p.before) - bool(p.after) for p in patches if p.kind == kind)
-            at_most(limit, len(turn.state.kinds[kind]) + growth, f"{kind}s at a table")
+            at_most(limit, len(turn.draft.state.kinds[kind]) + growth, f"{kind}s at a table")
         self._catch_up(turn, patches)
         for patch in patches if event.asked else ():
             # Left waiting for help, it would go through again on one tap by the helper.
@@ -120,15 +123,15 @@ class Undo(Reversal, frozen=True):
                 and patch.before.stage == "aid"
                 and not patch.after
             ):
-                turn.remove(patch.before)
+                turn.draft.remove(patch.before)
 
     @staticmethod
     def _catch_up(turn: AnyTurn, patches: list[Patch[Any]]) -> None:
         """Fit the characters to the seats and house rules that the table has now."""
         for patch in patches:
             if isinstance(character := patch.before, Character):
-                seated = tuple(owner for owner in character.owners if turn.get(Seat, owner))
-                turn.put(replace(character, owners=seated))
+                seated = tuple(owner for owner in character.owners if turn.draft.get(Seat, owner))
+                turn.draft.put(replace(character, owners=seated))
                 turn.set_sheet(character, turn.sheet(character))
         if any(patch.kind == Campaign.kind for patch in patches):
             reword_conditions(turn)
@@ -143,7 +146,7 @@ class Refund(Reversal, frozen=True):
             raise RefusedError("cannot_undo", reason)
         acquired = _acquired(event)
         for item in acquired:
-            turn.remove(item)
+            turn.draft.remove(item)
         for patch in event.patches or ():
             self._restore_goods(turn, patch)
             self._lift_penalties(turn, patch)
@@ -156,17 +159,17 @@ class Refund(Reversal, frozen=True):
     @staticmethod
     def _lift_penalties(turn: AnyTurn, patch: Patch[Any]) -> None:
         old, new = patch.before, patch.after
-        if isinstance(old, Dossier) and new and (buyer := turn.get(Character, patch.id)):
+        if isinstance(old, Dossier) and new and (buyer := turn.draft.get(Character, patch.id)):
             turn.set_sheet(buyer, turn.system.unburdened(turn.sheet(buyer), old.sheet, new.sheet))
 
     @staticmethod
     def _repay(turn: AnyTurn, change: Change, loss: int) -> None:
         if loss <= 0:
             return
-        if not change.item and (payer := turn.get(Character, change.character)):
+        if not change.item and (payer := turn.draft.get(Character, change.character)):
             turn.set_sheet(payer, turn.system.refunded(turn.sheet(payer), change.field, loss))
-        elif (funds := turn.get(Item, change.item or "")) and funds.balance is not None:
-            turn.put_item(replace(funds, balance=funds.balance + loss))
+        elif (funds := turn.draft.get(Item, change.item or "")) and funds.balance is not None:
+            put_item(turn, replace(funds, balance=funds.balance + loss))
         else:
             lost = f"{change.name} is gone, so its {loss} could not be returned."
             turn.card.private_note(lost, change.audience)
@@ -175,9 +178,9 @@ class Refund(Reversal, frozen=True):
     def _restore_goods(turn: AnyTurn, patch: Patch[Any]) -> None:
         """Restock the shop, and give back anything that the purchase used up."""
         if isinstance(patch.before, Ware):
-            ware = turn.get(Ware, patch.id)
+            ware = turn.draft.get(Ware, patch.id)
             if ware and ware.stock is not None:
                 sold = (patch.before.stock or 0) - getattr(patch.after, "stock", 0)
-                turn.put(replace(ware, stock=ware.stock + sold))
+                turn.draft.put(replace(ware, stock=ware.stock + sold))
         elif isinstance(patch.before, Item) and not patch.after and not _orphans(turn, patch):
-            turn.put(patch.before)
+            turn.draft.put(patch.before)

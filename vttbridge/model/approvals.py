@@ -1,0 +1,111 @@
+"""What a command needs from the GM and from helpers, and what they have granted."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from vttbridge.model.actor import Actor
+from vttbridge.model.answers import RefusedError
+from vttbridge.model.audience import EVERYONE, Audience, narrowed
+from vttbridge.model.card import Card
+from vttbridge.model.commands import Ruling
+from vttbridge.model.draft import onlookers
+from vttbridge.model.entities import Character, Pending
+from vttbridge.model.turn_dice import TurnDice
+
+
+class HeldError(Exception):
+    """The command is legal, but must wait for consent or approval."""
+
+
+class Granted(Struct, frozen=True):
+    """What has been agreed before a command is played. `request` is the one that it waited as."""
+
+    by_gm: bool = False
+    ruling: Ruling = Ruling()
+    consented: tuple[str, ...] = ()
+    request: Pending[Any, Any] | None = None
+
+
+class Approvals:
+    """Collects a rule's needs as it goes, so that the GM is asked once for all of them."""
+
+    def __init__(
+        self, granted: Granted, actor: Actor, card: Card, dice: TurnDice, *, appealed: bool
+    ) -> None:
+        self.granted = granted
+        self.reasons: list[str] = []
+        """All that the GM must agree to, whether or not they have."""
+        self.appeals: list[str] = []
+        """The codes of the refusals among those reasons."""
+        self.gain: int | None = None
+        self.waits_for_gm = False
+        self.awaited: list[Character] = []
+        self.quoted: object = None
+        self._actor, self._card, self._dice, self._appealed = actor, card, dice, appealed
+        self._knows_helpers = EVERYONE
+        self._asks_if_secret: list[str] = []
+        self._ruled = False
+
+    def forbid(self, code: str, message: str, audience: Audience) -> None:
+        granted = self.granted
+        if not (granted.ruling.waive or self._appealed):
+            raise RefusedError(code, message, waivable=True)
+        self.appeals.append(code)
+        # An approval waives what the GM was shown, and nothing that has come up since.
+        shown = granted.request is None or code in granted.request.appealed
+        waived = granted.ruling.waive or (granted.by_gm and shown)
+        self._put_to_gm(message, agreed=waived)
+        if waived:
+            self.note_waiver(message, audience)
+
+    def note_waiver(self, message: str, audience: Audience) -> None:
+        # The message may be about a helper.
+        audience = narrowed(audience, self._knows_helpers)
+        self._card.private_note(f"Allowed by the GM: {message}", audience, mark="ruling")
+
+    def ask_gm(self, reason: str, gain: int | None = None) -> None:
+        asked = self.granted.request
+        shown = asked is None or asked.stage != "approval" or reason in asked.text
+        if gain is not None:
+            self.gain = gain
+            shown = shown or (asked is not None and gain <= (asked.gain or 0))
+        self._put_to_gm(reason, agreed=self.granted.by_gm and shown)
+
+    def ask_gm_if_secret(self, reason: str) -> None:
+        """Wait for the GM if, by the first roll, the card is not one that everyone sees."""
+        self._asks_if_secret.append(reason)
+
+    def need_consent(self, character: Character) -> None:
+        self._knows_helpers = narrowed(self._knows_helpers, onlookers(character))
+        if not self._actor.plays(character):
+            self._card.share_with(character)
+            if character.id not in self.granted.consented:
+                self.awaited.append(character)
+
+    def fix_price(self, quoted: object) -> None:
+        """If the command must wait, it goes ahead only at this value of its `quoted`."""
+        self.quoted = quoted
+
+    def ruled(self) -> int:
+        modifiers = self.granted.ruling.modifiers
+        if not self._ruled:
+            self._ruled = True
+            for modifier in modifiers:
+                self._card.modifier(f"{modifier.name} (GM)", modifier.value)
+        return sum(modifier.value for modifier in modifiers)
+
+    def must_wait(self) -> bool:
+        """Ask this at the last moment when the command can still be held or refused."""
+        if self.granted.ruling.modifiers and not self._ruled:
+            raise RefusedError("bad_ruling", "This has no check for a modifier to change.")
+        while self._asks_if_secret and self._card.audience is not None:
+            self.ask_gm(self._asks_if_secret.pop(0))
+        return self.waits_for_gm or bool(self.awaited)
+
+    def _put_to_gm(self, reason: str, *, agreed: bool) -> None:
+        # Waiting would drop the dice that have fallen, which is a free second try.
+        if not agreed and self._dice.drawn and not (self.waits_for_gm or self.awaited):
+            raise RefusedError("needs_gm", f"{reason} Ask for it by itself.")
+        self.reasons.append(reason)
+        self.waits_for_gm |= not agreed

@@ -1,0 +1,93 @@
+"""The half of a system that needs no turn: its types, its words and its arithmetic."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic
+
+from msgspec.structs import replace
+
+from vttbridge.model.entities import Item
+from vttbridge.model.fields import DetailT, OptionsT, PriceT, RulesT, SheetT
+
+
+def _raised(sheet: SheetT, field: str, amount: int) -> SheetT:
+    return replace(sheet, **{field: getattr(sheet, field) + amount})  # type: ignore[type-var]
+
+
+class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
+    """Its types are frozen structs. `options` and `rules` must build with no arguments.
+
+    `detail` (its own holdings) and `choice` (its pending choices) are a `Tagged` struct,
+    a union of them, or None.
+    """
+
+    id: ClassVar[str]
+    name: ClassVar[str]
+    blurb: ClassVar[str]
+
+    sheet: type[SheetT]
+    price: type[PriceT]
+    options: type[OptionsT]
+    rules: type[RulesT]
+    detail: ClassVar[Any] = None
+    choice: ClassVar[Any] = None
+
+    scores: ClassVar[Mapping[str, str]]
+    """The sheet fields that onlookers see, with their labels. The main one comes first."""
+    period: ClassVar[str] = ""
+    """What the clock's `period` counts, such as "Season"."""
+    shift_unit: ClassVar[str]
+    """What one step of a shop's price shift does, such as "+1 DC"."""
+    max_helpers: ClassVar[int] = 0
+
+    @abstractmethod
+    def condition(self, sheet: SheetT, rules: RulesT) -> str:
+        """The character's means in words, from its scores alone: onlookers see this."""
+
+    @abstractmethod
+    def price_text(self, price: PriceT) -> str:
+        """A price as a player would say it."""
+
+    @abstractmethod
+    def shifted(self, price: PriceT, steps: int) -> PriceT:
+        """The price made dearer by a shop's shift, or cheaper by a negative one."""
+
+    @abstractmethod
+    def starter_shop(self) -> Sequence[tuple[str, PriceT]]:
+        """Names and prices for a new table's first shop."""
+
+    def item_summary(self, item: Item[PriceT, DetailT]) -> str:
+        """One line for an inventory. Raise `RefusedError` for an item that makes no sense."""
+        return "" if item.price is None else self.price_text(item.price)
+
+    def shopping_rank(self, sheet: SheetT, price: PriceT) -> int:
+        """A shopping list is bought from the lowest rank up."""
+        return 0
+
+    def awarded(self, sheet: SheetT, amount: int) -> SheetT:
+        """The sheet after a share of an award."""
+        return _raised(sheet, next(iter(self.scores)), amount)
+
+    def refunded(self, sheet: SheetT, field: str, amount: int) -> SheetT:
+        """The sheet once a score's loss is returned. Leave out what has recovered by itself."""
+        return _raised(sheet, field, amount)
+
+    def unburdened(self, sheet: SheetT, before: SheetT, after: SheetT) -> SheetT:
+        """The sheet less a refunded purchase's penalties, given the sheets either side of it."""
+        return sheet
+
+    def bind(self, generic: Any) -> Any:
+        """A generic struct with this system's types filled in."""
+        types = {
+            "SheetT": self.sheet,
+            "PriceT": self.price,
+            "OptionsT": self.options,
+            "RulesT": self.rules,
+            "DetailT": self.detail,
+            "ChoiceT": self.choice,
+        }
+        parameters = getattr(generic, "__parameters__", ())
+        return generic[tuple(types[p.__name__] for p in parameters)] if parameters else generic
+
+
+AnyEconomy = Economy[Any, Any, Any, Any, Any]

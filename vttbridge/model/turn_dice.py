@@ -1,0 +1,78 @@
+"""One command's rolls: drawing them, or taking the GM's faces, and putting them on the card."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from vttbridge import dice
+from vttbridge.model.answers import RefusedError
+from vttbridge.model.audience import EVERYONE, Audience, narrowed
+from vttbridge.model.card import Card
+from vttbridge.model.context import Roller
+from vttbridge.model.events import Rolled
+from vttbridge.model.masking import Mask
+
+H = TypeVar("H", bound=Hashable)
+
+
+class TurnDice:
+    """`nonce` seeds the public dice. The GM's `faces` are used up before any die is drawn."""
+
+    def __init__(self, roller: Roller, card: Card, nonce: str, faces: Sequence[int]) -> None:
+        self.drawn = False
+        """Whether the server has rolled, after which the command can no longer be refused."""
+        self._roller, self._card, self._nonce, self._faces = roller, card, nonce, faces
+        self._faces_used = 0
+        self._sees_later_dice = EVERYONE
+
+    def roll(
+        self,
+        label: str,
+        formula: str,
+        read: Callable[[int, int], H],
+        audience: Audience,
+        mask: Mask | None,
+    ) -> H:
+        entered = self._faces_used < len(self._faces)
+        secret = not entered and (audience is not None or self._card.audience is not None)
+        record = Rolled(formula, None, [], label, entered, secret, audience=audience)
+        roll: dice.Roll | None
+        try:
+            if entered:
+                roll = dice.roll(formula, self._entered_face)
+                reading = read(roll.dice[0].face if roll.dice else 0, int(roll.total))
+            else:
+                self.drawn = True
+                reading, roll = self._roller.roll(formula, None if secret else self._nonce, read)
+        except dice.VoidRollError as void:
+            self._card.rolls.append(replace(record, dice=void.dice))
+            raise RefusedError("bad_formula", str(void)) from None
+        if roll:
+            record.formula, record.total, record.dice = roll.formula, roll.total, roll.dice
+            self._card.rolls.append(self._masked(record, roll, mask))
+        return reading
+
+    def check_faces_used(self) -> None:
+        if self._faces_used < len(self._faces):
+            raise RefusedError("bad_ruling", f"Only {self._faces_used} of those dice are needed.")
+
+    def _masked(self, record: Rolled, roll: dice.Roll, mask: Mask | None) -> Rolled:
+        from_chain = not (record.secret or record.entered)
+        if from_chain:
+            record.audience = self._sees_later_dice
+        if mask:
+            record.public = mask.over(roll, record.audience)
+            record.audience = narrowed(record.audience, mask.insiders)
+            if mask.hides_dice and from_chain:
+                self._sees_later_dice = record.audience
+        return record
+
+    def _entered_face(self, sides: int) -> int:
+        if self._faces_used == len(self._faces):
+            raise RefusedError("bad_ruling", f"That roll needs the face of one more d{sides}.")
+        face = self._faces[self._faces_used]
+        if face > sides:
+            raise RefusedError("bad_ruling", f"A d{sides} cannot show {face}.")
+        self._faces_used += 1
+        return face

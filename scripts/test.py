@@ -23,6 +23,8 @@ NPM_RUN = ["npm", "--prefix", "clients", "run", "--silent"]
 # The slowest come first, so that no core is left waiting for a late start.
 CHECKS = {
     "mypy": ["mypy"],
+    # Only the rules' own tests are measured, so that the server and browser tests are not slowed.
+    "coverage": ["pytest", "--quiet", "tests/dice", "tests/systems", "tests/table", "--cov"],
     "node-test": [*NPM_RUN, "test"],
     "tsc": [*NPM_RUN, "tsc"],
     "biome": [*NPM_RUN, "lint"],

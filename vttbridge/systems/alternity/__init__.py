@@ -9,7 +9,7 @@ from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.systems.alternity import buying, means, misses, selling
 from vttbridge.systems.alternity.structs import (
-    MOST_COST,
+    MAX_COST,
     TOP_LEVEL,
     AlternityTurn,
     Miss,
@@ -87,7 +87,7 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
         return ", ".join(filter(None, parts))
 
     def shifted(self, price: Price, steps: int) -> Price:
-        return replace(price, cost=max(1, min(price.cost * (20 + steps) // 20, MOST_COST)))
+        return replace(price, cost=max(1, min(price.cost * (20 + steps) // 20, MAX_COST)))
 
     def starter_shop(self) -> Sequence[tuple[str, Price]]:
         return _STARTER_SHOP

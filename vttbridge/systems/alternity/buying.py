@@ -16,7 +16,7 @@ from vttbridge.model.fields import Input, OwnCharacterId, WareId
 from vttbridge.model.shopping import Order, Secret, Shopping, buyer_of, deliver, place_order
 from vttbridge.systems.alternity import means, misses, skills
 from vttbridge.systems.alternity.dice import Degree, skill_check
-from vttbridge.systems.alternity.structs import MOST_STEPS, AlternityTurn, Miss, Options, Price
+from vttbridge.systems.alternity.structs import MAX_STEPS, AlternityTurn, Miss, Options, Price
 
 _COST_BANDS = ((25, -1), (50, 0), (75, 1), (100, 2), (150, 3), (200, 4))
 _MISSED = "Not to be had for now"
@@ -50,7 +50,7 @@ def _recent_step(turn: AlternityTurn, buyer: Character, stated: int | None, *, d
         turn.ask_gm(f"Recent purchases would count as +{stated}.")
         return turn.card.modifier("Recent purchases (GM)", stated)
     recent = means.recent_purchases(turn, turn.sheet(buyer)) if dear else []
-    return turn.card.modifier("Recent purchases", min(len(recent), MOST_STEPS), private=True)
+    return turn.card.modifier("Recent purchases", min(len(recent), MAX_STEPS), private=True)
 
 
 def _supporters(

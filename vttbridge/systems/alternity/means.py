@@ -12,7 +12,7 @@ from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, OwnCharacterId
 from vttbridge.systems.alternity.structs import (
     KEPT_PURCHASES,
-    MOST_COST,
+    MAX_COST,
     OUR_LEVELS,
     AlternityTurn,
     BigPurchase,
@@ -69,7 +69,7 @@ def take_back(sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
     forgone = max(0, sheet.forgone - (after.forgone - before.forgone))
     return replace(
         sheet,
-        proceeds=min(sheet.proceeds + before.proceeds - after.proceeds, MOST_COST),
+        proceeds=min(sheet.proceeds + before.proceeds - after.proceeds, MAX_COST),
         forgone=forgone,
         forgone_since=sheet.forgone_since if forgone else None,
         big_purchases=tuple((Counter(sheet.big_purchases) - bought).elements()),

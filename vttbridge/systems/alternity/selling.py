@@ -12,7 +12,7 @@ from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.systems.alternity import skills
 from vttbridge.systems.alternity.dice import Degree, skill_check
 from vttbridge.systems.alternity.means import cost_of
-from vttbridge.systems.alternity.structs import MOST_COST, AlternityTurn, Price, SellingSkill
+from vttbridge.systems.alternity.structs import MAX_COST, AlternityTurn, Price, SellingSkill
 
 # Percent of the cost, by degree from Critical Failure up.
 _DEPRECIATING = (0, 10, 25, 50, 75)
@@ -64,7 +64,7 @@ class Sell(Act, frozen=True):
         clear_retry(turn, seller, search)
         turn.draft.remove(item)
         sheet = turn.sheet(seller)
-        proceeds = min(sheet.proceeds + offers[degree], MOST_COST)
+        proceeds = min(sheet.proceeds + offers[degree], MAX_COST)
         turn.set_sheet(seller, replace(sheet, proceeds=proceeds))
         outcome = f"Sold for {offers[degree]:,} ({degree.text})"
         turn.card.conclude(outcome, success=True, public="Sold")

@@ -11,18 +11,18 @@ from vttbridge.model.shopping import Order
 from vttbridge.model.turn import Turn
 
 TOP_LEVEL = 20
-MOST_COST = 10**12
-MOST_STEPS = 4
+MAX_COST = 10**12
+MAX_STEPS = 4
 """How far recent purchases, or forgone checks, can move a check."""
 KEPT_PURCHASES = 20
 """More than can count at once, so that the count is still right after a refund."""
 
 Level = Annotated[int, Input(ge=0, le=TOP_LEVEL)]
 Score = Annotated[int, Input(ge=1, le=30)]
-Amount = Annotated[int, Input(ge=0, le=MOST_COST)]
+Amount = Annotated[int, Input(ge=0, le=MAX_COST)]
 Hour = Annotated[int, Input(ge=0, le=10**12)]
 ProgressLevel = Annotated[int, Input(ge=0, le=9)]
-Steps = Annotated[int, Input(ge=0, le=MOST_STEPS)]
+Steps = Annotated[int, Input(ge=0, le=MAX_STEPS)]
 
 SellingSkill = Literal["bargain", "small_business", "corporate", "illicit"]
 BuyingSkill = Literal[SellingSkill, "bureaucracy", "interaction"]
@@ -84,7 +84,7 @@ class Sheet(Struct, frozen=True):
 
 
 class Price(Struct, frozen=True, omit_defaults=True):
-    cost: Annotated[int, Input("Relative cost", "As listed in the book.", ge=1, le=MOST_COST)]
+    cost: Annotated[int, Input("Relative cost", "As listed in the book.", ge=1, le=MAX_COST)]
     availability: Annotated[
         int,
         Input(

@@ -8,7 +8,7 @@ from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
 from vttbridge.model.fields import Input
 from vttbridge.systems.potestas.rules import HUNDREDFOLD, Rules
-from vttbridge.systems.potestas.sheet import LEAST_VALUE, Play, Value
+from vttbridge.systems.potestas.sheet import MIN_VALUE, Play, Value
 
 
 def money_of(rules: Rules, value: int) -> Decimal:
@@ -18,7 +18,7 @@ def money_of(rules: Rules, value: int) -> Decimal:
 
 def value_to_pay(rules: Rules, money: Decimal) -> int:
     """The lowest Value that covers a sum."""
-    value = LEAST_VALUE
+    value = MIN_VALUE
     while money_of(rules, value) < money:
         value += 1
     return value

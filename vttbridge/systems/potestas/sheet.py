@@ -12,10 +12,10 @@ from vttbridge.model.wealth_check import Take
 from vttbridge.systems.potestas.rules import Rules
 
 FLOOR = -9
-LEAST_VALUE, MOST_VALUE = -10, 200
-_MOST_COMMON_VALUE = 11
+MIN_VALUE, MAX_VALUE = -10, 200
+_MAX_COMMON_VALUE = 11
 
-Value = Annotated[int, Input("Value", ge=LEAST_VALUE, le=MOST_VALUE)]
+Value = Annotated[int, Input("Value", ge=MIN_VALUE, le=MAX_VALUE)]
 
 
 class Sheet(Struct, frozen=True):
@@ -37,7 +37,7 @@ class Price(Struct, frozen=True, omit_defaults=True):
 
     @property
     def common(self) -> bool:
-        return self.value <= _MOST_COMMON_VALUE and not self.scarce
+        return self.value <= _MAX_COMMON_VALUE and not self.scarce
 
 
 class Options(Struct, frozen=True, omit_defaults=True):

@@ -13,8 +13,8 @@ from vttbridge.model.wealth_check import band_of
 from vttbridge.systems.potestas import money, seasons, trade
 from vttbridge.systems.potestas.rules import Rules
 from vttbridge.systems.potestas.sheet import (
-    LEAST_VALUE,
-    MOST_VALUE,
+    MAX_VALUE,
+    MIN_VALUE,
     Holding,
     Investment,
     Licence,
@@ -76,7 +76,7 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
         return ", ".join([f"Value {price.value}", *marks])
 
     def shifted(self, price: Price, steps: int) -> Price:
-        return replace(price, value=max(LEAST_VALUE, min(MOST_VALUE, price.value + steps)))
+        return replace(price, value=max(MIN_VALUE, min(MAX_VALUE, price.value + steps)))
 
     def starter_shop(self) -> Sequence[tuple[str, Price]]:
         return _STARTER_SHOP
@@ -98,7 +98,7 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
     def shopping_rank(self, sheet: Sheet, price: Price) -> int:
         """What take 10 reaches is free by the default table, so it goes before the dearest."""
         free = price.value <= sheet.wealth + 10 and price.value < DEAR
-        return -MOST_VALUE - 1 if free else -price.value
+        return -MAX_VALUE - 1 if free else -price.value
 
     def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
         if isinstance(item.detail, Licence):

@@ -10,8 +10,8 @@ from vttbridge.model.system import System
 from vttbridge.systems.solar_blades import adventures, luck, trade
 from vttbridge.systems.solar_blades.buying import credit_roll
 from vttbridge.systems.solar_blades.structs import (
-    MOST_MODIFIER,
-    MOST_POINTS,
+    MAX_MODIFIER,
+    MAX_POINTS,
     LostStake,
     Options,
     Price,
@@ -87,7 +87,7 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
         return f"Modifier {price.total:+}" + (f" ({factors})" if factors else "")
 
     def shifted(self, price: Price, steps: int) -> Price:
-        modifier = max(-MOST_MODIFIER, min(price.modifier + steps, MOST_MODIFIER))
+        modifier = max(-MAX_MODIFIER, min(price.modifier + steps, MAX_MODIFIER))
         return replace(price, modifier=modifier)
 
     def starter_shop(self) -> Sequence[tuple[str, Price]]:
@@ -97,7 +97,7 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
         return price.total
 
     def awarded(self, sheet: Sheet, amount: int) -> Sheet:
-        return replace(sheet, credit_points=min(sheet.credit_points + amount, MOST_POINTS))
+        return replace(sheet, credit_points=min(sheet.credit_points + amount, MAX_POINTS))
 
     def refunded(self, sheet: Sheet, field: str, amount: int) -> Sheet:
         if field == "credit_points":

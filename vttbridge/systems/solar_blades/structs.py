@@ -9,8 +9,8 @@ from vttbridge.model.fields import Input
 from vttbridge.model.turn import Turn
 from vttbridge.systems.solar_blades.hooks import OUR_HOOKS, Hook
 
-MOST_POINTS = 100_000
-MOST_MODIFIER = 100
+MAX_POINTS = 100_000
+MAX_MODIFIER = 100
 
 Score = Annotated[int, Input(ge=0, le=100)]
 Factor = Annotated[int, Input(ge=-10, le=10)]
@@ -18,7 +18,7 @@ Factor = Annotated[int, Input(ge=-10, le=10)]
 
 class Sheet(Struct, frozen=True):
     credits: Annotated[Score, Input("Credits", "The score as it stands now.")] = 2
-    credit_points: Annotated[int, Input("Credit Points", "Loot.", ge=0, le=MOST_POINTS)] = 0
+    credit_points: Annotated[int, Input("Credit Points", "Loot.", ge=0, le=MAX_POINTS)] = 0
     luck: Annotated[Score, Input("Luck", "The score as it stands now.")] = 3
     base_credits: Annotated[
         Score | None,
@@ -35,8 +35,8 @@ class Price(Struct, frozen=True, omit_defaults=True):
         Input(
             "Modifier",
             "Added to the d6, so higher is dearer. The four factors add to it.",
-            ge=-MOST_MODIFIER,
-            le=MOST_MODIFIER,
+            ge=-MAX_MODIFIER,
+            le=MAX_MODIFIER,
         ),
     ]
     rarity: Annotated[Factor, Input("Rarity", "Usually +1 if it is rare.")] = 0
@@ -65,7 +65,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
             "Credit Points to stake",
             "Each adds 1 to Credits for this roll, and is gone whatever the result.",
             ge=0,
-            le=MOST_POINTS,
+            le=MAX_POINTS,
         ),
     ] = 0
 

@@ -9,14 +9,14 @@ from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, ItemId, OwnCharacterId
 from vttbridge.model.inventory import check_disposable, item_of
-from vttbridge.systems.solar_blades.structs import MOST_POINTS, SolarTurn, points_text
+from vttbridge.systems.solar_blades.structs import MAX_POINTS, SolarTurn, points_text
 
-Points = Annotated[int, Input("Credit Points", ge=1, le=MOST_POINTS)]
+Points = Annotated[int, Input("Credit Points", ge=1, le=MAX_POINTS)]
 
 
 def _add_points(turn: SolarTurn, character: Character, points: int) -> None:
     sheet = turn.sheet(character)
-    at_most(MOST_POINTS, sheet.credit_points + points, "Credit Points for one character")
+    at_most(MAX_POINTS, sheet.credit_points + points, "Credit Points for one character")
     turn.set_sheet(character, replace(sheet, credit_points=sheet.credit_points + points))
 
 

@@ -15,7 +15,7 @@ from vttbridge.model.wealth_check import Take
 from vttbridge.systems.stardrive.attempt import Attempt, Helper, enlist, too_broke
 from vttbridge.systems.stardrive.buying import need_licence
 from vttbridge.systems.stardrive.cash import (
-    MOST_DOLLARS,
+    MAX_DOLLARS,
     cash_of,
     dc_to_pay,
     dc_worth,
@@ -97,7 +97,7 @@ class TakeLoan(Shopping[Price], frozen=True):
             next_due=turn.clock.hour + QUARTER,
             signed_by=borrower.id if self.party else None,
         )
-        at_most(MOST_DOLLARS, loan.principal, "dollars for a loan")
+        at_most(MAX_DOLLARS, loan.principal, "dollars for a loan")
         terms = (
             f"{self.down_percent}% down on {dollars_text(asked)} is {dollars_text(down)}, "
             f"DC {down_dc}. With interest +{self.interest}, the debt is "

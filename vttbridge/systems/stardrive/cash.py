@@ -5,7 +5,7 @@ from fractions import Fraction
 from vttbridge.systems.stardrive.rules import TENFOLD, Rules
 
 GUILDERS_PER_DOLLAR = 100
-MOST_DOLLARS = 10**15
+MAX_DOLLARS = 10**15
 """A browser holds whole numbers exactly only a little past this."""
 
 

@@ -23,7 +23,7 @@ from vttbridge.systems.stardrive.cash import (
 from vttbridge.systems.stardrive.purse import credit_cash_table
 from vttbridge.systems.stardrive.rules import Rules
 from vttbridge.systems.stardrive.sheet import (
-    MOST_DC,
+    MAX_DC,
     Dc,
     Dollars,
     Options,
@@ -94,7 +94,7 @@ class BuyComposite(Act, frozen=True):
         rules = turn.rules
         total = sum(p.quantity * _sum_of(rules, p.dc, p.dollars, p.guilders) for p in self.parts)
         dc = dc_to_pay(rules, total)
-        at_most(MOST_DC, dc, "for a purchase DC")
+        at_most(MAX_DC, dc, "for a purchase DC")
         goods = Goods(self.name, Price(dc, commodity=self.commodity, restriction=self.restriction))
         wanted = Shopping(
             id=self.id, character=self.character, item=goods, secret=self.secret, party=self.party

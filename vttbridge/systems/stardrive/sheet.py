@@ -11,13 +11,13 @@ from vttbridge.model.entities import Item
 from vttbridge.model.fields import CharacterId, Id, Input, ItemId
 from vttbridge.model.turn import Turn
 from vttbridge.model.wealth_check import Take
-from vttbridge.systems.stardrive.cash import MOST_DOLLARS
+from vttbridge.systems.stardrive.cash import MAX_DOLLARS
 from vttbridge.systems.stardrive.rules import Rating, Rules
 
-MOST_DC = 200
+MAX_DC = 200
 
-Dc = Annotated[int, Input("Purchase DC", ge=0, le=MOST_DC)]
-Dollars = Annotated[int, Input("Dollars", ge=0, le=MOST_DOLLARS)]
+Dc = Annotated[int, Input("Purchase DC", ge=0, le=MAX_DC)]
+Dollars = Annotated[int, Input("Dollars", ge=0, le=MAX_DOLLARS)]
 Bonus = Annotated[int, Input(ge=-20, le=100)]
 Restriction = Annotated[
     Literal["none", Rating], Input("Restriction", "Rated goods need a licence or the black market.")

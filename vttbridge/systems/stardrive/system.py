@@ -16,7 +16,7 @@ from vttbridge.systems.stardrive import borrowing, buying, careers, debts, money
 from vttbridge.systems.stardrive.purse import purse_of, swing
 from vttbridge.systems.stardrive.rules import Rules
 from vttbridge.systems.stardrive.sheet import (
-    MOST_DC,
+    MAX_DC,
     Holding,
     Licence,
     Loan,
@@ -104,7 +104,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
         return f"{text}, commodity" if price.commodity else text
 
     def shifted(self, price: Price, steps: int) -> Price:
-        return replace(price, dc=max(0, min(MOST_DC, price.dc + steps)))
+        return replace(price, dc=max(0, min(MAX_DC, price.dc + steps)))
 
     def starter_shop(self) -> Sequence[tuple[str, Price]]:
         return _STARTER_SHOP

@@ -11,8 +11,8 @@ from vttbridge.model.system import System
 from vttbridge.systems.virgin_expanse import cycles, prices, rescues, upkeep
 from vttbridge.systems.virgin_expanse.buying import acquire
 from vttbridge.systems.virgin_expanse.structs import (
-    MOST_MODIFIER,
-    MOST_WEALTH,
+    MAX_MODIFIER,
+    MAX_WEALTH,
     Choice,
     Detail,
     ExpanseTurn,
@@ -91,7 +91,7 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
         return prices.price_text(price)
 
     def shifted(self, price: Price, steps: int) -> Price:
-        adjustment = max(-MOST_MODIFIER, min(price.adjustment - steps, MOST_MODIFIER))
+        adjustment = max(-MAX_MODIFIER, min(price.adjustment - steps, MAX_MODIFIER))
         return replace(price, adjustment=adjustment)
 
     def starter_shop(self) -> Sequence[tuple[str, Price]]:
@@ -113,7 +113,7 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
         return -sum(n for _, n in prices.modifiers(price, Rules().bulk_craft, rebuilt=False))
 
     def awarded(self, sheet: Sheet, amount: int) -> Sheet:
-        return replace(sheet, wealth=min(sheet.wealth + amount, MOST_WEALTH))
+        return replace(sheet, wealth=min(sheet.wealth + amount, MAX_WEALTH))
 
     def unburdened(self, sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
         return cycles.take_back(sheet, before, after)

@@ -9,8 +9,8 @@ from vttbridge.model.fields import Id, Input
 from vttbridge.model.shopping import Order
 from vttbridge.model.turn import Turn
 
-MOST_WEALTH = 1000
-MOST_MODIFIER = 100
+MAX_WEALTH = 1000
+MAX_MODIFIER = 100
 LOGISTICS = "Logistics Phase"
 """The clock's phase once a cycle's upkeep has been rolled."""
 
@@ -37,12 +37,12 @@ UpkeepStatus = Annotated[
 ]
 
 Tally = Annotated[int, Input(ge=0, le=100_000)]
-Adjustment = Annotated[int, Input(ge=-MOST_MODIFIER, le=MOST_MODIFIER)]
+Adjustment = Annotated[int, Input(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
 ShipPoints = Annotated[int, Input(ge=1, le=1000)]
 
 
 class Sheet(Struct, frozen=True):
-    wealth: Annotated[int, Input("Wealth", ge=0, le=MOST_WEALTH)]
+    wealth: Annotated[int, Input("Wealth", ge=0, le=MAX_WEALTH)]
     commerce: Annotated[
         Annotated[int, Input(ge=0, le=100)] | None,
         Input("Commerce", "Leave it empty without the skill."),

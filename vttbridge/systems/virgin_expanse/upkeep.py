@@ -25,7 +25,7 @@ from vttbridge.systems.virgin_expanse.structs import (
     UpkeepStatus,
 )
 
-MOST_TESTS = 500
+MAX_TESTS = 500
 
 Holding = Item[Price, Detail]
 
@@ -114,7 +114,7 @@ class RunUpkeep(Act, frozen=True):
             if not self.party_payer and len(assets) != 1:
                 raise RefusedError("bad_request", "Choose who keeps up the party's assets.")
             assets[turn.actor.find(Character, self.party_payer or next(iter(assets))).id] += shared
-        at_most(MOST_TESTS, sum(map(len, assets.values())), "upkeep tests a cycle, so exempt some")
+        at_most(MAX_TESTS, sum(map(len, assets.values())), "upkeep tests a cycle, so exempt some")
         turn.draft.put(replace(turn.clock, phase=LOGISTICS))
         turn.card.show("The Logistics Phase", EVERYONE)
         turn.card.note("The upkeep numbers are vttbridge's own, not the game's.", mark="ours")

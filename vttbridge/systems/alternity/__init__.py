@@ -1,4 +1,8 @@
-"""Alternity with relative costs: a skill check settles each purchase, and Wealth never drops."""
+"""Alternity with relative costs: a skill check settles each purchase, and Wealth never drops.
+
+Docstrings name each rule's heading in the variant's text. docs/systems/alternity.md lists our own
+rulings.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -93,7 +97,10 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
         return _STARTER_SHOP
 
     def shopping_rank(self, sheet: Sheet, price: Price) -> int:
-        # Sale proceeds serve only the first check. An order that followed them would show them.
+        """Our ruling: the dearest first, since sale proceeds help only the first check.
+
+        The order never depends on the proceeds, or onlookers could work them out from it.
+        """
         return -price.cost
 
     def awarded(self, sheet: Sheet, amount: int) -> Sheet:

@@ -1,4 +1,4 @@
-"""The acquisition check."""
+"""The acquisition check. Alternity, "Acquisition Skill Checks" and "Modifiers"."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,6 +25,7 @@ _SUPPORT_STEPS = (2, 0, -1, -2, -3)
 
 
 def _wealth_level(turn: AlternityTurn, buyer: Character, status: str | None) -> int:
+    """Alternity, "Using Authority and Fame"."""
     sheet = turn.sheet(buyer)
     if not status:
         return sheet.wealth
@@ -37,6 +38,7 @@ def _wealth_level(turn: AlternityTurn, buyer: Character, status: str | None) -> 
 
 
 def _cost_step(turn: AlternityTurn, buyer: Character, cost: int, amount: int) -> int:
+    """The steps for the cost as a share of the buyer's means. Refusing over 200% is our ruling."""
     for percent, step in _COST_BANDS:
         if cost * 100 <= amount * percent:
             return turn.card.modifier(f"Cost up to {percent}% of means", step, private=True)
@@ -46,6 +48,7 @@ def _cost_step(turn: AlternityTurn, buyer: Character, cost: int, amount: int) ->
 
 
 def _recent_step(turn: AlternityTurn, buyer: Character, stated: int | None, *, dear: bool) -> int:
+    """The text allows +1 to +4. Our ruling: +1 for each recent expensive purchase."""
     if stated is not None:
         turn.ask_gm(f"Recent purchases would count as +{stated}.")
         return turn.card.modifier("Recent purchases (GM)", stated)
@@ -73,6 +76,7 @@ def _support(turn: AlternityTurn, training: skills.Training) -> int:
 
 
 def _trivial(turn: AlternityTurn, buyer: Character, prices: list[Price], cost: int) -> bool:
+    """Whether the goods need no check. Our ruling: only those that the GM has marked trivial."""
     sheet = turn.sheet(buyer)
     amount = means.amount_at(sheet, turn.rules, sheet.wealth)
     if sheet.always_rolls or cost > 2 * amount or any(price.availability > 0 for price in prices):
@@ -91,6 +95,7 @@ def _check_free(turn: AlternityTurn, buyer: Character, orders: Sequence[Order[Pr
 
 
 def _amount(turn: AlternityTurn, buyer: Character, status: str | None, cost: int) -> int:
+    """The buyer's means: the Wealth amount, plus proceeds. Alternity, "Selling Items"."""
     sheet, level = turn.sheet(buyer), _wealth_level(turn, buyer, status)
     amount = means.amount_at(sheet, turn.rules, level) + sheet.proceeds
     means.credit_table(turn, sheet, level)
@@ -140,7 +145,7 @@ def acquire(turn: AlternityTurn, orders: Sequence[Order[Price]], options: Option
 
 
 def _spend(turn: AlternityTurn, buyer: Character, forgo: int) -> None:
-    """What a check uses up, pass or fail."""
+    """Use up the proceeds and record the forgone checks. Our ruling: a failed check does so too."""
     sheet = turn.sheet(buyer)
     since = turn.clock.hour if forgo and not sheet.forgone else sheet.forgone_since
     spent = replace(sheet, proceeds=0, forgone=sheet.forgone + forgo, forgone_since=since)
@@ -154,6 +159,7 @@ def _fail(
     degree: Degree,
     miss: Miss,
 ) -> None:
+    """Alternity, "Failure"."""
     for order in orders:
         bar_retry(turn, buyer, order.name, None)
     if degree == Degree.CRITICAL_FAILURE:

@@ -1,4 +1,8 @@
-"""The skill check: a control die, a situation die, and degrees of success."""
+"""The skill check: a control die, a situation die, and degrees of success.
+
+This is Alternity's core mechanic, which the variant's text assumes. Adding a d20 for each step
+above +7 is our ruling.
+"""
 
 from enum import IntEnum
 from fractions import Fraction
@@ -9,7 +13,7 @@ from vttbridge.model.masking import Mask
 from vttbridge.systems.alternity.structs import AlternityTurn
 
 _SITUATION_SIDES = (4, 6, 8, 12, 20)
-# From here on the lowest total beats every score, so more dice would change nothing.
+# At this step even the lowest total is above every score, so more dice would change nothing.
 _HOPELESS_STEP = 34
 
 
@@ -47,7 +51,7 @@ def degree(score: int, step: int, control: int, total: int) -> Degree:
 
 @lru_cache(maxsize=1024)
 def chance(score: int, step: int) -> Fraction:
-    """Of an Ordinary success or better."""
+    """The chance of an Ordinary success or better."""
     throws = joint(formula(step)).items()
     passes = (p for throw, p in throws if degree(score, step, *throw) >= Degree.ORDINARY)
     return sum(passes, Fraction())
@@ -56,7 +60,10 @@ def chance(score: int, step: int) -> Fraction:
 def skill_check(
     turn: AlternityTurn, name: str, score: int, step: int, public_label: str = "Control die"
 ) -> Degree:
-    """Onlookers get the control die alone: the situation die rests on the sheet's secrets."""
+    """Roll a check. Onlookers see only the control die.
+
+    The size of the situation die would tell them of secret sales and purchases.
+    """
     mask = Mask(public_label, "1d20", turn.card.audience_for(None, private=True), hides_dice=True)
     label = f"{name} check against {score}/{score // 2}/{score // 4}"
     return turn.judge(label, formula(step), partial(degree, score, step), mask=mask)

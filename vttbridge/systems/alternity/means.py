@@ -1,4 +1,8 @@
-"""What goods cost in this campaign, and what a character can put towards them."""
+"""What goods cost in this campaign, and what a character can put towards them.
+
+Relative cost, Wealth amounts and pocket cash are from the opening of Alternity's variant, before
+its first heading.
+"""
 
 from collections import Counter
 from typing import Annotated
@@ -27,13 +31,17 @@ _DOLLARS_AT_PL_5 = 3
 
 
 def cost_of(price: Price, rules: Rules) -> int:
+    """The listed cost, halved for each Progress Level that the goods are behind the campaign."""
     if price.progress_level is None or price.full_cost:
         return price.cost
     return max(1, price.cost >> max(0, rules.progress_level - price.progress_level))
 
 
 def amount_at(sheet: Sheet, rules: Rules, level: int) -> int:
-    """A character's own amount rises with a borrowed level by as much as the table does."""
+    """The Wealth amount at `level`, which Authority or Fame may have raised.
+
+    Our ruling: an amount on the sheet rises by as much as the table's does between the two levels.
+    """
     listed = rules.levels[level].amount
     if sheet.amount is None:
         return listed
@@ -41,7 +49,7 @@ def amount_at(sheet: Sheet, rules: Rules, level: int) -> int:
 
 
 def credit_table(turn: AlternityTurn, sheet: Sheet, level: int) -> None:
-    """Mark the card if the amount at this level rests on our table."""
+    """Say on the card that the amount at this level is ours, if it comes from our table."""
     used = {level} if sheet.amount is None else {level} ^ {sheet.wealth}
     for row in sorted(used.difference(BOOK_LEVELS)):
         if turn.rules.levels[row] == OUR_LEVELS[row]:
@@ -50,10 +58,12 @@ def credit_table(turn: AlternityTurn, sheet: Sheet, level: int) -> None:
 
 
 def expensive(cost: int, amount: int) -> bool:
+    """Over a quarter of the buyer's means. Alternity, "Modifiers", leaves that figure to us."""
     return cost * 4 > amount
 
 
 def recent_purchases(turn: AlternityTurn, sheet: Sheet) -> list[BigPurchase]:
+    """The expensive purchases of the last month. Alternity, "Modifiers"."""
     return [bought for bought in sheet.big_purchases if turn.clock.hour - bought.hour < MONTH]
 
 
@@ -64,7 +74,7 @@ def record_purchase(turn: AlternityTurn, buyer: Character, *, secret: bool) -> N
 
 
 def take_back(sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
-    """Forget a refunded purchase, and return the proceeds and the checks that it used up."""
+    """Our ruling: forget a refunded purchase, and return the proceeds and checks that it used."""
     bought = Counter(after.big_purchases) - Counter(before.big_purchases)
     forgone = max(0, sheet.forgone - (after.forgone - before.forgone))
     return replace(
@@ -86,7 +96,7 @@ def _leave_forgone(turn: AlternityTurn, character: Character, left: int, since: 
 
 
 def serve_forgone(turn: AlternityTurn, since: int) -> None:
-    """Clear forgone checks for each whole month since they were given up."""
+    """Clear forgone checks for each whole month since they were given up. The rate is ours."""
     for character in turn.draft.all(Character):
         sheet = turn.sheet(character)
         if not sheet.forgone:

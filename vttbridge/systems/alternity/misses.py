@@ -1,4 +1,4 @@
-"""What the GM may allow after a failed acquisition."""
+"""What the GM may allow after a failed acquisition. Alternity, "Failure"."""
 
 from collections.abc import Collection
 from typing import Annotated, ClassVar
@@ -27,7 +27,10 @@ def offer(turn: AlternityTurn, buyer: Character, miss: Miss) -> None:
 
 
 def withdraw(turn: AlternityTurn, buyer: Character, goods: Collection[str]) -> None:
-    """A new check for the same goods, named in lower case, closes an earlier miss."""
+    """Close the buyer's open misses for goods that are being tried for again.
+
+    `goods` holds casefolded names.
+    """
     for pending in turn.choices(buyer):
         if pending.choice and pending.choice.order.name.casefold() in goods:
             turn.draft.remove(pending)

@@ -1,4 +1,7 @@
-"""Sales, whose proceeds feed the next acquisition check."""
+"""Sales, whose proceeds add to the next acquisition check. Alternity, "Selling Items".
+
+Our ruling: every miss that is not a Critical Failure counts as Marginal.
+"""
 
 from typing import Annotated
 
@@ -20,7 +23,7 @@ _APPRECIATING = (0, 75, 100, 125, 150)
 
 
 def _suited(price: Price) -> list[str]:
-    """The seller sets the terms, so Bargain always suits, and nobody sells by requisition."""
+    """Our ruling: Bargain suits every sale, and requisitioned goods are sold as shop goods."""
     market = "shop" if price.market == "requisition" else price.market
     return skills.suited([replace(price, market=market, fixed_price=False)])
 
@@ -51,7 +54,7 @@ class Sell(Act, frozen=True):
         turn.card.note(terms)
         turn.need_approval(terms)
         if item.price.trivial:
-            # Such goods come free and without limit, so even a trusting table asks.
+            # Trivial goods are free to buy, so reselling them could raise means without limit.
             turn.ask_gm("Trivial goods need no check to buy.")
         step = turn.ruled()
         training = skills.choose(turn, seller, self.skill, _suited(item.price), step)

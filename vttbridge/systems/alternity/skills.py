@@ -1,4 +1,7 @@
-"""Which skills suit a deal, and what a character rolls for each."""
+"""Which skills suit a deal, and what a character rolls for each.
+
+Alternity, "Acquisition Skill Checks".
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
@@ -29,7 +32,7 @@ _MARKET_SKILL = {
 
 
 class Training(NamedTuple):
-    """The score that is rolled against, and the steps that falling back on it costs."""
+    """The score to roll against, and the penalty in steps for lacking the specialty skill."""
 
     name: str
     score: int

@@ -15,7 +15,7 @@ MAX_COST = 10**12
 MAX_STEPS = 4
 """How far recent purchases, or forgone checks, can move a check."""
 KEPT_PURCHASES = 20
-"""More than can count at once, so that the count is still right after a refund."""
+"""Only four count towards a check, but older ones take their place after a refund."""
 
 Level = Annotated[int, Input(ge=0, le=TOP_LEVEL)]
 Score = Annotated[int, Input(ge=1, le=30)]

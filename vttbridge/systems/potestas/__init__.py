@@ -1,4 +1,7 @@
-"""Potestas: d20 Wealth checks, with seasons of employment and investment."""
+"""Potestas: d20 Wealth checks, with seasons of employment and investment.
+
+Docstrings name the heading of each rule. docs/systems/potestas.md lists our own rulings.
+"""
 
 from vttbridge.systems.potestas.system import Potestas
 

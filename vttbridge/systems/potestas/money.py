@@ -1,4 +1,4 @@
-"""Values as money, and back."""
+"""Values as money, and back. Potestas, "Currency and Wealth"."""
 
 from decimal import Decimal
 from typing import Annotated
@@ -33,6 +33,7 @@ def worth(rules: Rules, value: int) -> str:
 
 
 def credit_money(turn: Play, value: int) -> None:
+    """Say on the card that the sum for this Value is ours, unless it is the book's or the GM's."""
     # The book does give Value 23, and the rule that leads from it to 10, 36 and so on.
     ours = money_of(turn.rules, value) == money_of(Rules(), value)
     if ours and value % HUNDREDFOLD != 23 % HUNDREDFOLD:

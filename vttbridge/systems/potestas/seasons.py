@@ -1,4 +1,4 @@
-"""Each season's income from employment and investments."""
+"""Each season's income from employment and investments. Potestas, "Gaining Wealth"."""
 
 from collections import defaultdict
 from typing import Annotated, ClassVar
@@ -39,11 +39,14 @@ def _earn(
     returns: int | None = None,
     audience: Audience = None,
 ) -> None:
-    """One check for income, against Wealth as it now stands. With no `returns`, it is work."""
+    """One check for income, against Wealth as it now stands.
+
+    `returns` is the Value of an investment's return, or None for employment.
+    """
     rules, wealth = turn.rules, turn.sheet(earner).wealth
     source, audience = f"{earner.name}, {source}", narrowed(audience, onlookers(earner))
     label = f"{source}: check against {wealth}"
-    # The skill at work is on the sheet.
+    # Onlookers cannot see the sheet, so they get the die without the skill modifier.
     mask = Mask(label, "1d20", insiders(earner)) if returns is None else None
     turn.card.modifiers += [
         Modifier(f"{source}: {name}", value, audience=mask.insiders if mask else audience)
@@ -62,9 +65,10 @@ def _earn(
 
 
 def _collect(turn: Play, earner: Character, portfolio: Portfolio) -> None:
+    """Our ruling on the order: employment first, and then each investment from the oldest."""
     if (sheet := turn.sheet(earner)).employed:
         _earn(turn, earner, "employment", {"skill": sheet.skill})
-    # Secret ones go last, or the targets of the public ones would count their gains.
+    # Secret ones go last. Otherwise a public check's target would reveal what they had gained.
     for item, returns in sorted(portfolio, key=lambda held: secrecy(held[0])):
         bonuses = {"return": returns, "investment": -10}
         _earn(turn, earner, item.name, bonuses, returns, turn.draft.audience_of(item))

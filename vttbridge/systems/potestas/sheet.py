@@ -1,4 +1,7 @@
-"""Sheets, prices, and the things that a character can hold."""
+"""Sheets, prices, and the things that a character can hold.
+
+Starting Wealth, its floor and the Value of common goods are from Potestas, "Wealth".
+"""
 
 from typing import Annotated
 

@@ -69,6 +69,7 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
         trade.buy(turn, order, options)
 
     def condition(self, sheet: Sheet, rules: Rules) -> str:
+        """Potestas, "Currency and Wealth". The default bands are our own."""
         return band_of(rules.positions, sheet.wealth)
 
     def price_text(self, price: Price) -> str:
@@ -96,11 +97,12 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
         return "; ".join(filter(None, parts))
 
     def shopping_rank(self, sheet: Sheet, price: Price) -> int:
-        """What take 10 reaches is free by the default table, so it goes before the dearest."""
+        """Our ruling: goods that cost no Wealth by the default table first, then the dearest."""
         free = price.value <= sheet.wealth + 10 and price.value < DEAR
         return -MAX_VALUE - 1 if free else -price.value
 
     def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
+        """Our ruling: a licence cannot be handed over."""
         if isinstance(item.detail, Licence):
             turn.forbid(
                 "personal", "A licence is good only for whoever it was granted to.", public=True

@@ -35,7 +35,8 @@ from vttbridge.systems.potestas.wealth import credit_swing, move, swing
 class _Errand(Struct, frozen=True):
     """The time that a deal takes: 1d4 hours if it is quick, and otherwise its Value in hours.
 
-    A `retry` is never quick, but still rolls the die, whose absence would show a secret miss.
+    Potestas, "Losing Wealth" for a purchase and "Gaining Wealth" for a sale. A `retry` always takes
+    Value hours. It still rolls the d4, or onlookers could tell that a secret try had missed.
     """
 
     quick: bool
@@ -62,6 +63,7 @@ class _Errand(Struct, frozen=True):
 
 
 def _delay(turn: Play, price: Price) -> int:
+    """The extra hours for restricted goods. Potestas, "Losing Wealth", gives no figure for them."""
     if price.extra_hours or not price.restricted:
         return price.extra_hours
     if turn.rules.restricted_hours == RESTRICTED_HOURS:
@@ -70,6 +72,7 @@ def _delay(turn: Play, price: Price) -> int:
 
 
 def buy(turn: Play, order: Order[Price], options: Options) -> None:
+    """Potestas, "Losing Wealth". Our ruling: only the helpers who passed pay."""
     buyer, helpers, price = buyer_of(turn, order), helpers_of(turn, order), order.price
     for helper in helpers:
         if turn.sheet(helper).wealth <= FLOOR:
@@ -99,7 +102,7 @@ def buy(turn: Play, order: Order[Price], options: Options) -> None:
         deliver(turn, order, paid)
         turn.card.conclude(with_cost("Bought", paid), success=True)
     else:
-        # The rules bar no retry. The miss is kept because the next try takes longer.
+        # A retry is allowed at once. The miss is recorded only because a retry takes longer.
         bar_retry(turn, buyer, order.name, 0)
         turn.card.conclude("Too dear for now", success=False)
     errand.run(turn, buyer)
@@ -124,6 +127,7 @@ class Sell(Act, frozen=True):
     adjustment: Adjustment = 0
 
     def perform(self, turn: Play) -> None:
+        """Potestas, "Gaining Wealth". Our ruling: the black market's -4 replaces the -2."""
         seller = turn.own_character(self.character)
         item = item_of(turn, seller, self.item)
         turn.card.about(seller, f"{seller.name} sells {item.name}")
@@ -150,6 +154,7 @@ class Sell(Act, frozen=True):
         errand.run(turn, seller)
 
     def _check_market(self, turn: Play, seller: Character, item: Possession, price: Price) -> None:
+        """Potestas, "Gaining Wealth": lawful sales, and the contacts that other sales need."""
         if self.black_market:
             if not turn.sheet(seller).contacts:
                 turn.ask_gm(f"{seller.name} has no black-market contacts on their sheet.")

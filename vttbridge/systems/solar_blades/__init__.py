@@ -1,4 +1,7 @@
-"""Solar Blades & Cosmic Spells: a d6 under Credits, helped by staked loot."""
+"""Solar Blades & Cosmic Spells: a d6 under Credits, helped by staked loot.
+
+Docstrings name the heading of each rule. docs/systems/solar-blades.md lists our own rulings.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -97,11 +100,12 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
         return price.total
 
     def awarded(self, sheet: Sheet, amount: int) -> Sheet:
+        """Loot is Credit Points. Solar Blades, "Credit Points"."""
         return replace(sheet, credit_points=min(sheet.credit_points + amount, MAX_POINTS))
 
     def refunded(self, sheet: Sheet, field: str, amount: int) -> Sheet:
         if field == "credit_points":
             return self.awarded(sheet, amount)
-        # Credits recover when the adventure ends, and must not come back twice.
+        # Return only Credits that are still lost: the end of an adventure may have restored them.
         lost = recovered(sheet.credits, sheet.base_credits) - sheet.credits
         return replace(sheet, credits=sheet.credits + min(amount, lost))

@@ -29,6 +29,7 @@ _PROMPTS = (
 
 
 def _recover(turn: SolarTurn) -> None:
+    """Restore Credits, as in Solar Blades, "Credits". Restoring Luck too is our ruling."""
     for character in turn.draft.all(Character):
         sheet = turn.sheet(character)
         credits = recovered(sheet.credits, sheet.base_credits)
@@ -37,6 +38,10 @@ def _recover(turn: SolarTurn) -> None:
 
 
 def _squander(turn: SolarTurn, character: Character, face: int | None) -> None:
+    """Lose 1d6 Credit Points. Solar Blades, "Where did my Credits go?".
+
+    A quote passes a `face` to use in place of the roll.
+    """
     sheet, name = turn.sheet(character), character.name
     if not (held := sheet.credit_points):
         turn.card.note(f"{name} has no Credit Points to lose.", character)
@@ -51,7 +56,10 @@ def _squander(turn: SolarTurn, character: Character, face: int | None) -> None:
 
 
 def _adventurers(turn: SolarTurn) -> list[Character]:
-    """Those that have a player. At a table where none has, all that are not the GM's alone."""
+    """Our ruling on who loses points: characters with a player or, if none has one, all of them.
+
+    Those that only the GM can see never do.
+    """
     cast = [character for character in turn.draft.all(Character) if character.visibility != "gm"]
     return [character for character in cast if character.owners] or cast
 
@@ -75,13 +83,13 @@ class StartAdventure(Act, frozen=True):
         spared = {turn.actor.find(Character, character).id for character in self.spare}
         if clock.phase != OVER:
             _recover(turn)
-        # A Luck Roll kept until now would shelter points from the loss.
+        # Open choices end here. A Luck Roll made later would return points that skipped this loss.
         for pending in turn.choices():
             turn.draft.remove(pending)
         turn.draft.put(replace(clock, period=clock.period + 1, phase=UNDER_WAY))
         turn.card.show(f"Adventure {clock.period + 1} begins", EVERYONE)
-        # A quote gives each character's odds apart, so one die can stand for them all. A die
-        # each would be too many ways to work out for a party of five.
+        # A quote shows each character's odds separately, so it can use one die for everyone.
+        # With a die each, a party of five would have too many outcomes to list.
         face = (
             turn.roll("Loss", "1d6")
             if turn.quoting and not turn.approvals.granted.ruling.faces
@@ -128,6 +136,7 @@ class RollHook(Act, frozen=True):
     pending: PendingId
 
     def perform(self, turn: SolarTurn) -> None:
+        """Solar Blades, "Where did my Credits go?", with our own hooks in place of its table."""
         _take(turn, self.pending)
         hooks = turn.rules.hooks
         hook = hooks[turn.roll("Story hook", f"1d{len(hooks)}") - 1]

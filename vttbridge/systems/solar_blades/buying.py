@@ -1,4 +1,7 @@
-"""The Credit Roll."""
+"""The Credit Roll. Solar Blades, "Credits", "Credits Modifiers" and "Spending Credit Points".
+
+Our rulings: a roll that cannot pass is refused, and a failure costs 1 Credits even with a stake.
+"""
 
 from msgspec.structs import replace
 

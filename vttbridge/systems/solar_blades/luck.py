@@ -1,4 +1,7 @@
-"""The Luck Roll that may save half of a lost stake."""
+"""The Luck Roll that may save half of a lost stake. Solar Blades, "Spending Credit Points".
+
+The text does not say how to make the roll, so a d6 under Luck is our own.
+"""
 
 from typing import Annotated, ClassVar
 
@@ -25,7 +28,7 @@ def offer(turn: SolarTurn, buyer: Character, stake: int, *, secret: bool) -> Non
 
 
 def pass_up(turn: SolarTurn, buyer: Character) -> None:
-    """A new purchase forfeits the Luck Roll, unless both are on one shopping list."""
+    """Our ruling: a new purchase forfeits an untried Luck Roll, unless both are on one list."""
     for pending in turn.choices(buyer):
         if isinstance(pending.choice, LostStake) and pending.id in turn.draft.state.all(Pending):
             turn.draft.remove(pending)

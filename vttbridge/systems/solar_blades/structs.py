@@ -46,6 +46,7 @@ class Price(Struct, frozen=True, omit_defaults=True):
 
     @property
     def factors(self) -> dict[str, int]:
+        """Solar Blades, "Credits Modifiers"."""
         return {
             "Rarity": self.rarity,
             "Quality": self.quality,
@@ -106,7 +107,7 @@ SolarTurn = Turn[Sheet, Price, Rules, None, LostStake | UnexplainedLoss]
 
 
 def recovered(score: int, base: int | None) -> int:
-    """What a score returns to. The GM may have raised it past its base since it was worn down."""
+    """What a score returns to when the adventure ends: its base, unless it is already higher."""
     return max(score, base or 0)
 
 

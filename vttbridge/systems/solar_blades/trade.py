@@ -1,4 +1,7 @@
-"""Credit Points for goods, and between characters. The game has no rule for either."""
+"""Credit Points for goods, and between characters.
+
+Solar Blades has no rule for either, so both are our own.
+"""
 
 from typing import Annotated
 
@@ -32,7 +35,7 @@ class Sell(Act, frozen=True):
         item = item_of(turn, seller, self.item)
         turn.card.about(seller, f"{seller.name} sells {item.name}")
         check_disposable(turn, item)
-        # A purchase with no stake is free, so even a trusting table asks.
+        # Goods bought with no stake cost nothing, so reselling them could earn points without end.
         cost = "was not bought here" if item.paid is None else f"cost {points_text(item.paid)}"
         turn.ask_gm(f"{item.name} {cost}, and would return {points_text(self.points)}.")
         turn.draft.remove(item)

@@ -1,4 +1,7 @@
-"""One Wealth check to pay for something: goods, a licence, or a loan's payment."""
+"""One Wealth check to pay for something: goods, a licence, or a loan's payment.
+
+Star*Drive, "Using Wealth", unless a docstring names another heading.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -20,7 +23,7 @@ Helper = Annotated[CharacterId | None, Input("Helper")]
 
 
 def enlist(turn: Play, payer: Character, helper_id: str | None) -> list[Character]:
-    """The helper, if one is named, who must consent."""
+    """The helper, if one is named, whose player must consent. Star*Drive, "Aid Another"."""
     if helper_id is None:
         return []
     if helper_id == payer.id:
@@ -31,6 +34,7 @@ def enlist(turn: Play, payer: Character, helper_id: str | None) -> list[Characte
 
 
 def too_broke(rules: Rules, wealth: int, dc: int) -> bool:
+    """Whether the DC is out of reach for lack of any Wealth. d20 Modern, "Wealth Bonus of +0"."""
     return rules.broke_limits and wealth == 0 and dc >= _BEYOND_THE_BROKE
 
 
@@ -40,13 +44,13 @@ def need_time(turn: Play, character: Character, hours: int) -> None:
 
 
 def spend_time(turn: Play, character: Character, hours: int) -> None:
-    """The clock does not run for a character who is still outfitting."""
+    """Our ruling: shopping takes no time for a character who is still outfitting."""
     if hours and not turn.sheet(character).outfitting:
         spend_hours(turn, character, hours)
 
 
 class Attempt(Struct, frozen=True):
-    """`goods` is what a miss bars for a while."""
+    """A check in the making. After a miss, the buyer must wait to try for these `goods` again."""
 
     purse: Purse
     goods: str
@@ -55,7 +59,11 @@ class Attempt(Struct, frozen=True):
     helpers: Sequence[Character] = ()
 
     def begin(self, turn: Play, hours: int, later_hours: int = 0) -> None:
-        """Make every refusal, then spend the time. `later_hours` may follow a success."""
+        """Refuse the check if the rules do, or else spend its hours. Star*Drive, "Shopping Time".
+
+        `later_hours` is time that would follow a success, such as the wait for a licence. The buyer
+        must have it to spare, but it is not spent here.
+        """
         buyer = self.purse.owner
         if self.purse.stick:
             if self.take == 20:
@@ -72,7 +80,7 @@ class Attempt(Struct, frozen=True):
                 turn.forbid(
                     "helper_broke", f"{helper.name} has no Wealth to help with.", public=True
                 )
-        # What Wealth covers by itself needs no check, so there is none to take 20 on.
+        # Our ruling: when Wealth alone meets the DC there is no check, so taking 20 adds no time.
         if self.take == 20 and self.dc > self.purse.bonus:
             hours *= 20
         check_retry(turn, buyer, self.goods)
@@ -81,18 +89,23 @@ class Attempt(Struct, frozen=True):
         turn.card.modifier("Cred stick" if self.purse.stick else "Wealth", self.purse.bonus)
 
     def _check_broke(self, turn: Play) -> None:
+        """d20 Modern, "Wealth Bonus of +0"."""
         if too_broke(turn.rules, self.purse.bonus, self.dc):
             turn.forbid("broke", "Wealth +0 buys only what is under DC 10.", public=True)
         if self.take and not self.purse.stick:
             turn.forbid("broke", "At Wealth +0, a character cannot take 10 or 20.", public=True)
 
     def succeeds(self, turn: Play, extra: int, label: str = "Wealth check") -> bool:
-        """Roll, and conclude the card if it misses."""
+        """Roll, and conclude the card if it misses.
+
+        Star*Drive, "Aid Another". Our ruling: a helper who passes pays, even if the buyer misses.
+        """
         bonus, backers = self.purse.bonus + extra, roll_aid(turn, self.helpers)
         for backer in backers:
             purse_of(turn, backer).move(turn, -1)
         take = self.take or (10 if self.purse.stick else None)
-        # A hidden helper spares no roll, since a missing die would give them away.
+        # The roll is skipped only if the bonuses that onlookers know of meet the DC. Skipping it
+        # thanks to a hidden helper would show that there is one.
         certain = bonus + public_aid(backers) >= self.dc
         label = f"{label} against DC {self.dc}"
         if certain or passes(turn, label, bonus, self.dc, take, helpers=backers):
@@ -102,6 +115,7 @@ class Attempt(Struct, frozen=True):
         return False
 
     def miss(self, turn: Play, outcome: str) -> None:
+        """Bar another try for DC hours or, before play begins, until the GM allows one."""
         buyer = self.purse.owner
         bar_retry(turn, buyer, self.goods, None if turn.sheet(buyer).outfitting else self.dc)
         turn.card.conclude(outcome, success=False)

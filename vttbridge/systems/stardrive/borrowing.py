@@ -1,4 +1,7 @@
-"""Applying for a loan: the terms, the down payment and the Credit check."""
+"""Applying for a loan: the terms, the down payment and the Credit check.
+
+Star*Drive, "Applying for a Loan", unless a docstring names another heading.
+"""
 
 from fractions import Fraction
 from typing import Annotated
@@ -27,6 +30,7 @@ from vttbridge.systems.stardrive.sheet import Loan, Play, Possession, Price, She
 
 
 def _collateral_rating(collateral: Possession | None, dc: int) -> int:
+    """Star*Drive, "Credit Rating". That 1 to 4 below the DC also gives +2 is our ruling."""
     if collateral is None or collateral.price is None:
         return 0
     above = collateral.price.dc - dc
@@ -126,6 +130,7 @@ class TakeLoan(Shopping[Price], frozen=True):
         _forecast_first_payment(turn, loan, left)
 
     def _check_borrower(self, turn: Play, borrower: Character) -> None:
+        """Star*Drive, "Loans"."""
         employment = turn.sheet(borrower).employment
         if employment == "outlaw":
             turn.forbid("not_eligible", "No bank lends to a corsair or an outlaw.")
@@ -139,6 +144,7 @@ class TakeLoan(Shopping[Price], frozen=True):
             turn.ask_gm("The player says that the bank is of their own culture.")
 
     def _collateral(self, turn: Play, borrower: Character, *, secret: bool) -> Possession | None:
+        """Our ruling: collateral is priced goods that the borrower could lawfully part with."""
         if self.collateral is None:
             return None
         item = item_of(turn, borrower, self.collateral)
@@ -153,7 +159,10 @@ class TakeLoan(Shopping[Price], frozen=True):
         return item
 
     def _credit(self, turn: Play, sheet: Sheet, collateral: int) -> int:
-        """The Credit check's total but for Wealth, which the down payment has yet to lower."""
+        """The Credit check's total without Wealth. Star*Drive, "Credit Rating".
+
+        The caller adds Wealth once the down payment has lowered it.
+        """
         personal = {
             "Reputation": sheet.reputation,
             "level": sheet.level,

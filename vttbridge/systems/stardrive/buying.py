@@ -36,6 +36,7 @@ def _licensed(turn: Play, character: Character, rating: Rating) -> bool:
 
 
 def need_licence(turn: Play, character: Character, name: str, price: Price) -> None:
+    """Refuse a lawful deal in rated goods with no licence. d20 Modern, "Restricted Objects"."""
     if price.restriction == "none":
         return
     credit_restrictions(turn, price.restriction, "licence_dc", "markup", "days")
@@ -51,7 +52,10 @@ def _is_illicit(price: Price, options: Options) -> bool:
 
 
 def terms(rules: Rules, price: Price, options: Options) -> tuple[int, int]:
-    """The DC and the hours. Haste cannot bring the black market's wait under a day."""
+    """A purchase's DC and hours. Star*Drive, "Shopping Time"; d20 Modern, "The Black Market".
+
+    Each day saved on the black market adds 1 to the DC, and the wait is at least one day.
+    """
     if not _is_illicit(price, options):
         return price.dc, rules.trip_hours if price.common else price.dc
     row = rules.rated(price.restriction)
@@ -60,6 +64,7 @@ def terms(rules: Rules, price: Price, options: Options) -> tuple[int, int]:
 
 
 def _check_payer(turn: Play, order: Order[Price], purse: Purse, dc: int) -> None:
+    """Our ruling: the GM approves own goods on the party's stick, and party goods at Wealth +0."""
     if purse.stick and purse.stick.holder == PARTY:
         if order.holder != PARTY:
             turn.need_approval(f"{purse.stick.name} belongs to the party, and the goods would not.")
@@ -68,12 +73,14 @@ def _check_payer(turn: Play, order: Order[Price], purse: Purse, dc: int) -> None
 
 
 def _finds_seller(turn: Play, buyer: Character, options: Options) -> bool:
+    """d20 Modern, "The Black Market"."""
     dc = turn.rules.seller_dc if options.seller_dc is None else options.seller_dc
     label = f"Knowledge (streetwise) against DC {dc}"
     return skill_passes(turn, label, turn.sheet(buyer).streetwise, dc)
 
 
 def buy(turn: Play, order: Order[Price], options: Options) -> None:
+    """Star*Drive, "Using Wealth" and "Losing Wealth"."""
     buyer, price = buyer_of(turn, order), order.price
     purse = purse_of(turn, buyer, options.stick)
     dc, hours = terms(turn.rules, price, options)
@@ -113,6 +120,7 @@ class BuyLicence(Act, frozen=True):
     secret: Secret = False
 
     def perform(self, turn: Play) -> None:
+        """d20 Modern, "Purchasing a License". Asking the GM for the top two ratings is ours."""
         buyer = turn.own_character(self.character)
         name, row = f"Licence for {self.rating} goods", turn.rules.rated(self.rating)
         title = f"{buyer.name} applies for a licence for {self.rating} goods"
@@ -150,6 +158,7 @@ class OnHand(Act, frozen=True):
     secret: Secret = False
 
     def perform(self, turn: Play) -> None:
+        """d20 Modern, "On-Hand Objects"."""
         seeker = turn.own_character(self.character)
         sheet = turn.sheet(seeker)
         turn.card.about(seeker, f"{seeker.name} looks for {self.name}", secret=self.secret)

@@ -66,6 +66,7 @@ class RollCharacter(NewCharacter, frozen=True):
     traits: Annotated[Traits, Input("Skills and feats")] = Traits()
 
     def perform(self, turn: Play) -> None:
+        """Star*Drive, "Your Wealth Bonus". The occupations' bonuses are d20 Modern's."""
         character, traits = new_character(turn, self), self.traits
         occupation = self.occupation_bonus
         if occupation is None:
@@ -95,6 +96,7 @@ class RollCharacter(NewCharacter, frozen=True):
 
 
 def end_outfitting(turn: Play) -> int:
+    """End character creation for everyone, and return how many were still in it."""
     outfitting = [c for c in turn.draft.all(Character) if turn.sheet(c).outfitting]
     for character in outfitting:
         turn.set_sheet(character, replace(turn.sheet(character), outfitting=False))
@@ -142,6 +144,7 @@ class LevelUp(Act, frozen=True):
 
 
 def _gain_level(turn: Play, character: Character, ruled: int) -> None:
+    """Star*Drive, "Profession Check". With `level_gain` "srd", d20 Modern, "Regaining Wealth"."""
     sheet, name, srd = turn.sheet(character), character.name, turn.rules.level_gain == "srd"
     skill, bonuses = "Wisdom", {"Wisdom": sheet.wisdom}
     if sheet.profession_ranks:

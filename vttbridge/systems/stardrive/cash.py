@@ -1,4 +1,8 @@
-"""Purchase DCs as dollars, and back."""
+"""Purchase DCs as dollars, and back. Star*Drive, "Wealth and Money".
+
+Our rulings: a payment rounds up to a DC and income rounds down, and past the table's last row every
+eight DCs multiply the cash by ten.
+"""
 
 from fractions import Fraction
 
@@ -6,7 +10,7 @@ from vttbridge.systems.stardrive.rules import TENFOLD, Rules
 
 GUILDERS_PER_DOLLAR = 100
 MAX_DOLLARS = 10**15
-"""A browser holds whole numbers exactly only a little past this."""
+"""JavaScript's whole numbers are exact only up to about nine times this."""
 
 
 def cash_of(rules: Rules, dc: int) -> int:

@@ -1,4 +1,7 @@
-"""A loan's life after signing: payments, arrears and default."""
+"""A loan's life after signing: payments, arrears and default.
+
+Star*Drive, "Loan Payments", unless a docstring names another heading.
+"""
 
 from fractions import Fraction
 from math import ceil
@@ -36,7 +39,7 @@ def bring_payments_due(turn: Play, since: int) -> None:
     for item in turn.actor.items():
         if not isinstance(loan := item.detail, Loan):
             continue
-        # A loan that the GM entered has no date: the clock has stood at `since` ever since.
+        # A loan with no date was entered after the clock last moved, and so at hour `since`.
         next_due = since + QUARTER if loan.next_due is None else loan.next_due
         quarters = max(0, (turn.clock.hour - next_due) // QUARTER + 1)
         due = min(loan.due + quarters, loan.payments_left)
@@ -53,13 +56,17 @@ def _loan_in(item: Possession) -> Loan:
 
 
 def check_unpledged(turn: Play, item: Possession) -> None:
-    """A loan can name its own collateral, which then has no lien."""
+    """Refuse to part with an item that a loan names as its secret collateral.
+
+    Such an item has no `lien`, because onlookers would see that.
+    """
     for debt in turn.draft.all(Item):
         if isinstance(debt.detail, Loan) and debt.detail.pledged == item.id:
             check_pledge(turn, item, debt)
 
 
 def _seize_collateral(turn: Play, debt: Possession) -> None:
+    """Star*Drive, "Loans"."""
     pledged = _loan_in(debt).pledged
     for item in turn.actor.items():
         if item.lien == debt.id or item.id == pledged:
@@ -90,7 +97,7 @@ class PayLoan(Act, frozen=True):
         amount = loan.owed - max(Fraction(), after.owed)
         scheduled = self.payment in ("quarterly", "all_due") and loan.due >= 0
         if after.owed > 0 and not scheduled:
-            # Small payments cost no Wealth, so enough of them would clear any debt for nothing.
+            # Our ruling: small payments cost no Wealth, so many of them could clear a debt free.
             turn.ask_gm(f"A payment of {dollars_text(amount)} outside the quarterly schedule.")
         purse, dc = purse_of(turn, payer), dc_to_pay(turn.rules, amount)
         turn.card.note(f"{dollars_text(amount)} is DC {dc}.")
@@ -138,6 +145,7 @@ class DeclareDefault(Command, frozen=True):
     ] = ()
 
     def perform(self, turn: Play) -> None:
+        """Star*Drive, "Loans" and "Credit Rating". That the GM picks the moment is our ruling."""
         debt: Possession = turn.actor.find(Item, self.loan)
         loan = _loan_in(debt)
         borrower = turn.draft.get(

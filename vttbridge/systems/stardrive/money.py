@@ -1,4 +1,7 @@
-"""Commands that deal in dollars and guilders."""
+"""Commands that deal in dollars and guilders.
+
+Star*Drive, "Wealth and Money". The guilder's rate is under "Currency and Banking".
+"""
 
 from fractions import Fraction
 from typing import Annotated, ClassVar

@@ -17,7 +17,11 @@ _DEFAULTS = Rules()
 
 
 def swing(dc: int, wealth: int) -> Swing:
-    """What buying at this DC loses, which is also what selling at it gains."""
+    """What a purchase at this DC loses, which is also what a sale at this value gains.
+
+    Star*Drive, "Losing Wealth" and "Selling Stuff". The table gives the extra point from DC 15 and
+    the prose from 16. We follow the table.
+    """
     return swing_for(_GAPS, dc - wealth, int(dc >= _DEAR))
 
 
@@ -29,7 +33,10 @@ class Purse(Struct, frozen=True):
     stick: Possession | None = None
 
     def move(self, turn: Play, amount: int) -> int:
-        """Add to the purse, which stops at +0, and say how far it really moved."""
+        """Add `amount`, and return how far Wealth really moved.
+
+        It stops at +0: Star*Drive, "Your Wealth Bonus".
+        """
         after = max(0, self.bonus + amount)
         if after != self.bonus:
             if self.stick:
@@ -60,14 +67,14 @@ def purse_of(turn: Play, owner: Character, stick_id: str | None = None) -> Purse
 
 
 def credit_cash_table(turn: Play, *dcs: int) -> None:
-    """Mark the card if the cash for any of these DCs is still the default's."""
+    """Say on the card that the cash for these DCs is borrowed, unless the GM has changed it."""
     rules = turn.rules
     if rules.tables_borrowed and any(cash_of(rules, dc) == cash_of(_DEFAULTS, dc) for dc in dcs):
         turn.card.note("Dollar amounts come from d20 Modern's chart.", mark="ours")
 
 
 def credit_restrictions(turn: Play, rating: str, *figures: str) -> None:
-    """Mark the card if any of these figures for a rating is still the default's."""
+    """Say on the card that these figures for a rating are borrowed, unless the GM changed them."""
     row, default = turn.rules.rated(rating), _DEFAULTS.rated(rating)
     if turn.rules.tables_borrowed and any(getattr(row, f) == getattr(default, f) for f in figures):
         turn.card.note("Restriction rules come from d20 Modern.", mark="ours")

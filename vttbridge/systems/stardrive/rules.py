@@ -1,4 +1,8 @@
-"""House rules, and the tables that a GM can replace."""
+"""House rules, and the tables that a GM can replace.
+
+Star*Drive's text lacks both tables. The defaults are d20 Modern's: its chart of cash by purchase
+DC, and "Restricted Objects".
+"""
 
 from typing import Annotated, ClassVar, Literal, get_args
 
@@ -65,7 +69,7 @@ SrdSales = Annotated[
 
 
 class Rules(Struct, frozen=True):
-    # Star*Drive's text lacks the tables below. They are d20 Modern's own.
+    # Whether cards must say that the default tables come from another game.
     tables_borrowed: ClassVar[bool] = True
 
     level_gain: LevelGain = "stardrive"

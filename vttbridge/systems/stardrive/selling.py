@@ -31,6 +31,7 @@ class Sell(Act, frozen=True):
     adjustment: Adjustment = 0
 
     def perform(self, turn: Play) -> None:
+        """Star*Drive, "Selling Stuff". Its time, and what is unlawful, are d20 Modern's."""
         seller = turn.own_character(self.character)
         item = item_of(turn, seller, self.item)
         turn.card.about(seller, f"{seller.name} sells {item.name}")
@@ -60,6 +61,7 @@ class Sell(Act, frozen=True):
         turn.card.conclude(with_gain("Sold", purse.receive(turn, value)), success=True)
 
     def _value(self, turn: Play, price: Price) -> int:
+        """The sale value. Star*Drive, "Selling Stuff", or d20 Modern's heading of that name."""
         if self.new:
             turn.ask_gm("The player says that it is newly made.")
         if self.adjustment:
@@ -76,7 +78,7 @@ class Sell(Act, frozen=True):
 
 
 def _earn(turn: Play, purse: Purse, value: int) -> None:
-    """Income from outside the inventory rests on figures that only the GM can vouch for."""
+    """Gain Wealth as for a sale. No item backs the value, so the GM must always agree to it."""
     account = "a cred stick" if purse.stick else "Wealth"
     gain = swing(value, purse.bonus)
     turn.ask_gm(f"A sale value of {value} would add {gain} to {account}.", gain=gain.most)
@@ -94,6 +96,7 @@ class SellService(Act, frozen=True):
     stick: IntoStick = None
 
     def perform(self, turn: Play) -> None:
+        """Star*Drive, "Infotrading" and "Selling Passage". Treating them as sales is our ruling."""
         seller = turn.own_character(self.character)
         turn.card.about(seller, f"{seller.name} sells {self.name}")
         _earn(turn, purse_of(turn, seller, self.stick), self.value)
@@ -110,6 +113,7 @@ class SettleContract(Act, frozen=True):
     stick: IntoStick = None
 
     def perform(self, turn: Play) -> None:
+        """Star*Drive, "Corporations and Free Traders". Treating the fee as a sale is our ruling."""
         trader, rules = turn.own_character(self.character), turn.rules
         turn.card.about(trader, f"{trader.name} settles a trade contract")
         profit = max(0, cash_of(rules, self.sold_at) - cash_of(rules, self.bought_at))

@@ -117,6 +117,7 @@ class Loan(Tagged, frozen=True):
 
     @property
     def instalment(self) -> Fraction:
+        """One quarterly payment in dollars. Star*Drive, "Loan Payments"."""
         return Fraction(self.principal, 4 * self.years)
 
     @property

@@ -1,4 +1,4 @@
-"""Making and redeeming anonymous cred sticks."""
+"""Making and redeeming anonymous cred sticks. Star*Drive, "Currency and Banking"."""
 
 from typing import Annotated
 
@@ -23,6 +23,7 @@ class IssueStick(Act, frozen=True):
     secret: Secret = False
 
     def perform(self, turn: Play) -> None:
+        """Our ruling: the buyer needs some Wealth, and the DC must be within reach of taking 20."""
         buyer = turn.own_character(self.character)
         turn.card.about(buyer, f"{buyer.name} buys a +{self.bonus} cred stick", secret=self.secret)
         check_room(turn, buyer.id)

@@ -95,6 +95,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
         buying.buy(turn, order, options)
 
     def condition(self, sheet: Sheet, rules: Rules) -> str:
+        """Star*Drive, "Your Wealth Bonus". It lists +30 twice, and we call that Rich."""
         return band_of(_CONDITIONS, sheet.wealth)
 
     def price_text(self, price: Price) -> str:
@@ -125,7 +126,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
     def shopping_order(
         self, turn: Play, buyer: Character, options: Options
     ) -> Callable[[Price], int]:
-        """What costs the paying account nothing comes first, and then the dearest."""
+        """Star*Drive, "Need a Lot of Stuff?": what costs no Wealth first, and then the dearest."""
         bonus = purse_of(turn, buyer, options.stick).bonus
 
         def rank(price: Price) -> int:
@@ -135,6 +136,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
         return rank
 
     def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
+        """Our ruling: licences and pledged goods stay put, and a loan moves only through the GM."""
         debts.check_unpledged(turn, item)
         if isinstance(item.detail, Licence):
             turn.forbid(

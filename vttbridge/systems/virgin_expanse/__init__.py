@@ -1,4 +1,7 @@
-"""The Virgin Expanse: a Dynasty's Wealth, tested against rarity, quantity and craftsmanship."""
+"""The Virgin Expanse: a Dynasty's Wealth, tested against rarity, quantity and craftsmanship.
+
+Docstrings name the heading of each rule. docs/systems/virgin-expanse.md lists our own rulings.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar

@@ -1,4 +1,4 @@
-"""The Acquisition test."""
+"""The Acquisition test. The Virgin Expanse, "Acquisition Rules"."""
 
 from msgspec.structs import replace
 
@@ -31,6 +31,7 @@ def _check_open(turn: ExpanseTurn, buyer: Character) -> None:
 
 
 def _deal(turn: ExpanseTurn, buyer: Character, order: Order[Price], hulk_id: str | None) -> Deal:
+    """The order, with what a hull costs in Wealth. The Virgin Expanse, "Acquiring Entire Ships"."""
     sp, secret = order.price.hull_sp, order.secret
     if hulk_id:
         hulk = item_of(turn, buyer, hulk_id)
@@ -46,6 +47,7 @@ def _deal(turn: ExpanseTurn, buyer: Character, order: Order[Price], hulk_id: str
 
 
 def check_means(turn: ExpanseTurn, buyer: Character, loss: int) -> None:
+    """Our ruling: refuse a loss that is more than the buyer's Wealth."""
     if loss > (wealth := turn.sheet(buyer).wealth):
         message = f"That costs {loss} Wealth, and {buyer.name} has {wealth}."
         turn.forbid("cannot_afford", message, public=True)
@@ -58,7 +60,7 @@ def _running_penalties(turn: ExpanseTurn, buyer: Character) -> int:
 
 
 def complete(turn: ExpanseTurn, buyer: Character, deal: Deal, burn: int = 0) -> int:
-    """Pay for the goods and take them. Says how much Wealth that took in all."""
+    """Pay for the goods and take them. Returns the Wealth paid, including any that was burned."""
     sheet = turn.sheet(buyer)
     paid = min(sheet.wealth, deal.loss + burn)
     turn.set_sheet(
@@ -109,7 +111,7 @@ def acquire(turn: ExpanseTurn, order: Order[Price], options: Options) -> None:
         outcome = acquired = with_loss("Acquired", paid)
         if reading.grade == "critical":
             outcome = f"Critical: {with_loss('acquired', paid)}, with a benefit"
-        # Below 20, a critical is a die that shows the target.
+        # Onlookers are not told of a critical: it would show that the die equals the hidden target.
         card.conclude(outcome, success=True, public=acquired)
         return
     turn.set_sheet(buyer, replace(sheet, stopped=True))

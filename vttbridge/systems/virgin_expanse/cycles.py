@@ -1,4 +1,7 @@
-"""The turn of the cycle, which settles what is open and clears the running penalties."""
+"""The start of a new cycle, which settles open choices and clears the running penalties.
+
+The Virgin Expanse, "Acquisition Rules", ends strain with the cycle. The rest is our ruling.
+"""
 
 from typing import Annotated, ClassVar
 
@@ -33,7 +36,10 @@ def _settle_choices(turn: ExpanseTurn) -> None:
 
 
 def take_back(sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
-    """Lift what is left of a refunded Acquisition's penalties. A new cycle clears most of them."""
+    """Lift the penalties that a refunded Acquisition added, if they still apply.
+
+    In the next cycle only strain taken after upkeep is left, and after that nothing is.
+    """
     carried = after.next_strain - before.next_strain
     if sheet.cycle == after.cycle + 1:
         return replace(sheet, strain=max(0, sheet.strain - carried))

@@ -39,7 +39,7 @@ def credit_dice(turn: ExpanseTurn) -> None:
 
 
 def commerce_roll(turn: ExpanseTurn, commerce: int) -> int:
-    """The modifier that haggling earns for one Acquisition."""
+    """The modifier that Commerce earns for one test. The Virgin Expanse, "Acquisition Rules"."""
     mask = Mask("Commerce roll", "1d20", turn.card.audience_for(None, private=True))
     label = f"Commerce roll against {commerce}"
     grade = turn.check(label, "1d20", partial(_grade, commerce), mask=mask)
@@ -50,7 +50,7 @@ def commerce_roll(turn: ExpanseTurn, commerce: int) -> int:
 def wealth_test(
     turn: ExpanseTurn, who: Character, label: str, target: int, audience: Audience = None
 ) -> Reading:
-    """Onlookers are not told the target, which counts secret purchases and strain."""
+    """Roll a test. Onlookers are not told the target, which would show secret deals' penalties."""
     mask = Mask(label, "1d20", turn.card.audience_for(who, private=True))
     label = f"{label} against {target}"
     return turn.judge(

@@ -1,4 +1,4 @@
-"""From a price to its modifiers and its wording."""
+"""From a price to its modifiers and its wording. The Virgin Expanse, "Modifiers"."""
 
 from vttbridge.systems.virgin_expanse.structs import BulkCraft, Price
 
@@ -33,7 +33,10 @@ def divide_up(amount: int, by: int) -> int:
 
 
 def hull_terms(sp: int, *, rebuilt: bool) -> tuple[int, int]:
-    """A hull's test penalty, and the Wealth that it costs for good."""
+    """A hull's test penalty, and the Wealth that it costs for good.
+
+    The Virgin Expanse, "Acquiring Entire Ships". Rounding up is our ruling.
+    """
     share = 4 if rebuilt else 2
     penalty = divide_up(sp, share)
     return penalty, divide_up(penalty, share)
@@ -49,6 +52,7 @@ def _words(word: str) -> str:
 
 
 def _rarity(price: Price) -> tuple[str, int]:
+    """The Virgin Expanse, "Rarity", and "Components" for archeotech."""
     value = RARITY.get(price.rarity, price.unique_modifier or 0)
     if priceless(price):
         value = RARITY["near_unique"]
@@ -58,6 +62,11 @@ def _rarity(price: Price) -> tuple[str, int]:
 
 
 def _quantity(price: Price, bulk_craft: BulkCraft) -> tuple[str, int]:
+    """The Virgin Expanse, "Quantity", "Craftsmanship" and "Components".
+
+    Read literally, the multiplier makes one masterpiece easier to get than one plain item, so the
+    GM picks a reading with `bulk_craft`.
+    """
     if price.component:
         return f"{_words(price.component)} component", COMPONENT[price.component]
     plain, factor = QUANTITY[price.quantity], BULK_FACTOR.get(price.craftsmanship, 1)
@@ -96,6 +105,6 @@ def price_text(price: Price) -> str:
 
 
 def flaw(price: Price) -> str:
-    """What bad craftsmanship does to a ship component."""
+    """What bad craftsmanship does to a ship component. The Virgin Expanse, "Components"."""
     flaws = {"poor": "works as if damaged", "dreadful": "counts as destroyed, only scrap"}
     return flaws.get(price.craftsmanship, "") if price.component else ""

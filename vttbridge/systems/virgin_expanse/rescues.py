@@ -1,4 +1,4 @@
-"""Answers to a failed Wealth test."""
+"""Answers to a failed Wealth test. The Virgin Expanse, "Acquisition Rules"."""
 
 from typing import Annotated, ClassVar
 
@@ -55,7 +55,10 @@ def _take(turn: ExpanseTurn, pending: str, verb: str) -> tuple[Character, Miss]:
 
 
 def _rescue(turn: ExpanseTurn, character: Character, miss: Miss, burn: int) -> str:
-    """Turn the miss into a plain success, and say what that achieved."""
+    """Turn the miss into a success, and return the outcome in words.
+
+    Our ruling: it is never a critical, and purchasing goes on.
+    """
     if isinstance(miss, MissedUpkeep):
         if turn.draft.get(Item, miss.item) is None:
             raise RefusedError("not_found", "That asset is gone, so there is nothing to keep.")
@@ -94,7 +97,7 @@ class TakeStrain(Act, frozen=True):
             turn.forbid("not_narrow", f"A miss by more than {NARROW_MISS} takes burned Wealth.")
         result = _rescue(turn, character, miss, 0)
         sheet, strain = turn.sheet(character), miss.short * STRAIN_PER_POINT
-        # Once upkeep is rolled, a penalty for this cycle alone would cost nothing.
+        # Our ruling: strain taken after upkeep lasts through the next cycle, or it would be free.
         late = turn.clock.phase == LOGISTICS
         turn.set_sheet(
             character,

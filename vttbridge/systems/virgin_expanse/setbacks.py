@@ -1,4 +1,7 @@
-"""The choices that a failed Wealth test leaves open."""
+"""The choices that a failed Wealth test leaves open. The Virgin Expanse, "Acquisition Rules".
+
+The text gives no figure for a narrow miss, so `NARROW_MISS` is our own.
+"""
 
 from vttbridge.model.entities import Character, Prompt
 from vttbridge.systems.virgin_expanse.prices import divide_up

@@ -1,4 +1,7 @@
-"""The Logistics Phase: one test for each asset in service."""
+"""The Logistics Phase: one test for each asset in service. The Virgin Expanse, "Upkeep".
+
+The text gives no figures and no result for a failure, so those are our own.
+"""
 
 from typing import Annotated, ClassVar
 
@@ -31,6 +34,7 @@ Holding = Item[Price, Detail]
 
 
 def standing(item: Holding) -> Asset:
+    """An item's upkeep status. Hulks, and unpriced, personal or borrowed goods, start exempt."""
     if isinstance(item.detail, Asset):
         return item.detail
     free = item.detail or item.price is None or item.price.personal or item.borrowed
@@ -56,6 +60,7 @@ def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:
 
 
 def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool:
+    """One asset's test. It is at -1 for every Wealth / 5 assets already `kept` this cycle."""
     assert item.price
     goods = prices.modifiers(item.price, turn.rules.bulk_craft, rebuilt=standing(item).rebuilt)
     sheet = turn.sheet(payer)
@@ -78,7 +83,7 @@ def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool
 
 
 def _follow_up(turn: ExpanseTurn, payer: Character, item: Holding, reading: Reading) -> str:
-    """Apply what comes of a test, and say what only the payer's players may know of it."""
+    """Apply a test's result, and return the detail that only the payer's players and the GM see."""
     gm_only = item.secret and item.holder == PARTY
     miss = MissedUpkeep(reading.short, item.id, item.secret)
     if reading.passed:
@@ -95,7 +100,7 @@ def _follow_up(turn: ExpanseTurn, payer: Character, item: Holding, reading: Read
 
 def _keep_up(turn: ExpanseTurn, payer: Character, assets: list[Holding]) -> None:
     kept = 0
-    # Secret assets go last, or the public targets would count them.
+    # Secret assets go last. Otherwise their penalty would show in the results of public ones.
     for item in sorted(assets, key=secrecy):
         kept += _test(turn, payer, item, kept)
 

@@ -19,6 +19,7 @@ from vttbridge.spreadsheets import read_shop
 from vttbridge.systems import SYSTEMS
 from vttbridge.table.decide import decide
 from vttbridge.table.quote import quote
+from vttbridge.table.steps import finish
 from vttbridge.table.views import view
 
 SYSTEM_IDS = list(SYSTEMS)
@@ -62,7 +63,7 @@ def frame(data):
     game = _game(SYSTEM_IDS[data[0] // 2 % len(SYSTEMS)] if data else SYSTEM_IDS[0])
     seat, request = game.ann if data and data[0] % 2 else game.gm, game.dialect.read(data[1:])
     if isinstance(request, GetQuote):
-        request = quote(game.system, game.state, seat, request.command, game.context())
+        request = finish(quote(game.system, game.state, seat, request.command, game.context()))
     if not isinstance(request, Command):
         return json.loads(encode(request))
     game.reseed(0)

@@ -20,6 +20,7 @@ from vttbridge.protocol.messages import Refused
 from vttbridge.table.browse import search, shelve
 from vttbridge.table.decide import decide
 from vttbridge.table.quote import quote
+from vttbridge.table.steps import finish
 
 ID = re.compile(r'"([0-9a-f]{14})"')
 ONE_OF_MANY_CHECKS = re.compile(
@@ -106,11 +107,12 @@ class Twin(Table):
 
     def shop_page(self, seat, shop, buyer):
         try:
-            found, wares = search(self.state, seat, shop, "")
+            found, wares = finish(search(self.state, seat, shop, ""))
         except RefusedError as refused:
             return refused.refusal
         return [
-            shelve(self.system, self.state, seat, found, w, buyer, self.context()) for w in wares
+            finish(shelve(self.system, self.state, seat, found, w, buyer, self.context()))
+            for w in wares
         ]
 
 
@@ -198,7 +200,9 @@ class Pair:
         both = list(zip((first, second), commands, strict=True))
         results = [table.decide(seat, command) for table, command in both]
         if seat == first.bob:
-            self._same("quotes", [quote(t.system, t.state, seat, c, t.context()) for t, c in both])
+            self._same(
+                "quotes", [finish(quote(t.system, t.state, seat, c, t.context())) for t, c in both]
+            )
             self._same("refusals", [r if isinstance(r, Refusal) else None for r in results])
         if first.is_silent(results[0]):
             self._keep_secret(first, second, results[0])

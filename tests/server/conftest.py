@@ -5,6 +5,7 @@ import pytest
 from tests.server.rig import in_process
 from tests.support.redis import RedisServer
 from tests.support.server import Server
+from vttbridge.server import limits
 
 
 @pytest.fixture(scope="session")
@@ -81,6 +82,20 @@ async def player(other, tokens, stack):
 @pytest.fixture
 async def overlay(other, tokens, stack):
     return await stack.enter_async_context(other.seat(tokens["spectator"]))
+
+
+@pytest.fixture
+def frozen(monkeypatch):
+    """No bucket refills until the test moves `frozen.now`."""
+
+    class Clock:
+        now = 1024.0
+
+        def monotonic(self):
+            return self.now
+
+    monkeypatch.setattr(limits, "time", clock := Clock())
+    return clock
 
 
 @pytest.fixture

@@ -1,8 +1,10 @@
 """What the server, fault and deployment tests share."""
 
 import asyncio
+import base64
 import http.client
 import json
+import socket
 from contextlib import asynccontextmanager, closing
 from types import SimpleNamespace
 
@@ -87,6 +89,28 @@ async def until(condition):
     async with asyncio.timeout(30):
         while not (await met if asyncio.iscoroutine(met := condition()) else met):  # noqa: ASYNC110
             await asyncio.sleep(0.01)
+
+
+async def upload(wire, data):
+    for offset in range(0, len(data), 150_000):
+        piece = base64.b64encode(data[offset : offset + 150_000]).decode()
+        await wire.ask("upload", offset=offset, data=piece)
+
+
+async def stall(server, token, stack):
+    """A seated client that reads nothing more, with little room in the kernel."""
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    narrow.connect((HOST, server.port))
+    wire = await stack.enter_async_context(server.socket(sock=narrow, close_timeout=0))
+    await wire.hello(token)
+    await wire.ask("ping")
+    wire.socket.transport.pause_reading()
+    room = server.hub.runners[wire.welcome["table"]].room
+    [peer] = [peer for peer in room if peer.socket.remote_address == narrow.getsockname()]
+    near_end = peer.socket.transport.get_extra_info("socket")
+    near_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+    return wire, peer.socket.transport
 
 
 async def fetch(server, path, headers=None, method="GET"):

@@ -1,7 +1,6 @@
 """Each limit refuses the client that passes it, and nobody else."""
 
 import asyncio
-import socket
 from contextlib import suppress
 from ipaddress import ip_network
 from pathlib import Path
@@ -19,12 +18,13 @@ from tests.server.rig import (
     roll,
     roll_many,
     seqs,
+    stall,
     turned_away,
     until,
 )
 from tests.support.redis import HOST
 from tests.support.server import new_id
-from vttbridge.server import limits
+from vttbridge.server import limits, static
 from vttbridge.server.settings import Settings, Storage
 
 PROXY = (ip_network(HOST),)
@@ -32,20 +32,6 @@ PROXY = (ip_network(HOST),)
 
 def coming_from(address):
     return {"additional_headers": {"X-Forwarded-For": address}}
-
-
-@pytest.fixture
-def frozen(monkeypatch):
-    """No bucket refills until the test moves `frozen.now`."""
-
-    class Clock:
-        now = 1024.0
-
-        def monotonic(self):
-            return self.now
-
-    monkeypatch.setattr(limits, "time", clock := Clock())
-    return clock
 
 
 async def allowed_before_refusal(wire, kind, **fields):
@@ -192,6 +178,18 @@ async def test_frames_that_make_no_message_are_limited(start, frozen, caplog, fi
     assert server.hub.limits.requests.backlog(HOST) >= 10
 
 
+async def test_many_sockets_cannot_each_send_a_full_burst_of_pings(start, frozen, stack):
+    server = await start()
+    token = (await server.create_table())["tokens"]["gm"]
+    first, second, calm = [await stack.enter_async_context(server.seat(token)) for _ in range(3)]
+    ping = b"\x89\x80\0\0\0\0"
+    first.socket.transport.write(ping * 400)
+    await first.ask("ping")
+    second.socket.transport.write(ping * 400)
+    assert await second.close_code() == 1008
+    await (await calm.socket.ping())
+
+
 async def test_http_requests_are_limited_but_health_checks_are_not(start, frozen):
     server = await start()
     server.hub.limits.requests.charge(HOST, 2999.5)
@@ -199,19 +197,11 @@ async def test_http_requests_are_limited_but_health_checks_are_not(start, frozen
     assert [(await fetch(server, path)).status for path in paths] == [404, 429, 200]
 
 
-async def stall(server, token, stack):
-    """A seated client that reads nothing more, with little room in the kernel."""
-    narrow = socket.socket()
-    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    narrow.connect((HOST, server.port))
-    wire = await stack.enter_async_context(server.socket(sock=narrow, close_timeout=0))
-    await wire.hello(token)
-    wire.socket.transport.pause_reading()
-    room = server.hub.runners[wire.welcome["table"]].room
-    [peer] = room.seats[wire.welcome["seat"]["id"]]
-    near_end = peer.socket.transport.get_extra_info("socket")
-    near_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-    return wire, peer.socket.transport
+async def test_the_module_is_paid_for_before_it_is_zipped(start, frozen):
+    server = await start()
+    server.hub.limits.requests.charge(HOST, 2920)
+    asked = [fetch(server, static.MODULE_ZIP, {"Host": f"vtt{n}.test"}) for n in range(4)]
+    assert sorted(got.status for got in await asyncio.gather(*asked)) == [200, 200, 429, 429]
 
 
 @pytest.mark.parametrize("role", ["player", "spectator"])

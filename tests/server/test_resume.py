@@ -1,10 +1,9 @@
 """Catching up: replays, snapshots and history."""
 
-import base64
 import sqlite3
 from contextlib import closing
 
-from tests.server.rig import add_character, in_process, names, roll_many, seqs, snapshot
+from tests.server.rig import add_character, in_process, names, roll_many, seqs, snapshot, upload
 from vttbridge.server import frames
 
 FRAME_LIMIT = 256_000
@@ -12,12 +11,6 @@ FRAME_LIMIT = 256_000
 
 def largest_frame(*wires):
     return max(len(frame.encode()) for wire in wires for frame in wire.frames)
-
-
-async def upload(wire, data):
-    for offset in range(0, len(data), 150_000):
-        piece = base64.b64encode(data[offset : offset + 150_000]).decode()
-        await wire.ask("upload", offset=offset, data=piece)
 
 
 async def test_missed_rolls_come_once_and_in_order(other, tokens, gm):

@@ -1,6 +1,7 @@
 """Making shop files, and reading them."""
 
 import io
+import zipfile
 
 import msgspec
 import openpyxl
@@ -40,6 +41,14 @@ def xlsx(cells=None, formats=None, **sheets):
         for place, code in (formats or {}).items():
             sheet[place].number_format = code
     book.save(file)
+    return file.getvalue()
+
+
+def nested_workbook():
+    """30 kB that take a parser over 500 MB."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/workbook.xml", b"<a>" * 4_000_000 + b"</a>" * 4_000_000)
     return file.getvalue()
 
 

@@ -163,11 +163,8 @@ def test_workbooks():
     assert "damaged" in problem(book[:-200])
 
 
-def test_workbooks_that_would_fill_the_memory():
+def test_a_workbook_that_unpacks_to_too_much():
     rows = [["name", "dc"], ["Axe", 3]]
-    assert "Line 1048576: column 16384" in problem(xlsx({"XFD1048576": 1}, Shop=rows))
-    assert "2,000,000 cells" in problem(ods(rows, last_repeats=10**9))
-    assert "unpacks" in problem(ods([*rows, ["a" * 30_000]], last_repeats=5000))
     file = io.BytesIO(xlsx(Shop=rows))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
         book.writestr("xl/worksheets/sheet9.xml", b" " * 31_000_000)

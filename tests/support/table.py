@@ -19,6 +19,7 @@ from vttbridge.systems import SYSTEMS
 from vttbridge.table.decide import decide
 from vttbridge.table.founding import found
 from vttbridge.table.quote import quote
+from vttbridge.table.steps import finish
 from vttbridge.table.views import view, visible_entities
 
 
@@ -110,7 +111,7 @@ class Table:
     def quote(self, kind, /, *, by=None, **fields):
         command = self._decode(kind, fields)
         assert not isinstance(command, Refused), command
-        return quote(self.system, self.state, by or self.gm, command, self.context())
+        return finish(quote(self.system, self.state, by or self.gm, command, self.context()))
 
     def every_way(self, kind, /, *, by=None, **fields):
         """(event, chance) for every sequence of faces, none of them applied."""

@@ -10,6 +10,7 @@ from vttbridge.table.browse import search
 from vttbridge.table.commands.pairing import CODE_MINUTES, Redeem
 from vttbridge.table.commands.shops import ImportShop, Listing
 from vttbridge.table.decide import decide
+from vttbridge.table.steps import finish
 
 ID = "x" * 16
 
@@ -19,7 +20,7 @@ def keys(table, seat):
 
 
 def wares(table, shop, words=""):
-    return [ware.name for ware in search(table.state, table.gm, shop, words)[1]]
+    return [ware.name for ware in finish(search(table.state, table.gm, shop, words))[1]]
 
 
 def test_a_players_new_character_waits_and_is_their_own(table):

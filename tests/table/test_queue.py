@@ -137,15 +137,13 @@ def test_consent_is_checked_against_the_table_as_it_is_now(table):
     assert notes(lapsed, table.bob) == []
 
 
-def test_a_changed_price_is_refused_with_the_new_quote(table):
+def test_a_changed_price_is_refused(table):
     rifle = table.ware(**RIFLE)
     table.do("edit_shop", shop=table.state.kinds["ware"][rifle].shop, shift=2)
     fields = {"by": table.ann, "character": table.kay}
-    refusal = table.refused("buy", ware=rifle, quoted={"dc": 13}, **fields)
-    assert (refusal.code, refusal.quote.price.dc) == ("price_changed", 15)
-    assert refusal.quote.success.exact == "3/4"
+    assert table.refused("buy", ware=rifle, quoted={"dc": 13}, **fields).code == "price_changed"
     listed = table.refused("buy_list", wares=[rifle], quoted=["DC 13"], **fields)
-    assert (listed.code, listed.quote.success.exact) == ("price_changed", "3/4")
+    assert listed.code == "price_changed"
 
 
 def test_a_waiting_list_keeps_its_prices(table):

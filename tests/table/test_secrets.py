@@ -10,6 +10,7 @@ from tests.table.goods import POISON, RIFLE, buy, give, stick
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
 from vttbridge.table.browse import search, shelve
+from vttbridge.table.steps import finish
 
 BARE = {"seq", "id", "type", "at", "command"}
 
@@ -166,9 +167,11 @@ def test_a_shop_page_hides_hidden_wares_and_closed_shops(table):
     table.do("stock_shop", shop=shop, wares=[{**RIFLE, "stock": 3}, {**POISON, "hidden": True}])
 
     def page(seat, buyer=None):
-        found, wares = search(table.state, seat, shop, "")
+        found, wares = finish(search(table.state, seat, shop, ""))
         context = table.context()
-        return [shelve(table.system, table.state, seat, found, w, buyer, context) for w in wares]
+        return [
+            finish(shelve(table.system, table.state, seat, found, w, buyer, context)) for w in wares
+        ]
 
     assert [(w.name, w.stock) for w in page(table.gm)] == [("Poison", None), ("Rifle", 3)]
     assert [(w.name, w.stock) for w in page(table.ann)] == [("Rifle", 3)]

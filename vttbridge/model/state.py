@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from vttbridge.model.entities import ENTITIES, Entity, Item, Ware
 from vttbridge.model.events import Anchor, Event
@@ -56,6 +57,14 @@ class State:
     def entities(self) -> Iterator[Entity]:
         for entities in self.kinds.values():
             yield from entities.values()
+
+    def copy(self) -> "State":
+        """One that later events leave alone. Entities never change, so they are shared."""
+        chains = replace(self.chains, anchors=self.chains.anchors.copy())
+        copy = State(self.seq, self.event_id, chains, (), self.used_anchors.copy())
+        copy.kinds = {kind: entities.copy() for kind, entities in self.kinds.items()}
+        copy.children.update({parent: held.copy() for parent, held in self.children.items()})
+        return copy
 
     def apply(self, event: Event[Any]) -> None:
         """Take in the next event. It consults no rules, so an old log always replays."""

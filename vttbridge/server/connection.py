@@ -12,6 +12,8 @@ from vttbridge.server.limits import Limits
 
 _TEXT = Opcode.TEXT
 _SMALL_FRAME = 1024
+_SHORTEST_MESSAGE = 30
+_PARSED_BYTES = 2048
 _FLOOD_FINE = 1000
 _READ_BYTES = 16 * 1024
 
@@ -40,13 +42,26 @@ class Connection(ServerConnection):
         self._limits.sockets.leave(self._origin)
         super().connection_lost(exc)
 
+    def data_received(self, data: bytes) -> None:
+        # In pieces, so that the rest of a flood is not even parsed once its socket is cut off.
+        while len(data) > _PARSED_BYTES:
+            super().data_received(data[:_PARSED_BYTES])
+            if self.transport.is_closing():
+                return
+            data = data[_PARSED_BYTES:]
+        super().data_received(data)
+
+    def _allows_small_frame(self) -> bool:
+        """While the whole process gets too many, a socket may not run ahead of its own rate."""
+        frames, calm = self._limits.small_frames, self._limits.all_small_frames.take(None)
+        return frames.take(self.id) and (calm or frames.backlog(self.id) < 1)
+
     def process_event(self, event: Event) -> None:
         # Pings and empty fragments never become messages, so no other limit sees them.
         if (
             isinstance(event, Frame)
-            and event.opcode is not _TEXT
-            and len(event.data) < _SMALL_FRAME
-            and not self._limits.small_frames.take(self.id)
+            and len(event.data) < (_SHORTEST_MESSAGE if event.opcode is _TEXT else _SMALL_FRAME)
+            and not self._allows_small_frame()
         ):
             if not self.transport.is_closing():
                 self.protocol.fail(CloseCode.POLICY_VIOLATION, "too many pings or fragments")

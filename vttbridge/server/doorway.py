@@ -17,7 +17,8 @@ from vttbridge.protocol.host import HostHello
 from vttbridge.protocol.messages import AskToJoin, Close, Hello, JoinRequest, Pair, Paired, Refused
 from vttbridge.protocol.mirror import union
 from vttbridge.server import host_keys, limits, tokens
-from vttbridge.server.conversation import TOO_FAST, UNAVAILABLE
+from vttbridge.server.allowance import TOO_FAST
+from vttbridge.server.conversation import UNAVAILABLE
 from vttbridge.server.host_session import HostSession
 from vttbridge.server.hosting import new_command_id
 from vttbridge.server.hub import Hub
@@ -33,7 +34,7 @@ from vttbridge.table.commands.seats import HOST
 log = logging.getLogger(__name__)
 
 _read = Reader(union([*OPENERS, HostHello]))
-_BYTES_PER_HELLO = 50_000
+_BYTES_PER_HELLO = 5000
 _BAD_TOKEN = Refusal("bad_token", "This link is not valid. Ask for a new one.")
 
 
@@ -58,7 +59,7 @@ async def receive(hub: Hub, socket: ServerConnection) -> None:
         await peer.hang_up(away.close, away.refusal.code)
     except RefusedError as refused:
         peer.refuse(None, refused.refusal)
-        crowded = refused.refusal.code == "too_many"
+        crowded = refused.refusal.code in ("too_many", TOO_FAST.code)
         await peer.hang_up(Close.TOO_MANY if crowded else Close.UNAVAILABLE, refused.refusal.code)
     except StoreUnavailableError as error:
         hub.health.failed(error)
@@ -100,9 +101,7 @@ class _Doorway:
                     case HostHello():
                         return await self._host(opener)
                     case _:
-                        return await SeatSession(
-                            self.hub, await self._seat(opener), self.peer
-                        ).run()
+                        return await (await self._seat(opener)).run()
         except NoSuchTableError:
             raise self._failed(_BAD_TOKEN) from None
 
@@ -116,7 +115,7 @@ class _Doorway:
         if isinstance(frame, bytes):
             binary = Refusal("binary_frame", "Send JSON in text frames.")
             raise _TurnedAwayError(CloseCode.UNSUPPORTED_DATA, binary)
-        if not self.hub.limits.hellos.take(self.peer.address):
+        if not self.hub.limits.hellos.take(self.peer.address, 1 + len(frame) // _BYTES_PER_HELLO):
             raise _TurnedAwayError(Close.TOO_MANY, TOO_FAST)
         _check_version(frame)
         opener = _read(frame)
@@ -139,14 +138,15 @@ class _Doorway:
             return await self.hub.runner(table)
         raise _TurnedAwayError(Close.TOO_MANY, TOO_FAST)
 
-    async def _seat(self, hello: Hello) -> Runner:
+    async def _seat(self, hello: Hello) -> SeatSession:
         runner = await self._runner(tokens.table_of(hello.token))
         self.peer.key = tokens.hashed(hello.token)
-        if (sent := await runner.join(self.peer, hello.resume)) is None:
+        if (allowance := await runner.join(self.peer, hello.resume)) is None:
             raise self._failed(_BAD_TOKEN)
-        # A snapshot or a replay is work, which a client could otherwise ask for without end.
-        self.hub.limits.hellos.charge(self.peer.address, sent / _BYTES_PER_HELLO)
-        return runner
+        if self.peer.seat.role == "spectator":
+            # They have nothing long to say, and hundreds of sockets to say it on.
+            self.peer.socket.protocol.max_message_size = limits.SPECTATOR_FRAME_BYTES
+        return SeatSession(self.hub, runner, self.peer, allowance)
 
     async def _host(self, hello: HostHello) -> None:
         if (token := await host_keys.sign_in(self.hub.store, hello.token)) is None:

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from msgspec import Raw
 from msgspec.structs import replace
 
-from vttbridge.model.entities import Seat
+from vttbridge.model.entities import SERVER_ONLY, Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
 from vttbridge.protocol import PAGE_BYTES
 from vttbridge.protocol.dialect import encode
 from vttbridge.protocol.messages import Entities, Welcome
 from vttbridge.store import START, Position
+from vttbridge.table.steps import Steps
 from vttbridge.table.views import view, visible_entities
 
 Told = tuple[Event[Any], bytes]
@@ -21,6 +23,7 @@ Told = tuple[Event[Any], bytes]
 
 SNAPSHOT_OWED = "-owed"
 """Ends a cursor whose holder has yet to get a snapshot, in case the socket is cut before it."""
+_ENTITIES_PER_STEP = 200
 
 
 def cursor_at(seq: int, event_id: str, owed: bool = False) -> str:
@@ -71,8 +74,20 @@ def events_messages(run: list[Told], owed: bool = False) -> list[bytes]:
     return messages
 
 
-def snapshot_messages(welcome: Welcome[Any], state: State) -> list[bytes]:
-    entities = map(encode, visible_entities(state, welcome.seat))
-    first, *rest = ([Raw(piece) for piece in batch] for batch in batched(entities))
-    opening = replace(welcome, snapshot=True, entities=first, chains=state.chains, more=bool(rest))
-    return [encode(opening), *(encode(Entities(page, page is not rest[-1])) for page in rest)]
+def snapshot_messages(welcome: Welcome[Any], state: State) -> Steps[list[bytes]]:
+    entities = (
+        e for kind in state.kinds if kind not in SERVER_ONLY for e in state.kinds[kind].values()
+    )
+    pieces: list[bytes] = []
+    while some := list(islice(entities, _ENTITIES_PER_STEP)):
+        pieces += map(encode, visible_entities(state, welcome.seat, some))
+        yield
+    messages: list[bytes] = []
+    left = len(pieces)
+    for batch in batched(pieces):
+        page: list[Any] = [Raw(piece) for piece in batch]
+        more = bool(left := left - len(batch))
+        opening = replace(welcome, snapshot=True, entities=page, chains=state.chains, more=more)
+        messages.append(encode(Entities(page, more) if messages else opening))
+        yield
+    return messages

@@ -3,7 +3,6 @@
 import hmac
 import ipaddress
 import logging
-import time
 from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -17,18 +16,23 @@ from vttbridge.server import metrics, static
 from vttbridge.server.addresses import checked_address
 from vttbridge.server.hub import Hub
 from vttbridge.server.limits import remote_ip
+from vttbridge.server.meter import Meter
 from vttbridge.store import StoreUnavailableError
+from vttbridge.table.steps import one_step
 
 log = logging.getLogger(__name__)
 
 OWLBEAR = ("https://www.owlbear.rodeo", "https://owlbear.rodeo")
+_MODULE_COST = 50
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
 
 
 async def respond(hub: Hub, socket: ServerConnection, request: Request) -> Response | None:
     path = request.path.partition("?")[0]
+    # Each new Host header has the module zipped afresh.
+    cost = _MODULE_COST if path == static.MODULE_ZIP else 1
     try:
-        if path != "/healthz" and not hub.limits.requests.take(hub.limits.client_of(socket)):
+        if path != "/healthz" and not hub.limits.requests.take(hub.limits.client_of(socket), cost):
             response = _text(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests. Try again soon.")
         elif path == "/ws":
             return None
@@ -51,11 +55,7 @@ async def _route(hub: Hub, socket: ServerConnection, request: Request, path: str
         return await _health(hub)
     if path == "/metrics":
         return _metrics(hub, socket, request)
-    started = time.thread_time()
-    response = _file(hub, request, path)
-    # Each new Host header has the module zipped afresh.
-    hub.limits.requests.charge(hub.limits.client_of(socket), (time.thread_time() - started) * 1000)
-    return response
+    return await Meter(hub.limits.slices).run(one_step(_file, hub, request, path))
 
 
 def _response(status: HTTPStatus, content_type: str, body: bytes) -> Response:

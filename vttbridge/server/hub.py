@@ -4,6 +4,7 @@ import asyncio
 import time
 
 from vttbridge.server.addresses import Address
+from vttbridge.server.allowance import Allowances
 from vttbridge.server.health import Health
 from vttbridge.server.limits import Limits
 from vttbridge.server.runner import Runner
@@ -22,6 +23,7 @@ class Hub:
         self.store = store
         self.address = Address(settings, store)
         self.limits = Limits(settings)
+        self.allowances = Allowances(self.limits)
         self.runners: dict[str, Runner] = {}
         self._loading: dict[str, asyncio.Task[Runner]] = {}
         self.health = Health(store, self._check_tables)
@@ -42,7 +44,7 @@ class Hub:
     async def _load(self, table: str) -> Runner:
         try:
             log = await TableLog.load(self.store, table, serving=True)
-            runner = Runner(log, self.address, metered=self.limits.enforced)
+            runner = Runner(log, self.address, self.allowances)
             async with self._watching:
                 await self.store.watch(table, runner)
                 self.runners[table], runner.used_at = runner, time.monotonic()

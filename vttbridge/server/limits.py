@@ -1,5 +1,6 @@
 """What one client may ask of the server, and the counting that enforces it."""
 
+import asyncio
 import ipaddress
 import time
 from collections import Counter
@@ -8,14 +9,25 @@ from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 
+from vttbridge.server.meter import Slices
 from vttbridge.server.settings import Settings
 
 FRAME_BYTES = 256 * 1024
+SPECTATOR_FRAME_BYTES = 16 * 1024
 SEND_BUFFER = 2**20
+UNREAD_PER_SEAT = 32 * 2**20
+FILES_PER_SEAT = 40 * 2**20
 SHOP_FILE_BYTES = 10 * 2**20
 BACKUP_BYTES = 200 * 2**20
 HELLO_SECONDS = 10
 REPLAY_EVENTS = 1000
+REPLAY_BYTES = 4_000_000
+QUOTE_SECONDS = 1
+HISTORY_SECONDS = 0.25
+"""Both are of CPU, for one request."""
+LOG_BYTES = 10_000_000
+"""What a player may add to the log at once, and then in each hour."""
+GM_LOG_FACTOR = 10
 PING_SECONDS = 20
 PONG_SECONDS = 40
 JOIN_REQUESTS = 200
@@ -51,6 +63,10 @@ class Buckets:
     def backlog(self, key: Hashable) -> float:
         """Seconds until the bucket is full again."""
         return max(0, self._full_at.get(key, 0) - time.monotonic())
+
+    def wait(self, key: Hashable) -> float:
+        """Seconds until it allows anything."""
+        return max(0, self.backlog(key) - self._burst / self._rate)
 
     def sweep(self) -> None:
         now = time.monotonic()
@@ -90,18 +106,25 @@ def remote_ip(remote: Any) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
 
 
 class Limits:
-    """A unit of `commands` or `requests` is one request, or a millisecond of work on it."""
+    """A unit of `commands` or `joins` is one request, or a millisecond of work."""
 
     def __init__(self, settings: Settings) -> None:
         self.enforced = enforced = settings.rate_limit
         self._proxies = settings.trusted_proxies
         self.commands = Buckets(50, 500, enforced=enforced)
         self.refusals = Buckets(200, 1, enforced=enforced)
+        self.joins = Buckets(50, 1000, enforced=enforced)
+        self.log_bytes = Buckets(LOG_BYTES / 3600, LOG_BYTES, enforced=enforced)
+        self.previews = Buckets(0.2, 60, enforced=enforced)
+        """In seconds of reading."""
+        self.slices = Slices()
+        self.file_reader = asyncio.Lock()
         self.hellos = Buckets(20, 1000, enforced=enforced)
         self.failed_hellos = Buckets(0.5, 30, enforced=enforced)
         self.join_requests = Buckets(0.2, 20, enforced=enforced)
         self.requests = Buckets(100, 3000, enforced=enforced)
         self.small_frames = Buckets(20, 500, enforced=enforced)
+        self.all_small_frames = Buckets(200, 600, enforced=enforced)
         self.connections = Tally(CONNECTIONS, CONNECTIONS_PER_ADDRESS, enforced=enforced)
         # Sockets have room to spare, so that one WebSocket too many can be told why.
         self.sockets = Tally(CONNECTIONS + 500, CONNECTIONS_PER_ADDRESS * 2, enforced=enforced)

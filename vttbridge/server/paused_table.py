@@ -1,16 +1,18 @@
 """The table that spectators see during a pause: as it was, less what has been hidden since."""
 
-from collections.abc import AsyncIterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Character, Item, Shop, Ware
 from vttbridge.model.events import Event, Patch
-from vttbridge.model.state import State
+from vttbridge.model.state import Chains, State
+from vttbridge.server.meter import Meter
 from vttbridge.server.pauses import Pause
 from vttbridge.server.replay import pages_before
 from vttbridge.server.table_log import TableLog
 from vttbridge.store import Position
+from vttbridge.table.steps import Steps
 from vttbridge.table.views import ONLOOKER, view
 
 
@@ -41,10 +43,23 @@ async def _in_log(log: TableLog, position: Position) -> bool:
     return bool(entries) and entries[0].id == position.id
 
 
-async def _newest_first(log: TableLog) -> AsyncIterator[Event[Any]]:
-    async for page in pages_before(log, log.state.seq + 1):
-        for entry in page:
-            yield log.dialect.events.decode(entry.data)
+def _rewind(
+    state: State,
+    events: Iterable[Event[Any]],
+    is_last: Callable[[Event[Any]], bool],
+    hidden: set[tuple[str, str]],
+) -> Steps[bool]:
+    """Reverse events, newest first, and note what they hid. True on reaching the last to keep."""
+    for event in events:
+        if is_last(event):
+            state.seq, state.event_id = event.seq, event.id
+            return True
+        hidden |= _hidden_by(event)
+        _patch(state, [Patch(p.kind, p.id, after=p.before) for p in event.patches or ()])
+        # What was made after the pause need not be remembered.
+        hidden -= {(p.kind, p.id) for p in event.patches or () if not (p.before or event.undoes)}
+        yield
+    return False
 
 
 class PausedTable:
@@ -57,28 +72,27 @@ class PausedTable:
         """Whether something was taken out, which only a snapshot can tell a spectator."""
 
     @classmethod
-    async def rewind(cls, log: TableLog, pause: Pause) -> "PausedTable":
+    async def rewind(cls, log: TableLog, pause: Pause, meter: Meter) -> "PausedTable":
         """Reverse every event since the pause, a page at a time.
 
         A restored log may lack the pause's position. It goes back to the pause's time instead,
         and the next event then announces new dice chains.
         """
         exact = await _in_log(log, pause.position)
-        table = cls(pause, State(0, "", pause.chains if exact else None, log.state.entities()))
-        state, hidden = table.state, set[tuple[str, str]]()
-        async for event in _newest_first(log):
+        state, hidden = log.state.copy(), set[tuple[str, str]]()
+        state.seq, state.chains = 0, pause.chains if exact else Chains()
+
+        def is_last(event: Event[Any]) -> bool:
             in_time = event.seq == 1 or event.at < pause.start
-            if event.id == pause.position.id or (in_time and not exact):
-                state.seq, state.event_id = event.seq, event.id
+            return event.id == pause.position.id or (in_time and not exact)
+
+        async for page in pages_before(log, log.state.seq + 1):
+            events = (log.dialect.events.decode(entry.data) for entry in page)
+            if await meter.run(_rewind(state, events, is_last, hidden)):
                 break
-            hidden |= _hidden_by(event)
-            _patch(state, [Patch(p.kind, p.id, after=p.before) for p in event.patches or ()])
-            # What was made after the pause need not be remembered.
-            hidden -= {
-                (p.kind, p.id) for p in event.patches or () if not (p.before or event.undoes)
-            }
         if not (state.seq and await _in_log(log, log.position)):
             raise RefusedError("unavailable", "The table is being restored. Try again.")
+        table = cls(pause, state)
         table._remove(hidden)
         return table
 

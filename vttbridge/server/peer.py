@@ -1,6 +1,7 @@
 """One client's socket. Sending never waits, so a slow reader holds up nobody."""
 
 import logging
+from collections.abc import Sequence
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 
 _OPEN = State.OPEN
 _RETRYABLE = frozenset({"unavailable", "rate_limited"})
+_LISTING_BYTES = 3000
+"""The most memory that a ware of a previewed file takes."""
 
 
 def framed(text: bytes) -> bytes:
@@ -26,6 +29,10 @@ def framed(text: bytes) -> bytes:
         # Nearly every event is this long, and RFC 6455 gives all of them this header.
         return b"\x81\x7e%b%b" % (len(text).to_bytes(2), text)
     return Frame(Opcode.TEXT, text).serialize(mask=False)
+
+
+def all_framed(messages: list[bytes]) -> bytes:
+    return b"".join(map(framed, messages))
 
 
 _outbox: list[tuple["Peer", bytes]] = []
@@ -39,7 +46,17 @@ def _flush() -> None:
 
 
 class Peer:
-    __slots__ = ("address", "file", "key", "listings", "poster", "seat", "slack", "socket")
+    __slots__ = (
+        "address",
+        "file",
+        "key",
+        "listings",
+        "poster",
+        "seat",
+        "seat_peers",
+        "slack",
+        "socket",
+    )
 
     seat: Seat
     key: str
@@ -48,11 +65,21 @@ class Peer:
         self.socket = socket
         self.address = address
         self.slack = 0
+        self.seat_peers: Sequence[Peer] = ()
+        """The sockets, this among them, that share a limit on what they may leave unread."""
         self.file: bytearray | None = None
         self.listings: list[Any] | None = None
         self.poster = False
         # `transmit` bounds the buffer. If it could pause the socket, pings and closing would hang.
         socket.transport.set_write_buffer_limits(2**40)
+
+    @property
+    def unread(self) -> int:
+        return self.socket.transport.get_write_buffer_size()
+
+    @property
+    def file_bytes(self) -> int:
+        return len(self.file or b"") + len(self.listings or ()) * _LISTING_BYTES
 
     def write(self, frame: bytes) -> None:
         if not _outbox:
@@ -66,27 +93,37 @@ class Peer:
             return
         if not (waiting := transport.get_write_buffer_size()):
             self.slack = 0
-        elif waiting > limits.SEND_BUFFER + self.slack:
-            counts["slow_readers"] += 1
-            log.info("Dropped a client that had stopped reading", extra={"bytes": waiting})
-            # A close frame would only queue behind all that it has not read.
-            transport.abort()
+        elif waiting > self._share() + self.slack:
+            self._drop()
             return
         transport.write(frame)
+
+    def _share(self) -> int:
+        return min(limits.SEND_BUFFER, limits.UNREAD_PER_SEAT // (len(self.seat_peers) or 1))
+
+    def _drop(self) -> None:
+        counts["slow_readers"] += 1
+        log.info("Dropped a client that had stopped reading", extra={"bytes": self.unread})
+        # A close frame would only queue behind all that it has not read.
+        self.socket.transport.abort()
 
     def send(self, message: object) -> None:
         self.write(framed(encode(message)))
 
-    def send_backlog(self, messages: list[bytes]) -> int:
+    def send_backlog(self, frames: bytes) -> None:
         """A snapshot or a replay, which may be larger than a reader is allowed to fall behind."""
-        frames = b"".join(map(framed, messages))
         _flush()
+        large = len(frames) > self._share()
+        if large and sum(peer.unread for peer in self.seat_peers) > limits.UNREAD_PER_SEAT:
+            self._drop()
+            return
         self.transmit(frames)
         self.slack = max(self.slack, len(frames))
-        return len(frames)
 
-    def reply(self, command: str, result: object) -> None:
-        self.send(Reply(command, result))
+    def reply(self, command: str, result: object) -> int:
+        """The bytes that it took."""
+        self.write(frame := framed(encode(Reply(command, result))))
+        return len(frame)
 
     def refuse(self, command: str | None, refusal: Refusal) -> None:
         counts["refusals"] += 1

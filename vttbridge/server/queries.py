@@ -1,34 +1,33 @@
 """Answers that take no place in the log."""
 
 import asyncio
-import time
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+import threading
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from msgspec import Raw
-from msgspec.structs import replace
 
 from vttbridge import spreadsheets
-from vttbridge.model.answers import Refusal, RefusedError
-from vttbridge.model.events import Anchor
-from vttbridge.protocol import PAGE_BYTES
+from vttbridge.model.answers import Quote, Refusal, RefusedError
+from vttbridge.model.commands import Command
+from vttbridge.model.state import State
 from vttbridge.protocol import messages as m
 from vttbridge.protocol.dialect import encode
 from vttbridge.server import limits, poster
+from vttbridge.server.allowance import Allowance
 from vttbridge.server.frames import batched
+from vttbridge.server.history import history
+from vttbridge.server.meter import Meter, OvertimeError
 from vttbridge.server.peer import Peer
-from vttbridge.server.replay import pages_before
 from vttbridge.server.runner import Runner
 from vttbridge.server.table_log import new_context
 from vttbridge.table.browse import Shelved, search, shelve
-from vttbridge.table.quote import quote
-from vttbridge.table.views import ONLOOKER, view
+from vttbridge.table.quote import TOO_MANY_OUTCOMES, quote
+from vttbridge.table.steps import finish
 
 MOST_QUOTED_WARES = 50
 PREVIEWED_WARES = 200
-_SCANNED_FOR_CHANGES = 1000
 
 
 def _one_page(things: Any) -> list[Any]:
@@ -39,15 +38,17 @@ def _one_page(things: Any) -> list[Any]:
 class Asker:
     runner: Runner
     peer: Peer
-    buckets: limits.Buckets
-    payer: Hashable
+    allowance: Allowance
+    meter: Meter
 
     async def answer(self, query: m.Query) -> object:
         match query:
             case m.GetQuote():
-                return self._quote(query)
+                if isinstance(odds := await self.odds(query.command), Refusal):
+                    raise RefusedError(odds.code, odds.message, waivable=odds.waivable)
+                return m.Quoted(odds)
             case m.History():
-                return await self._history(query)
+                return await history(self.runner, self.peer.seat, query, self.meter)
             case m.BrowseShop():
                 return await self._browse(query)
             case m.PreviewImport():
@@ -56,86 +57,52 @@ class Asker:
                 return await self._claim(query)
             case m.Upload():
                 self.peer.receive_piece(query, limits.SHOP_FILE_BYTES)
+                self.allowance.make_room_for_file(self.peer)
             case m.CueOverlay():
-                await self.runner.cue(query.action)
+                await self.runner.cue(query.action, self.meter)
         return m.Done()
 
-    @contextmanager
-    def _metered(self) -> Iterator[None]:
-        """Whoever asks for heavy work pays for it, and other tables do not."""
-        started = time.thread_time()
-        try:
-            yield
-        finally:
-            self.buckets.charge(self.payer, (time.thread_time() - started) * 1000)
+    def _copy(self, state: State) -> State:
+        """To work from, since the table moves on between the steps of a long answer."""
+        with self.meter.counting():
+            return state.copy()
 
-    def _quote(self, query: m.GetQuote[Any]) -> m.Quoted:
+    async def odds(self, command: Command) -> Quote | Refusal:
         log = self.runner.log
-        context = new_context(log.dice)
-        with self._metered():
-            odds = quote(log.dialect.system, log.state, self.peer.seat, query.command, context)
-        if isinstance(odds, Refusal):
-            raise RefusedError(odds.code, odds.message, waivable=odds.waivable)
-        return m.Quoted(odds)
-
-    async def _history(self, query: m.History) -> m.HistoryPage[Any]:
-        log, seat = self.runner.log, ONLOOKER if query.public else self.peer.seat
-        head = (await self.runner.state_for(self.peer.seat)).seq
-        before = min(head + 1, query.before or head + 1)
-        oldest = max(1, before - (_SCANNED_FOR_CHANGES if query.changes_only else query.limit))
-        page: list[Any] = []
-        anchors: dict[str, Anchor] = {}
-        ages: list[int] | None = [] if query.within else None
-        room = PAGE_BYTES
-        async for entries in pages_before(log, before, oldest):
-            with self._metered():
-                for entry in entries:
-                    event = replace(log.dialect.events.decode(entry.data), patches=None)
-                    age = self.runner.stream.pauses.age(event.at) if query.within else 0
-                    if query.within and age > query.within * 1000:
-                        return m.HistoryPage(page, None, tuple(anchors.values()), ages)
-                    seen = view(event, seat)
-                    if seen.changes or not query.changes_only:
-                        data = encode(seen)
-                        room -= len(data) + 1
-                        if page and (room < 0 or len(page) == query.limit):
-                            return m.HistoryPage(page, before, tuple(anchors.values()), ages)
-                        page.append(Raw(data))
-                        if ages is not None:
-                            ages.append(age)
-                        chain = seen.fair.chain if seen.fair else ""
-                        if chain not in anchors and (anchor := log.state.used_anchors.get(chain)):
-                            anchors[chain] = Anchor(chain, anchor)
-                            room -= len(encode(anchors[chain])) + 1
-                    before = entry.seq
-        return m.HistoryPage(page, before if before > 1 else None, tuple(anchors.values()), ages)
+        state, context = self._copy(log.state), new_context(log.dice)
+        steps = quote(log.dialect.system, state, self.peer.seat, command, context)
+        try:
+            return await self.meter.run(steps, limits.QUOTE_SECONDS)
+        except OvertimeError:
+            return TOO_MANY_OUTCOMES
 
     async def _browse(self, query: m.BrowseShop) -> m.ShopPage[Any]:
-        log, seat = self.runner.log, self.peer.seat
-        state = await self.runner.state_for(seat)
-        with self._metered():
-            shop, wares = search(state, seat, query.shop, query.search)
-        limit = min(query.limit, MOST_QUOTED_WARES) if query.character else query.limit
+        log, seat, buyer = self.runner.log, self.peer.seat, query.character
+        state = self._copy(await self.runner.state_for(seat))
+        shop, wares = await self.meter.run(search(state, seat, query.shop, query.search))
+        limit = min(query.limit, MOST_QUOTED_WARES) if buyer else query.limit
+        shelving = partial(shelve, log.dialect.system, state, seat, shop)
         context, shelved = new_context(log.dice), []
         for ware in wares[query.offset : query.offset + limit]:
-            with self._metered():
-                shelved.append(
-                    shelve(log.dialect.system, state, seat, shop, ware, query.character, context)
-                )
-            if query.character:
-                await asyncio.sleep(0)
+            try:
+                one = await self.meter.run(shelving(ware, buyer, context), limits.QUOTE_SECONDS)
+            except OvertimeError:
+                # The rest of the page goes without odds.
+                one = finish(shelving(ware, None, context))
+            shelved.append(one)
         return m.ShopPage(_one_page(shelved), len(wares))
 
     async def _preview(self, query: m.PreviewImport) -> m.ImportPreview[Any]:
-        system, data = self.runner.log.dialect.system, self.peer.uploaded()
-
-        started = time.monotonic()
-        try:
-            found = await asyncio.to_thread(spreadsheets.read_shop, data, query.filename, system)
-        finally:
-            # Capped, or the import that follows a large file's preview would have to wait.
-            self.buckets.charge(self.payer, min(250, (time.monotonic() - started) * 1000))
+        system, over = self.runner.log.dialect.system, threading.Event()
+        async with self.allowance.previewing():
+            try:
+                found = await asyncio.to_thread(
+                    spreadsheets.read_isolated, self.peer.uploaded(), query.filename, system, over
+                )
+            finally:
+                over.set()
         self.peer.listings = None if found.problems else found.listings
+        self.allowance.make_room_for_file(self.peer)
         first = (
             Shelved(
                 "", w.name, w.price, system.price_text(w.price), w.note, False, w.hidden, w.stock

@@ -3,30 +3,49 @@
 from collections.abc import AsyncIterator
 
 from vttbridge.model.entities import Seat
+from vttbridge.protocol import PAGE_BYTES
 from vttbridge.server import limits
 from vttbridge.server.frames import Told, told
+from vttbridge.server.meter import Meter
 from vttbridge.server.table_log import SHORT_PAGE, TableLog, pages
 from vttbridge.store import START, Entry, Position
+from vttbridge.table.steps import Steps
+
+_FIRST_PAGE = 10
 
 
 async def missed_events(
-    log: TableLog, seat: Seat, after: Position, head: Position
+    log: TableLog, seat: Seat, after: Position, head: Position, meter: Meter
 ) -> list[Told] | None:
-    """What follows a position, up to `head`, unless it is too old or belongs to another log."""
+    """What follows a position, up to `head`, unless it is too much or belongs to another log."""
     if after == START or not 0 <= head.seq - after.seq <= limits.REPLAY_EVENTS:
         return None
-    position, missed = after, []
+    position, missed, size = after, [], 0
     async for page in pages(log.store, log.table, after, head, SHORT_PAGE):
-        missed += [told(log.dialect.events.decode(entry.data), seat) for entry in page]
+        size += sum(len(entry.data) for entry in page)
+        if size > limits.REPLAY_BYTES:
+            return None
+        missed += await meter.run(_retold(log, page, seat))
         position = Position(page[-1].seq, page[-1].id)
     return missed if position == head else None
 
 
+def _retold(log: TableLog, entries: list[Entry], seat: Seat) -> Steps[list[Told]]:
+    run = []
+    for entry in entries:
+        run.append(told(log.dialect.events.decode(entry.data), seat))
+        yield
+    return run
+
+
 async def pages_before(log: TableLog, before: int, oldest: int = 1) -> AsyncIterator[list[Entry]]:
     """The entries from `before - 1` back to `oldest`, newest first."""
+    size = _FIRST_PAGE
     while before > oldest:
-        count = min(SHORT_PAGE, before - oldest)
+        count = min(size, before - oldest)
         if not (entries := await log.store.read(log.table, before - 1 - count, count)):
             return
         yield entries[::-1]
         before = entries[0].seq
+        # Events differ a thousandfold in size.
+        size = min(SHORT_PAGE, PAGE_BYTES // (max(len(entry.data) for entry in entries) + 1) + 1)

@@ -1,14 +1,14 @@
 """The sockets at one table in this process, and telling each what it may know."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from vttbridge.model.events import Event
 from vttbridge.protocol.dialect import encode
 from vttbridge.protocol.messages import Cue, CueAction
 from vttbridge.server.frames import Told, cursor_at, events_message, events_messages, told
-from vttbridge.server.peer import Peer, framed
+from vttbridge.server.peer import Peer, all_framed, framed
 from vttbridge.store import Position
 from vttbridge.table.views import ONLOOKER, circles
 
@@ -16,11 +16,16 @@ BURST_SECONDS = 0.06
 """After a frame, spectators get the next no sooner than this, with all that happened meanwhile."""
 
 
-class Room:
-    """`resnapshot` sends a fresh snapshot to peers whose last event called for one."""
+def _write(message: bytes, peers: Iterable[Peer]) -> None:
+    frame = framed(message)
+    for peer in peers:
+        peer.write(frame)
 
-    def __init__(self, resnapshot: Callable[[Iterable[Peer]], None]) -> None:
-        self._resnapshot = resnapshot
+
+class Room:
+    def __init__(self) -> None:
+        self.owed: set[Peer] = set()
+        """Those who need a fresh snapshot. The runner sends it before the table's next turn."""
         self.seats: dict[str, set[Peer]] = {}
         self._players: set[Peer] = set()
         self.spectators: set[Peer] = set()
@@ -42,6 +47,7 @@ class Room:
         self.seats.setdefault(peer.seat.id, set()).add(peer)
 
     def discard(self, peer: Peer) -> None:
+        self.owed.discard(peer)
         if peer in self._crowd_of(peer):
             self._crowd_of(peer).remove(peer)
             self.seats[peer.seat.id].remove(peer)
@@ -49,9 +55,7 @@ class Room:
                 del self.seats[peer.seat.id]
 
     def announce(self, message: object, peers: Iterable[Peer] | None = None) -> None:
-        frame = framed(encode(message))
-        for peer in self if peers is None else peers:
-            peer.write(frame)
+        _write(encode(message), self if peers is None else peers)
 
     def cue(self, action: CueAction) -> None:
         self.flush()
@@ -75,19 +79,21 @@ class Room:
             self._send(told(event, next(iter(peers)).seat), peers)
         if self.spectators and self.held_at is None:
             self._unsent.append(public)
-            if public[0].access:
-                self.flush()
-                self._resnapshot(self.spectators)
+            if public[0].access or not self.owed.isdisjoint(self.spectators):
+                self.flush(owed=True)
+                self.owed |= self.spectators
             elif self._timer is None:
                 self._end_burst()
 
-    def _send(self, seen: Told, peers: Iterable[Peer]) -> None:
+    def _send(self, seen: Told, peers: set[Peer]) -> None:
         event, data = seen
-        frame = framed(events_message(cursor_at(event.seq, event.id, event.access), data))
-        for peer in peers:
-            peer.write(frame)
         if event.access:
-            self._resnapshot(peers)
+            self.owed |= peers
+        # Even an event that overtakes a snapshot must not give a cursor that forgets it.
+        if self.owed and (owed := peers & self.owed):
+            _write(events_message(cursor_at(event.seq, event.id, owed=True), data), owed)
+            peers = peers - owed
+        _write(events_message(cursor_at(event.seq, event.id), data), peers)
 
     def _end_burst(self) -> None:
         self._timer = None
@@ -95,9 +101,9 @@ class Room:
             self.flush()
             self._timer = asyncio.get_running_loop().call_later(BURST_SECONDS, self._end_burst)
 
-    def flush(self) -> None:
+    def flush(self, *, owed: bool = False) -> None:
         if self._unsent:
-            frames = b"".join(map(framed, events_messages(self._unsent)))
+            frames = all_framed(events_messages(self._unsent, owed))
             self._unsent.clear()
             for peer in self.spectators:
                 peer.write(frames)

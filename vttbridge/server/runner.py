@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 from websockets import CloseCode
@@ -15,8 +16,9 @@ from vttbridge.model.state import State
 from vttbridge.protocol import VERSION
 from vttbridge.protocol.dialect import encode
 from vttbridge.protocol.messages import Close, CueAction, Welcome
-from vttbridge.server import limits, tasks
+from vttbridge.server import tasks
 from vttbridge.server.addresses import Address
+from vttbridge.server.allowance import Allowance, Allowances
 from vttbridge.server.frames import (
     SNAPSHOT_OWED,
     cursor_at,
@@ -24,26 +26,28 @@ from vttbridge.server.frames import (
     position_of,
     snapshot_messages,
 )
+from vttbridge.server.meter import Meter
 from vttbridge.server.metrics import counts
-from vttbridge.server.peer import Peer
+from vttbridge.server.peer import Peer, all_framed
 from vttbridge.server.presence import Grapevine
 from vttbridge.server.replay import missed_events
 from vttbridge.server.room import Room
 from vttbridge.server.stream import Stream
 from vttbridge.server.table_log import GIVE_WAY, NoSuchTableError, Repeat, TableLog
 from vttbridge.store import Position
+from vttbridge.table.steps import Steps, finish
 
 _RESTARTING = "unavailable", "The server is restarting."
 
 
 class Runner:
-    def __init__(self, log: TableLog, address: Address, *, metered: bool) -> None:
+    def __init__(self, log: TableLog, address: Address, allowances: Allowances) -> None:
         self.log = log
-        self._metered = metered
-        if metered:
+        self._allowances = allowances
+        if allowances.limits.enforced:
             log.clock = time.thread_time
-        self.room = Room(self._snapshot)
-        self.stream = Stream(log, self.room, self._snapshot)
+        self.room = Room()
+        self.stream = Stream(log, self.room)
         self.grapevine = Grapevine(log.store, log.table, self.room)
         self.knocks: dict[str, asyncio.Event] = {}
         """Sockets that wait to be admitted, by the hash of the token that each would get."""
@@ -65,25 +69,43 @@ class Runner:
     async def execute(
         self, seat: Seat, command: Command, *, key: str | None = None, **given: Any
     ) -> Event[Any] | Repeat | Refusal:
+        # As `_taking_turn`, which would cost every roll a meter and a generator.
         async with self._turn:
             if self._stopped:
                 raise RefusedError(*_RESTARTING)
-            return await self.log.execute(seat, command, key=key, **given)
+            try:
+                return await self.log.execute(seat, command, key=key, **given)
+            finally:
+                if self.room.owed:
+                    await (meter := self._meter()).run(self._send_snapshots())
+                    self.log.spent += meter.spent
+
+    def _meter(self) -> Meter:
+        return Meter(self._allowances.limits.slices)
+
+    @asynccontextmanager
+    async def _taking_turn(self, meter: Meter) -> AsyncIterator[None]:
+        async with self._turn:
+            try:
+                yield
+            finally:
+                if self.room.owed:
+                    await meter.run(self._send_snapshots())
 
     async def sync(self) -> None:
-        async with self._turn:
+        async with self._taking_turn(self._meter()):
             await self.log.sync()
 
-    async def cue(self, action: CueAction) -> None:
-        async with self._turn:
+    async def cue(self, action: CueAction, meter: Meter) -> None:
+        async with self._taking_turn(meter):
             await self.stream.store_cue(action)
             try:
                 await self.grapevine.cue(action)
             finally:
-                await self._sync_stream()
+                await self._sync_stream(meter)
 
-    async def _sync_stream(self) -> None:
-        await self.stream.sync()
+    async def _sync_stream(self, meter: Meter) -> None:
+        await self.stream.sync(meter)
         if self.grapevine.paused != (paused := self.stream.pauses.current is not None):
             self.grapevine.paused = paused
             self.grapevine.update()
@@ -91,41 +113,42 @@ class Runner:
     async def state_for(self, seat: Seat) -> State:
         """The table to answer this seat's questions from."""
         if seat.role == "spectator" and self.room.held_at is not None:
-            async with self._turn:
-                await self._sync_stream()
+            async with self._taking_turn(meter := self._meter()):
+                await self._sync_stream(meter)
         return self._shown_to(seat)
 
     def _shown_to(self, seat: Seat) -> State:
         return self.stream.state if seat.role == "spectator" else self.log.state
 
-    async def join(self, peer: Peer, resume: str | None) -> int | None:
-        """Seat a peer and bring it up to date. The bytes that took, or None for a wrong key."""
-        async with self._turn:
-            await self._sync_stream()
+    async def join(self, peer: Peer, resume: str | None) -> Allowance | None:
+        """Seat a peer and bring it up to date. Its seat's allowance, or None for a wrong key."""
+        async with self._taking_turn(self._meter()):
+            await self._sync_stream(self._meter())
             if self._stopped or self.deleted:
                 raise RefusedError(*_RESTARTING)
             if (seat := self.seat_of(peer.key)) is None:
                 return None
-            crowded = len(self.room.seats.get(seat.id, ())) >= limits.CONNECTIONS_PER_SEAT
-            if crowded and self._metered and seat.role != "spectator":
-                raise RefusedError("too_many", "This seat has too many connections.")
             peer.seat = seat
-            sent = peer.send_backlog(await self._greeting(seat, resume or ""))
+            allowance, meter = self._allowances.of(self.log.table, peer), self._meter()
+            allowance.admit_join(seat)
+            frames = all_framed(await self._greeting(seat, resume or "", meter))
+            peer.send_backlog(frames)
+            allowance.add(peer, meter.spent, len(frames))
             self.room.add(peer)
-        if not self.grapevine.update():
-            peer.send(self.grapevine.present)
-        return sent
+            if not self.grapevine.update():
+                peer.send(self.grapevine.present)
+        return allowance
 
-    async def _greeting(self, seat: Seat, resume: str) -> list[bytes]:
+    async def _greeting(self, seat: Seat, resume: str, meter: Meter) -> list[bytes]:
         state = self._shown_to(seat)
         head = Position(state.seq, state.event_id)
-        missed = await missed_events(self.log, seat, position_of(resume), head)
+        missed = await missed_events(self.log, seat, position_of(resume), head, meter)
         if missed is None:
-            return self._snapshot_for(seat)
+            return await meter.run(self._snapshot_for(seat))
         owed = resume.endswith(SNAPSHOT_OWED) or (seat.role == "spectator" and self.stream.edited)
         messages = [encode(self._welcome(seat, resume)), *events_messages(missed, owed)]
         if owed or any(event.access for event, _ in missed):
-            messages += self._snapshot_for(seat)
+            messages += await meter.run(self._snapshot_for(seat))
         return messages
 
     def retire_if_idle(self, seconds: float) -> bool:
@@ -144,17 +167,18 @@ class Runner:
         head, system = self._shown_to(seat).seq, self.log.dialect.system.id
         return Welcome(VERSION, cursor, head, self.log.table, system, seat, self._address.current)
 
-    def _snapshot_for(self, seat: Seat) -> list[bytes]:
+    def _snapshot_for(self, seat: Seat) -> Steps[list[bytes]]:
         state = self._shown_to(seat)
         return snapshot_messages(self._welcome(seat, cursor_at(state.seq, state.event_id)), state)
 
-    def _snapshot(self, peers: Iterable[Peer]) -> None:
-        by_seat: dict[str, list[bytes]] = {}
-        for peer in peers:
-            if (seat := self.seat_of(peer.key)) is not None:
-                if seat.id not in by_seat:
-                    by_seat[seat.id] = self._snapshot_for(seat)
-                peer.send_backlog(by_seat[seat.id])
+    def _send_snapshots(self) -> Steps[None]:
+        owed, self.room.owed = self.room.owed, set()
+        for peers in [peers & owed for peers in self.room.seats.values()]:
+            if peers and (seat := self.seat_of(next(iter(peers)).key)):
+                frames = all_framed((yield from self._snapshot_for(seat)))
+                for peer in peers:
+                    peer.send_backlog(frames)
+                    yield
 
     def _on_event(self, event: Event[Any]) -> None:
         counts["events"] += 1
@@ -173,11 +197,12 @@ class Runner:
         self.room.flush()
         self._close_revoked(self._remove_revoked())
         self.stream.log_replaced()
-        if self.room.held_at is None:
-            self._snapshot(self.room)
-        else:
-            self._snapshot(set(self.room) - self.room.spectators)
+        self.room.owed = set(self.room)
+        if self.room.held_at is not None:
+            self.room.owed -= self.room.spectators
             self.log_changed()
+        # At once, since no event of the new log makes sense without it.
+        finish(self._send_snapshots())
 
     def _remove_revoked(self) -> list[Peer]:
         revoked = [peer for peer in self.room if self.seat_of(peer.key) is None]
@@ -203,11 +228,11 @@ class Runner:
             self.log_changed()
 
     async def _check(self) -> None:
-        async with self._turn:
+        async with self._taking_turn(meter := self._meter()):
             self._checking = False
             try:
                 if self.room.seats and self.stream.due:
-                    await self._sync_stream()
+                    await self._sync_stream(meter)
                 else:
                     await self.log.sync()
             except NoSuchTableError:

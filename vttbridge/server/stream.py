@@ -1,7 +1,6 @@
 """What a table's spectators are shown in this process, which a pause holds back."""
 
 import time
-from collections.abc import Callable, Iterable
 from typing import Any
 
 from vttbridge.model.events import Event
@@ -9,8 +8,9 @@ from vttbridge.model.state import State
 from vttbridge.protocol.messages import CueAction
 from vttbridge.server import pauses
 from vttbridge.server.frames import Told, events_messages
+from vttbridge.server.meter import Meter
 from vttbridge.server.paused_table import PausedTable
-from vttbridge.server.peer import Peer
+from vttbridge.server.peer import all_framed
 from vttbridge.server.replay import missed_events
 from vttbridge.server.room import Room
 from vttbridge.server.table_log import TableLog
@@ -24,10 +24,8 @@ REREAD_SECONDS = 4
 class Stream:
     """Held events are not kept, but read from the log again. Callers take turns, as for the log."""
 
-    def __init__(
-        self, log: TableLog, room: Room, resnapshot: Callable[[Iterable[Peer]], None]
-    ) -> None:
-        self._log, self._room, self._resnapshot = log, room, resnapshot
+    def __init__(self, log: TableLog, room: Room) -> None:
+        self._log, self._room = log, room
         self.pauses = pauses.Pauses()
         self._paused: PausedTable | None = None
         self._outdated = True
@@ -53,7 +51,7 @@ class Stream:
 
     def follow(self, event: Event[Any]) -> None:
         if self._paused and self._paused.follow(event):
-            self._resnapshot(self._room.spectators)
+            self._room.owed |= self._room.spectators
 
     def log_replaced(self) -> None:
         if self._room.held_at is not None:
@@ -66,16 +64,16 @@ class Stream:
         self.hold()
         await pauses.edit(log.store, log.table, lambda stored: stored.cue(action, log.state))
 
-    async def sync(self) -> None:
+    async def sync(self, meter: Meter) -> None:
         """Read the stored pause and the log, and bring spectators as far as they may go."""
         try:
-            while not await self._try_sync():
+            while not await self._try_sync(meter):
                 pass
         except BaseException:
             self._outdated = True
             raise
 
-    async def _try_sync(self) -> bool:
+    async def _try_sync(self, meter: Meter) -> bool:
         """False if there was a signal or a restore meanwhile."""
         log, room, paused = self._log, self._room, None
         self._outdated, self._read_at = False, time.monotonic()
@@ -88,19 +86,19 @@ class Stream:
         if pause and self._paused and self._paused.pause.start == pause.start:
             return not self._outdated
         if pause:
-            paused = await PausedTable.rewind(log, pause)
+            paused = await PausedTable.rewind(log, pause, meter)
         if room.held_at is None:
             return not self._outdated
         state = paused.state if paused else log.state
         target = Position(state.seq, state.event_id)
-        missed = await missed_events(log, ONLOOKER, room.held_at, target)
+        missed = await missed_events(log, ONLOOKER, room.held_at, target, meter)
         if self._outdated:
             return False
         edited, self._paused = self.edited, paused
         room.held_at = target if paused else None
         self._replay(missed or [])
         if missed is None or edited or self.edited or any(event.access for event, _ in missed):
-            self._resnapshot(room.spectators)
+            room.owed |= room.spectators
         return True
 
     def _replay(self, missed: list[Told]) -> None:
@@ -113,5 +111,6 @@ class Stream:
         self._send(events_messages(missed[cut:], any(event.access for event, _ in missed[:cut])))
 
     def _send(self, messages: list[bytes]) -> None:
-        for peer in self._room.spectators if messages else ():
-            peer.send_backlog(messages)
+        frames = all_framed(messages)
+        for peer in self._room.spectators if frames else ():
+            peer.send_backlog(frames)

@@ -35,6 +35,8 @@ GIVE_WAY = b"give way"
 SNAPSHOT_EVENTS = 500
 _ATTEMPTS = 100
 _PATIENCE = 8
+_LARGE_EVENT = 10_000
+"""Bytes. Applying and telling a smaller one takes too little time to count."""
 _TOO_BUSY = "unavailable", "The table is too busy. Try again."
 
 _canonical = msgspec.json.Encoder(order="deterministic").encode
@@ -105,6 +107,8 @@ class TableLog:
         self.clock: Callable[[], float] = lambda: 0
         self.spent = 0.0
         """The work that the last command took, in seconds of `clock`."""
+        self.written = 0
+        """The size of the last event that this process committed."""
         self.on_event: Callable[[Event[Any]], None] = lambda event: None
         self.on_replaced: Callable[[], None] = lambda: None
         self._serving = serving
@@ -215,16 +219,19 @@ class TableLog:
         if not await self.store.commit(self.table, self.position, self._epoch, entry):
             return False
         self.stale = False
-        started = self.clock() if event.access else 0
+        self.written = len(entry.data)
+        started = self.clock() if self.written > _LARGE_EVENT else 0
         self._take(event, entry)
         if started:
-            # Everyone got a snapshot, which costs far more than deciding did.
             self.spent += self.clock() - started
         return True
 
     async def event_at(self, seq: int) -> Event[Any] | None:
         entries = await self.store.read(self.table, seq - 1, 1)
         return self.dialect.events.decode(entries[0].data) if entries else None
+
+    async def has_played(self, seat: Seat, command: Command) -> bool:
+        return await self.store.find(self.table, f"{seat.id}:{command.id}") is not None
 
     async def execute(
         self, seat: Seat, command: Command, *, key: str | None = None, **given: Any

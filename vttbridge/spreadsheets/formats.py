@@ -17,17 +17,6 @@ _ANY_CURRENCY = "¤"
 _ABOVE_THE_LINE = re.compile(r"super|[1-9]")
 
 
-def parser() -> expat.XMLParserType:
-    """One that refuses entities, which could grow without limit."""
-
-    def refuse(*_: object) -> None:
-        raise ValueError("The XML declares an entity.")
-
-    made = expat.ParserCreate()
-    made.buffer_text, made.EntityDeclHandler = True, refuse
-    return made
-
-
 def _sign_of_format(code: str) -> str:
     """What a number format adds to a positive number: a currency sign, a plus or nothing."""
     # [$-409] names only a language, and _€ is a space as wide as the sign.
@@ -62,7 +51,8 @@ class Formats:
         self._part, self._copied, self._written = part, 0, bytearray()
         self._open: _Element | None = None
         self._text: list[str] | None = None
-        self._parser = parser()
+        self._parser = expat.ParserCreate()
+        self._parser.buffer_text = True
         self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
         self._parser.CharacterDataHandler = self._characters
         self._parser.Parse(part, True)

@@ -1,5 +1,10 @@
 """What is wrong with a file, in words for the person who made it."""
 
+TOO_MUCH = (
+    "That file takes too much memory or time to read. Delete other sheets and far-off cells, "
+    "or copy the shop's rows and paste them instead."
+)
+
 
 class ProblemError(Exception):
     """The message names the cause and the fix."""

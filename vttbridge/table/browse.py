@@ -15,6 +15,9 @@ from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem
 from vttbridge.table.commands.purchases import Buy
 from vttbridge.table.quote import quote
+from vttbridge.table.steps import Steps
+
+_WARES_PER_STEP = 100
 
 
 class Shelved(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
@@ -43,15 +46,21 @@ def _plain(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def search(state: State, seat: Seat, shop_id: str, words: str) -> tuple[Shop, list[Ware[Any]]]:
+def search(
+    state: State, seat: Seat, shop_id: str, words: str
+) -> Steps[tuple[Shop, list[Ware[Any]]]]:
     """The wares whose names hold every word, by name."""
     shop, gm = state.all(Shop).get(shop_id), seat.role == "gm"
     if shop is None or not (gm or shop.open):
         raise not_found("shop")
-    wares = [ware for ware in state.children.get(shop.id, {}).values() if gm or not ware.hidden]
-    for word in set(_plain(words).split()):
-        wares = [ware for ware in wares if word in _plain(ware.name)]
-    return shop, sorted(wares, key=lambda ware: (_plain(ware.name), ware.id))
+    wares, found = list(state.children.get(shop.id, {}).values()), []
+    for start in range(0, len(wares), _WARES_PER_STEP):
+        some = [ware for ware in wares[start : start + _WARES_PER_STEP] if gm or not ware.hidden]
+        for word in set(_plain(words).split()):
+            some = [ware for ware in some if word in _plain(ware.name)]
+        found += [(_plain(ware.name), ware.id, ware) for ware in some]
+        yield
+    return shop, [ware for _, _, ware in sorted(found)]
 
 
 def shelve(
@@ -62,11 +71,12 @@ def shelve(
     ware: Ware[Any],
     buyer: str | None,
     context: Context,
-) -> Shelved[Any]:
+) -> Steps[Shelved[Any]]:
     price = price_in(system, shop, ware)
     odds = None
     if buyer:
-        odds = quote(system, state, seat, Buy(id="", character=buyer, ware=ware.id), context)
+        buy: Buy[Any, Any] = Buy(id="", character=buyer, ware=ware.id)
+        odds = yield from quote(system, state, seat, buy, context)
     return Shelved(
         ware.id,
         ware.name,

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from msgspec.structs import replace
-
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.approvals import HeldError
 from vttbridge.model.audience import GM_ONLY, Audience, widened
-from vttbridge.model.commands import Act, Command
+from vttbridge.model.commands import Command
 from vttbridge.model.context import Context
 from vttbridge.model.draft import changes_in, insiders
 from vttbridge.model.entities import Character, Item, Seat
@@ -20,7 +18,6 @@ from vttbridge.table.fair_dice import LiveRoller, announce
 from vttbridge.table.holding import call_off, hold
 from vttbridge.table.loose_ends import tie_up
 from vttbridge.table.playing import open_turn
-from vttbridge.table.quote import quote
 
 
 def decide(
@@ -31,7 +28,7 @@ def decide(
     try:
         turn = _played(open_turn(system, state, seat, command, context, roller), command)
     except RefusedError as refused:
-        return _with_new_quote(refused.refusal, system, state, seat, command, context)
+        return refused.refusal
     tie_up(turn)
     event = event_of(turn)
     event.command, event.seat, event.by = command.id, seat.id, seat.name
@@ -67,20 +64,6 @@ def _void(turn: TableTurn, reason: str) -> None:
         turn.draft.remove(request)
     turn.card.created, turn.card.hours = None, 0
     turn.card.conclude(f"Void: {reason}", success=False)
-
-
-def _with_new_quote(
-    refusal: Refusal,
-    system: AnySystem,
-    state: State,
-    seat: Seat,
-    command: Command,
-    context: Context,
-) -> Refusal:
-    if refusal.code != "price_changed" or not isinstance(command, Act):
-        return refusal
-    anew = quote(system, state, seat, replace(command, quoted=None), context)
-    return refusal if isinstance(anew, Refusal) else replace(refusal, quote=anew)
 
 
 def _changes_access(patch: Patch[Any]) -> bool:

@@ -29,6 +29,7 @@ from vttbridge.model.system import AnySystem
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.queue import QUOTABLE
 from vttbridge.table.playing import open_turn
+from vttbridge.table.steps import Steps
 from vttbridge.table.views import visible_parts
 
 T = TypeVar("T")
@@ -36,6 +37,7 @@ P = TypeVar("P", bound=Part)
 
 MAX_STEPS = 40_000
 """How many rolls, modifiers and changes one quote may play through, over all its paths."""
+TOO_MANY_OUTCOMES = Refusal("too_many_outcomes", "That can go too many ways to work out the odds.")
 
 
 @lru_cache(maxsize=128)
@@ -112,47 +114,69 @@ def _spread(chances: dict[int, Fraction]) -> list[Likelihood]:
     return [Likelihood(amount, Chance.of(p)) for amount, p in sorted(whole.items()) if p]
 
 
-def _certain(parts: list[list[P]], seat: Seat) -> list[P]:
-    always = set.intersection(*(set(map(astuple, path)) for path in parts))
-    return visible_parts([part for part in parts[0] if astuple(part) in always], seat)
+def _shared(kept: list[P], parts: list[P]) -> list[P]:
+    here = set(map(astuple, parts))
+    return [part for part in kept if astuple(part) in here]
+
+
+class _Tally:
+    """The outcomes so far. Only the first is kept whole."""
+
+    def __init__(self, first: AnyTurn, seat: Seat) -> None:
+        self._first, self._seat = first, seat
+        self._modifiers, self._notes = first.card.modifiers, first.card.notes
+        self._success = Fraction()
+        self._hours: defaultdict[int, Fraction] = defaultdict(Fraction)
+        self._forecasts: defaultdict[str, Fraction] = defaultdict(Fraction)
+        self._moves: defaultdict[tuple[str, str, str, str | None], Any] = defaultdict(Counter)
+
+    def add(self, turn: AnyTurn, chance: Fraction) -> None:
+        card = turn.card
+        self._hours[card.hours] += chance
+        if card.success:
+            self._success += chance
+        for label, later in card.forecasts.items():
+            self._forecasts[label] += chance * later
+        for c in visible_parts(changes_in(turn.draft.patches()), self._seat):
+            self._moves[c.character, c.name, c.field, c.item][c.after - c.before] += chance
+        if turn is not self._first:
+            self._modifiers = _shared(self._modifiers, card.modifiers)
+            self._notes = _shared(self._notes, card.notes)
+
+    def quote(self) -> Quote:
+        first, success = self._first, self._success
+        return Quote(
+            first.card.title,
+            [
+                Spread(who, name, field, _spread(p), item)
+                for (who, name, field, item), p in self._moves.items()
+            ],
+            _spread(self._hours),
+            visible_parts(self._modifiers, self._seat),
+            visible_parts(self._notes, self._seat),
+            [Forecast(name, Chance.of(p / (success or 1))) for name, p in self._forecasts.items()],
+            [helper.name for helper in first.approvals.awaited]
+            + ["the GM"] * first.approvals.waits_for_gm,
+            None if first.card.success is None else Chance.of(success),
+            first.card.price,
+        )
 
 
 def quote(
     system: AnySystem, state: State, seat: Seat, command: Command, context: Context
-) -> Quote | Refusal:
+) -> Steps[Quote | Refusal]:
     """What this seat would see of the command's result, or the refusal that it would get."""
     if not isinstance(command, QUOTABLE):
         return Refusal("bad_request", "That command has no odds.")
+    tally: _Tally | None = None
     try:
-        outcomes = list(_outcomes(system, state, seat, command, context))
+        for turn, chance in _outcomes(system, state, seat, command, context):
+            tally = tally or _Tally(turn, seat)
+            tally.add(turn, chance)
+            yield
     except RefusedError as refused:
         return refused.refusal
     except _TooManyPathsError:
-        return Refusal("too_many_outcomes", "That can go too many ways to work out the odds.")
-
-    hours: defaultdict[int, Fraction] = defaultdict(Fraction)
-    forecasts: defaultdict[str, Fraction] = defaultdict(Fraction)
-    moves: defaultdict[tuple[str, str, str, str | None], Any] = defaultdict(Counter)
-    for turn, chance in outcomes:
-        hours[turn.card.hours] += chance
-        for label, later in turn.card.forecasts.items():
-            forecasts[label] += chance * later
-        for c in visible_parts(changes_in(turn.draft.patches()), seat):
-            moves[c.character, c.name, c.field, c.item][c.after - c.before] += chance
-    success = sum((chance for turn, chance in outcomes if turn.card.success), Fraction())
-    first = outcomes[0][0]
-    return Quote(
-        first.card.title,
-        [
-            Spread(who, name, field, _spread(p), item)
-            for (who, name, field, item), p in moves.items()
-        ],
-        _spread(hours),
-        _certain([turn.card.modifiers for turn, _ in outcomes], seat),
-        _certain([turn.card.notes for turn, _ in outcomes], seat),
-        [Forecast(label, Chance.of(p / (success or 1))) for label, p in forecasts.items()],
-        [helper.name for helper in first.approvals.awaited]
-        + ["the GM"] * first.approvals.waits_for_gm,
-        None if first.card.success is None else Chance.of(success),
-        first.card.price,
-    )
+        return TOO_MANY_OUTCOMES
+    assert tally
+    return tally.quote()

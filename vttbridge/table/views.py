@@ -1,6 +1,6 @@
 """The one filter between what is stored and what a seat is sent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
@@ -115,12 +115,15 @@ def circles(event: Event[Any]) -> set[tuple[str, ...]]:
     return cast("set[tuple[str, ...]]", audiences)
 
 
-def visible_entities(state: State, seat: Seat) -> Iterator[Entity]:
+def visible_entities(
+    state: State, seat: Seat, among: Iterable[Entity] | None = None
+) -> Iterator[Entity]:
     draft = Draft(state)
-    for kind, entities in state.kinds.items():
-        for entity in () if kind in SERVER_ONLY else entities.values():
-            if not admits(draft.audience_of(entity), seat):
-                continue
-            pledged = isinstance(entity, Item) and entity.lien
-            hidden = pledged and not admits(draft.audience_of_lien(entity), seat)
-            yield replace(entity, lien=None) if hidden else entity
+    for entity in state.entities() if among is None else among:
+        if entity.kind in SERVER_ONLY or not admits(draft.audience_of(entity), seat):
+            continue
+        if isinstance(entity, Item) and entity.lien:
+            shown = admits(draft.audience_of_lien(entity), seat)
+            yield entity if shown else replace(entity, lien=None)
+        else:
+            yield entity

@@ -74,7 +74,7 @@ def test_a_changed_total_comes_back_with_new_odds(table, kay):
     clip = table.ware("Clip", {"cost": 500, "availability": 0})
     table.do("edit_shop", shop=table.log[-2].created, shift=2)
     refusal = table.refused("buy_together", character=kay, wares=[clip, clip], quoted=1000)
-    assert ("1,100" in refusal.message, refusal.quote.success.exact) == (True, "3/5")
+    assert (refusal.code, "1,100" in refusal.message) == ("price_changed", True)
 
 
 @pytest.mark.parametrize(

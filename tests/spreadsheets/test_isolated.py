@@ -1,0 +1,61 @@
+"""A file is read in a process of its own, which is ended if it takes too much."""
+
+import multiprocessing
+import threading
+
+import pytest
+
+from tests.spreadsheets.files import nested_workbook, ods, read, xlsx
+from vttbridge.spreadsheets import isolated, read_isolated
+from vttbridge.systems import SYSTEMS
+
+ROWS = [["name", "dc"], ["Axe", 3]]
+GREEDY = {
+    "nested tags": nested_workbook,
+    "a far-off cell": lambda: xlsx({"XFD1048576": 1}, Shop=ROWS),
+    "a wide and long sheet": lambda: xlsx({"ZZ30000": 1}, Shop=ROWS),
+    "a repeated row": lambda: ods(ROWS, last_repeats=10**9),
+    "repeated text": lambda: ods([*ROWS, ["a" * 30_000]], last_repeats=50_000),
+}
+
+
+def problem(data, *more):
+    [only] = read_isolated(data, "shop", SYSTEMS["stardrive"], *more).problems
+    assert multiprocessing.active_children() == []
+    return only
+
+
+@pytest.mark.parametrize("make", GREEDY.values(), ids=list(GREEDY))
+def test_a_workbook_that_would_fill_the_memory(make):
+    assert "too much memory or time" in problem(make())
+
+
+def test_a_reader_that_takes_too_long_is_ended(monkeypatch):
+    monkeypatch.setattr(isolated, "MAX_SECONDS", 0)
+    assert "too much memory or time" in problem(xlsx(Shop=ROWS))
+
+
+def test_a_reader_that_nobody_waits_for_is_ended():
+    cancelled = threading.Event()
+    cancelled.set()
+    assert problem(xlsx(Shop=ROWS), cancelled)
+
+
+def test_the_largest_shop_fits():
+    rows = [["name", "dc", "note", "weight"]]
+    rows += [[f"{n:0100}", n % 40, f"{n:0500}", n] for n in range(10_000)]
+    shop = read_isolated(xlsx(Shop=rows), "shop", SYSTEMS["stardrive"])
+    assert (len(shop.listings), shop.problems) == (10_000, [])
+    assert shop.remarks == ["Column “weight” was left out."]
+
+
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=list(SYSTEMS))
+def test_every_systems_prices_come_back_as_they_were_read(system):
+    text = {
+        "alternity": "name,cost,availability\nAxe,1500,2",
+        "virgin-expanse": "name,rarity,quantity,craftsmanship\nAxe,rare,squad,poor",
+        "solar-blades": "name,modifier\nAxe,-1",
+    }.get(system.id, "name,cost,stock\nAxe,3,2")
+    shop = read_isolated(text.encode(), "shop", system)
+    assert shop.listings
+    assert shop == read(text, system.id)

@@ -1,0 +1,66 @@
+"""Reading a shop file in a process of its own, which is ended if it takes too much.
+
+A small workbook can ask for any amount of memory, and calamine aborts when it gets none.
+The process is watched from outside, since only Linux would enforce a limit on its memory.
+"""
+
+import multiprocessing
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+import msgspec
+import psutil
+
+from vttbridge.model.system import AnySystem
+from vttbridge.spreadsheets.problems import TOO_MUCH
+from vttbridge.spreadsheets.shop import ShopFile, read_shop
+from vttbridge.systems import SYSTEMS
+from vttbridge.table.commands.shops import Listing
+
+MAX_MEMORY = 150_000_000
+MAX_SECONDS = 20
+_POLL_SECONDS = 0.005
+
+
+def read_isolated(
+    data: bytes, filename: str, system: AnySystem, cancelled: threading.Event | None = None
+) -> ShopFile:
+    """As `read_shop`, for any bytes at all. It blocks until that is done, or `cancelled` is set."""
+    spawn = multiprocessing.get_context("spawn")
+    ours, theirs = spawn.Pipe()
+    reader = spawn.Process(target=_read, args=(theirs, filename, system.id), daemon=True)
+    with theirs:
+        reader.start()
+    try:
+        with ours, suppress(EOFError, OSError, psutil.NoSuchProcess):
+            # Until it answers, it may still be a fork of this process, and as large.
+            ours.recv_bytes()
+            ours.send_bytes(data)
+            process, deadline = psutil.Process(reader.pid), time.monotonic() + MAX_SECONDS
+            while process.memory_info().rss < MAX_MEMORY and time.monotonic() < deadline:
+                if cancelled and cancelled.is_set():
+                    break
+                if ours.poll(_POLL_SECONDS):
+                    return _decoded(ours.recv_bytes(), system)
+        return ShopFile([], [TOO_MUCH], [])
+    finally:
+        reader.kill()
+        reader.join()
+
+
+def _read(pipe: Connection, filename: str, system: str) -> None:
+    pipe.send_bytes(b"ready")
+    pipe.send_bytes(msgspec.json.encode(read_shop(pipe.recv_bytes(), filename, SYSTEMS[system])))
+
+
+def _decoded(data: bytes, system: AnySystem) -> ShopFile:
+    listing: Any = system.bind(Listing)
+    listings, problems, remarks = msgspec.json.decode(
+        data, type=tuple[list[msgspec.Raw], list[str], list[str]]
+    )
+    # One by one, so that the server's own thread gets to run in between.
+    decode = msgspec.json.Decoder(listing).decode
+    return ShopFile([decode(each) for each in listings], problems, remarks)

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from benchmarks.floods import growth, nested_workbook
 from benchmarks.install import HERE, note
 from benchmarks.servers import RunFailedError, Running, running
 from benchmarks.works import Load, Trial
@@ -37,13 +38,20 @@ def usage(target: Running, figures: Figures) -> Iterator[None]:
     figures.update({name: after - before[name] for name, after in read().items()})
 
 
+@contextmanager
+def usage_and_growth(target: Running, figures: Figures) -> Iterator[None]:
+    with usage(target, figures), growth(target.server) as samples:
+        yield
+    figures["growth_mb"] = (max(samples) - samples[0]) / 1e6
+
+
 class Bench:
     def __init__(self, scratch: Path, seconds: float, warm_up: float) -> None:
         self._scratch, self._seconds, self._warm_up = scratch, seconds, warm_up
         self._seeds: dict[tuple[Path | None, int, int], tuple[Path, Figures]] = {}
 
     def measure(self, trial: Trial) -> Figures:
-        seen = self.run(trial, usage)
+        seen = self.run(trial, usage_and_growth if trial.load.flood else usage)
         server, redis = seen["server_seconds"], seen["redis_seconds"]
         operations = seen["operations"]
         seen["cpu_us"] = 1e6 * server / operations
@@ -60,7 +68,7 @@ class Bench:
     def run(self, trial: Trial, meter: Meter) -> Figures:
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             tokens = None
-            if trial.load.events:
+            if trial.load.events or trial.load.flood:
                 data, tokens = self._seeded(trial)
                 shutil.copytree(data, folder, dirs_exist_ok=True)
             with running(trial.server, Path(folder)) as target:
@@ -70,10 +78,12 @@ class Bench:
         """The data and tokens of a table with a long log. It is played once, without fsync."""
         key = (trial.server.checkout, trial.load.events, trial.load.wares)
         if key not in self._seeds:
-            note(f"Playing {trial.load.events:,} events to make a table")
+            flood = trial.load.flood
+            note("Making tables to flood" if flood else f"Playing {trial.load.events:,} events")
             folder = Path(tempfile.mkdtemp(dir=self._scratch))
-            load = replace(trial.load, kind="seed", play="shopping")
-            with running(replace(trial.server, flags=()), folder, durable=False) as target:
+            load = replace(trial.load, kind="seed_floods" if flood else "seed", play="shopping")
+            server = replace(trial.server, flags=(), limited=False)
+            with running(server, folder, durable=False) as target:
                 self._seeds[key] = folder, self._generate(load, target, usage, None)
         return self._seeds[key]
 
@@ -88,7 +98,8 @@ class Bench:
             "seeded": tokens,
             "seconds": self._seconds,
             "warmUp": self._warm_up,
-            "timeLimit": SEEDING_SECONDS if load.kind == "seed" else limit,
+            "timeLimit": SEEDING_SECONDS if load.kind.startswith("seed") else limit,
+            "workbook": nested_workbook() if load.flood == "workbooks" else None,
         }
         command = ["node", str(HERE / "generator" / "main.mjs"), json.dumps(plan)]
         figures: Figures = {}

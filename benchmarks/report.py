@@ -22,6 +22,7 @@ MEASURES = {
     "p50_ms": "ms, median",
     "p99_ms": "ms, p99",
     "memory_kib": "KiB each",
+    "growth_mb": "MB of growth",
     "per_second": "commands/s",
 }
 DETAILS = {
@@ -30,6 +31,7 @@ DETAILS = {
     "redis_share": "Redis's share of CPU",
     "p50_ms": "p50, ms",
     "p99_ms": "p99, ms",
+    "max_ms": "Longest, ms",
     "event_bytes": "Event, bytes",
     "server_busy": "Server, cores",
     "generator_busy": "Generator, cores",
@@ -122,8 +124,10 @@ def _mixes(trials: list[dict[str, Any]]) -> Iterable[str]:
         mix: Counter[str] = Counter()
         for figures in trial["rounds"]:
             mix.update(figures.get("mix", {}))
-        if len(mix) > 1:
-            shares = (f"{count / mix.total():.0%} {name}" for name, count in mix.most_common())
+        if len(mix) > 1 or (mix and "growth_mb" in trial["rounds"][0]):
+            shares = (
+                f"{count:,} {name} ({count / mix.total():.0%})" for name, count in mix.most_common()
+            )
             yield f"{trial['trial']}: {', '.join(shares)}."
 
 

@@ -1,6 +1,7 @@
 """Starting Redis and the server under test, on loopback, and reading what they use."""
 
 import os
+import resource
 import socket
 import subprocess
 import time
@@ -16,6 +17,7 @@ from benchmarks.install import HERE, PYTHON, product_python
 from benchmarks.works import PYTHON_SOCKETIO, SOCKETIO, WS, Server
 
 HOST = "127.0.0.1"
+MEMORY_CAP = 2**30
 PEERS: dict[Server, tuple[str, list[str | Path]]] = {
     SOCKETIO: ("socketio", ["node", HERE / "peers" / "socketio.mjs"]),
     PYTHON_SOCKETIO: ("socketio", [PYTHON, HERE / "peers" / "python_socketio.py"]),
@@ -31,16 +33,19 @@ class Program(NamedTuple):
     pid: int
     log: Path
 
-    def _processes(self) -> list[psutil.Process]:
-        first = psutil.Process(self.pid)
-        return [first, *first.children(recursive=True)]
+    def _total(self, read: Callable[[psutil.Process], float]) -> float:
+        first, total = psutil.Process(self.pid), 0.0
+        for process in (first, *first.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += read(process)
+        return total
 
     def cpu_seconds(self) -> float:
         """User and system time of all its processes, with those that have ended."""
-        return float(sum(sum(process.cpu_times()[:4]) for process in self._processes()))
+        return self._total(lambda process: sum(process.cpu_times()[:4]))
 
     def resident_bytes(self) -> int:
-        return int(sum(process.memory_info().rss for process in self._processes()))
+        return int(self._total(lambda process: process.memory_info().rss))
 
     def wait_until(self, ready: Callable[[], object]) -> None:
         deadline = time.monotonic() + 60
@@ -63,14 +68,26 @@ def _free_port() -> int:
         return int(listener.getsockname()[1])
 
 
+def _cap_memory() -> None:
+    """Only Linux enforces it."""
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+
+
 @contextmanager
-def _launched(command: Sequence[object], cwd: Path, log: Path) -> Iterator[Program]:
+def _launched(
+    command: Sequence[object], cwd: Path, log: Path, *, capped: bool = False
+) -> Iterator[Program]:
     # The user's own settings could point vttbridge at real campaigns.
     env = {name: value for name, value in os.environ.items() if not name.startswith("VTTBRIDGE_")}
     env["NODE_ENV"] = "production"
     with log.open("wb") as output:
         process = subprocess.Popen(
-            list(map(str, command)), cwd=cwd, env=env, stdout=output, stderr=output
+            list(map(str, command)),
+            cwd=cwd,
+            env=env,
+            stdout=output,
+            stderr=output,
+            preexec_fn=_cap_memory if capped else None,
         )
     try:
         yield Program(process.pid, log)
@@ -116,10 +133,13 @@ def running(server: Server, folder: Path, *, durable: bool = True) -> Iterator[R
         port, url, log = _free_port(), f"redis://{HOST}:{redis_port}", folder / "server.log"
         if server.checkout:
             command = [product_python(server.checkout), "-m", "vttbridge", "serve", *server.flags]
-            command += ["--no-rate-limit", "--port", port, "--data-dir", folder / "data"]
+            command += ["--port", port, "--data-dir", folder / "data"]
+            command += [] if server.limited else ["--no-rate-limit"]
             command += ["--redis-url", url] if store else []
             command += [] if durable else ["--accept-data-loss"]
-            program = stack.enter_context(_launched(command, server.checkout, log))
+            program = stack.enter_context(
+                _launched(command, server.checkout, log, capped=server.limited)
+            )
             program.wait_until(lambda: _host_code(log))
             address = {"port": port, "framing": "json", "hostCode": _host_code(log)}
         else:

@@ -15,6 +15,8 @@ class Server:
     checkout: Path | None = None
     flags: tuple[str, ...] = ()
     redis: bool = True
+    limited: bool = False
+    """Whether it has its default limits, and at most 1 GiB of memory."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,9 @@ class Load:
     """The generator's orders. Every table also has a GM."""
 
     name: str
-    kind: Literal["commands", "idle", "seed", "joins", "cold_loads"] = "commands"
+    kind: Literal["commands", "idle", "seed", "joins", "cold_loads", "flood", "seed_floods"] = (
+        "commands"
+    )
     play: Literal["rolling", "shopping"] = "rolling"
     tables: int = 200
     players: int = 4
@@ -34,6 +38,8 @@ class Load:
     """Commands a second, or 0 for as many as the server can take."""
     count: int = 0
     """Idle connections, or a fixed number of commands for each second that a run is given."""
+    flood: str = ""
+    """What a seat at another table does meanwhile. See `generator/pest.mjs`."""
 
 
 class Trial(NamedTuple):
@@ -58,6 +64,7 @@ PRODUCT = Server("vttbridge", ROOT)
 EMBEDDED = Server("vttbridge on SQLite", ROOT, redis=False)
 TWO_WORKERS = Server("vttbridge, 2 workers", ROOT, ("--workers", "2"))
 FORGETFUL = replace(PRODUCT, flags=("--idle-seconds", "0.1"))
+LIMITED = Server("vttbridge on SQLite, with its limits", ROOT, redis=False, limited=True)
 SOCKETIO = Server("Node Socket.IO")
 PYTHON_SOCKETIO = Server("python-socketio")
 WS = Server("bare ws", redis=False)
@@ -68,6 +75,24 @@ PACED = Load("500 commands/s", rate=500)
 AUDIENCE = Load("1,000 spectators, 20 events/s", tables=1, players=1, spectators=1000, rate=20)
 BURST = replace(AUDIENCE, name="1,000 spectators, 200 events/s", rate=200)
 IDLE = Load("10,000 idle connections", kind="idle", count=10_000)
+FLOODS = {
+    "none": "No flood",
+    "rolls": "`1d20`",
+    "large_rolls": "`1000d6`",
+    "broken_json": "240 kB of broken JSON",
+    "reconnects": "Reconnecting",
+    "pings": "Pings",
+    "long_replays": "Resuming 740 large rolls behind, without reading",
+    "replays": "Resuming nearly 4 MB behind, without reading",
+    "snapshots": "Joining a table of 9,000 items, without reading",
+    "hiding": "Hiding and showing the holder of 9,000 items",
+    "quotes": "Quotes for a cart of 8 wares",
+    "stale_prices": "That cart at stale prices",
+    "history": "400 history requests at once",
+    "shop_pages": "Pages with odds from a shop of 10,000 wares",
+    "uploads": "Uploads of 10 MB",
+    "workbooks": "Previews of a workbook of four million nested tags",
+}
 
 
 def _against(load: Load, figure: str, limits: dict[Server, float | None]) -> list[Comparison]:
@@ -90,6 +115,12 @@ def _large_table(load: Load, figure: str, limit: float | str, server: Server) ->
     )
     label = f"{load.name}, 100,000 events and 5,000 wares against a tenth of each"
     return Comparison(label, figure, Trial(large, server), Trial(small, server), limit)
+
+
+def _flood(flood: str, name: str) -> list[Comparison]:
+    trial = Trial(Load(name, "flood", tables=1, players=1, rate=40, flood=flood), LIMITED)
+    targets = {"p99_ms": 50, "growth_mb": 200}
+    return [Comparison(name, figure, trial, None, limit) for figure, limit in targets.items()]
 
 
 WORKS = {
@@ -126,6 +157,7 @@ WORKS = {
         Trial(ROLLS, TWO_WORKERS),
         {"cpu_us": None, "per_second": None},
     ),
+    "floods": [row for flood, name in FLOODS.items() for row in _flood(flood, name)],
 }
 
 

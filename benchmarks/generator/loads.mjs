@@ -1,6 +1,7 @@
 // The loads. Each sets itself up, and does the part that counts inside `measured`.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "./client.mjs";
+import { prepareFlood, seedFloods } from "./floods.mjs";
 import { browse, furnish, outcomeOf, rolling, shopping } from "./plays.mjs";
 import { addCrowd, createTables, delivered, mapGently, range, Table } from "./tables.mjs";
 
@@ -35,6 +36,7 @@ class Tally {
       deliveries,
       p50_ms: percentile(this.#waits, 0.5),
       p99_ms: percentile(this.#waits, 0.99),
+      max_ms: percentile(this.#waits, 1),
       event_bytes: this.#eventBytes / operations,
       mix: this.#mix,
     };
@@ -147,4 +149,24 @@ function coldLoads(plan, measured) {
   });
 }
 
-export const LOADS = { commands, idle, seed, joins, cold_loads: coldLoads };
+/** A table rolls at a steady pace, while a seat at another floods the server. */
+async function flood(plan, measured) {
+  const tables = await openTables(plan);
+  // The flood's tables are loaded beforehand, so that only what it adds is counted.
+  for (const { gm } of [plan.seeded.busy, plan.seeded.hoard]) {
+    await (await Client.join(plan.server, gm)).close();
+  }
+  const during = await prepareFlood(plan);
+  await pace(tables, plan.load.rate, plan.warmUp);
+  return measured(() => during(() => pace(tables, plan.load.rate, plan.seconds)));
+}
+
+export const LOADS = {
+  commands,
+  idle,
+  seed,
+  joins,
+  cold_loads: coldLoads,
+  flood,
+  seed_floods: seedFloods,
+};

@@ -1,9 +1,11 @@
 """Each public result is one chat message, and nothing else is."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
-from tests.foundry.group import API, card, notice, say
+from tests.foundry.group import API, card, notice, say, seat_of
 from tests.foundry.world import RefusedError, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -179,3 +181,18 @@ async def test_a_card_is_drawn_from_the_record_and_opens_it(gather):
     await card(gm, real).get_by_role("button", name="Record").click()
     await expect(gm.get_by_role("dialog")).to_contain_text("Haggling")
     await expect(gm.get_by_role("dialog")).to_contain_text("link 1")
+
+
+async def test_a_restart_of_the_server_posts_and_says_nothing(gather):
+    group = await gather()
+    gm = await group.open("gm")
+    group.server.kill()
+    await gm.wait_for_function(f"{API}.table.status.state === 'offline'")
+    await asyncio.to_thread(group.server.start)
+    await seat_of(gm)
+    event = await gm.evaluate(f"{API}.roll('1d20')")
+    await group.posted(event)
+    page = await gm.evaluate(f"{API}.table.ask({{type: 'history', limit: 2}})")
+    assert [one["type"] for one in page["events"]] == ["roll", "new_dice"]
+    assert list(group.world.messages) == [event["id"]]
+    await expect(gm.locator("#notifications li")).to_have_count(0)

@@ -3,6 +3,7 @@
 One module, so that the tests share a browser and a server.
 """
 
+import asyncio
 import gzip
 import re
 
@@ -206,6 +207,17 @@ async def test_a_secret_roll_stays_secret_when_the_panel_reopens(game):
     await until(lambda: alice.texts)
     [event] = (await game.wire.ask("history", limit=1))["events"]
     assert (event["type"], event["secret"]) == ("roll", True)
+
+
+async def test_a_restart_of_the_server_raises_no_notice(game, server):
+    alice, _ = await game.linked_player("Alice")
+    server.kill()
+    await sees(alice, "Reconnecting")
+    await asyncio.to_thread(server.start)
+    await seated(alice)
+    await roll(alice, "1d20")
+    await until(lambda: alice.texts)
+    assert ([text.split(" · ")[0] for text in alice.texts], alice.badge) == (["Alice rolls"], None)
 
 
 async def test_the_popover_borrows_one_socket_and_follows_the_theme(game):

@@ -75,7 +75,7 @@ async def test_an_award_names_its_unit_and_is_previewed(server, visit):
     page = await visit(table["links"]["gm"])
     await page.tab("Game")
     await page.press("Give an award")
-    await page.fill({"Kay": True, "Rook": True, "Wealth levels": 500})
+    await page.fill({"Kay": True, "Rook": True, "Wealth levels to add": 500})
     await expect(page.dialog.locator("dd")).to_have_text(["6 → 20", "No change"])
     await page.finish()
     await expect(page.card("An award")).to_contain_text("+14 in all")

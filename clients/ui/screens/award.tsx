@@ -28,7 +28,7 @@ function Gains({ quote, to }: { quote: Quote; to: string[] }) {
 }
 
 export function awardForm({ hints, scores }: System): Form {
-  const label = hints.awardUnit ?? Object.values(scores)[0] ?? "";
+  const label = `${hints.awardUnit ?? Object.values(scores)[0]} to add`;
   return {
     type: "award",
     fields: (own) =>

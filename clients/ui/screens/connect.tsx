@@ -80,6 +80,30 @@ function Overlay() {
         {state.paused && <span class="tag ruling">Paused</span>}
         <span class={live ? "tag gain" : "tag"}>{live ? "Connected" : "Not connected"}</span>
       </div>
+      <div class="actions">
+        {/* Two buttons, so that a double tap cannot end the pause that it began. */}
+        <button type="button" class="small" disabled={state.paused} onClick={cue("pause")}>
+          Pause
+        </button>
+        <button
+          type="button"
+          class={state.paused ? "small primary" : "small"}
+          disabled={!state.paused}
+          onClick={cue("resume")}
+        >
+          Resume
+        </button>
+        <button type="button" class="small" onClick={cue("clear", "Cleared.")}>
+          Clear
+        </button>
+        <button type="button" class="small" onClick={cue("test", live ? TEST_SENT : NO_OVERLAY)}>
+          Send a test card
+        </button>
+      </div>
+      <p class="help" role="status">
+        {said ??
+          (state.paused && "Paused. The overlay and the audience page wait until you resume.")}
+      </p>
       {framable ? (
         <Preview link={preview} />
       ) : (
@@ -105,30 +129,6 @@ function Overlay() {
       ) : (
         <Actions of="" shown={[{ label: "Get the link for OBS", act: issue, primary: true }]} />
       )}
-      <div class="actions">
-        <button type="button" class="small" onClick={cue("test", live ? TEST_SENT : NO_OVERLAY)}>
-          Send a test card
-        </button>
-        {/* Two buttons, so that a double tap cannot end the pause that it began. */}
-        <button type="button" class="small" disabled={state.paused} onClick={cue("pause")}>
-          Pause
-        </button>
-        <button
-          type="button"
-          class={state.paused ? "small primary" : "small"}
-          disabled={!state.paused}
-          onClick={cue("resume")}
-        >
-          Resume
-        </button>
-        <button type="button" class="small" onClick={cue("clear", "Cleared.")}>
-          Clear
-        </button>
-      </div>
-      <p class="help" role="status">
-        {said ??
-          (state.paused && "Paused. The overlay and the audience page wait until you resume.")}
-      </p>
     </section>
   );
 }

@@ -158,7 +158,7 @@ async def test_a_players_text_stays_text(gather):
     await say(gm, f"/vb 1d20[<b>9d9</b>]+1 # {text}")
     [message] = await until(lambda: list(group.world.messages.values()))
     assert message["rolls"][0]["formula"] == "1d20 + 1"
-    await gm.evaluate(f"text => {API}.roll(`1 # ${{text}}`, {{visibility: 'gm'}})", text)
+    await gm.evaluate(f"text => {API}.roll(`1d4 # ${{text}}`, {{visibility: 'gm'}})", text)
     await expect(gm.locator("#chat .vttbridge-verified")).to_be_visible()
     assert (await gm.inner_text(".vttbridge-title")).replace("\u2060", "") == text
     await expect(notice(gm, "<img src=x")).to_be_visible()
@@ -180,7 +180,7 @@ async def test_a_card_is_drawn_from_the_record_and_opens_it(gather):
     await expect(card(gm, {"id": forged["_id"]})).to_contain_text("no record of this card")
     await card(gm, real).get_by_role("button", name="Record").click()
     await expect(gm.get_by_role("dialog")).to_contain_text("Haggling")
-    await expect(gm.get_by_role("dialog")).to_contain_text("link 1")
+    await expect(gm.get_by_role("dialog")).to_contain_text("Dice checkVerified")
 
 
 async def test_a_restart_of_the_server_posts_and_says_nothing(gather):

@@ -79,10 +79,13 @@ async def test_a_short_game(server, visit, system):
         await ann.finish()
         purchase = await happened(wire, "buy")
         await ann.tab("Log")
-        for visitor in (gm, ann, bo):
+        for visitor in (gm, ann):
             await expect_dice(visitor.card("Spyglass"), purchase)
+        page = await wire.ask("history", before=purchase["seq"] + 1, limit=1, public=True)
+        [public] = page["events"]
+        await expect_dice(bo.card("Spyglass"), public)
         shown = overlay.page.locator(".card", has_text="Spyglass")
-        await expect(shown).to_contain_text(purchase["outcome"])
+        await expect(shown).to_contain_text(public["outcome"])
 
         await gm.press("Undo", gm.card("Spyglass"))
         await gm.finish()

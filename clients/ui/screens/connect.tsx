@@ -77,7 +77,6 @@ function Overlay() {
     <section class="box" aria-label="Stream overlay">
       <div class="heading">
         <h2>Stream overlay</h2>
-        {state.paused && <span class="tag ruling">Paused</span>}
         <span class={live ? "tag gain" : "tag"}>{live ? "Connected" : "Not connected"}</span>
       </div>
       <div class="actions">

@@ -9,12 +9,12 @@ import sys
 import tarfile
 import venv
 import zipfile
-from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.support.checkout import ROOT, copy_sources
+
 PIP = [sys.executable, "-m", "pip"]
 BIN = "Scripts" if sys.platform == "win32" else "bin"
 
@@ -27,14 +27,7 @@ def run(*command, **options):
 
 @pytest.fixture
 def sources(tmp_path):
-    """What a fresh clone would hold if the work in the checkout were committed."""
-    copy = tmp_path / "source files"
-    listing = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    for name in listing.split("\0"):
-        if (ROOT / name).is_file():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, copy / name)
-    return copy
+    return copy_sources(tmp_path / "source files")
 
 
 def install(requirement, folder, env=None):
@@ -97,9 +90,6 @@ async def test_a_wheel_built_from_the_sdist_serves_the_pages(sources, tmp_path):
     assert not [
         name for name in in_sdist + in_wheel if "node_modules" in name or "stale.js" in name
     ]
-    schemas = {f"vttbridge/static/schemas/{file.name}" for file in ROOT.glob("schemas/*.json")}
-    assert schemas
-    assert schemas <= set(in_wheel)
 
     await assert_serves_pages(install(wheel, tmp_path / "venv"), tmp_path)
 

@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
-import { CLIENTS, filesIn, SCHEMAS, writeWhole } from "./files.mjs";
+import { CLIENTS, filesIn, writeWhole } from "./files.mjs";
 
 const ESBUILD_DEFAULTS = {
   bundle: true,
@@ -77,5 +77,4 @@ if (unknown.length > 0) {
 }
 
 const out = resolve(values.out);
-if (existsSync(SCHEMAS)) await helpers(SCHEMAS, out).copy(".", "schemas");
 await Promise.all((positionals.length > 0 ? positionals : known).map((name) => build(name, out)));

@@ -7,6 +7,12 @@ const PLACEHOLDER = "DeclaredType";
 const hasShape = (schema) => SHAPE_KEYWORDS.some((keyword) => keyword in schema);
 const identifier = (key) => key.replace(/\W/g, "_");
 
+function typeAt(reference) {
+  const [file] = reference.split("#");
+  const name = identifier(reference.split("/").pop());
+  return file ? `import("./${file.replace(/json$/, "js")}").${name}` : name;
+}
+
 /**
  * The same schema in the older dialect that the compiler reads. Titles go, because it would name
  * types after them, and a reference becomes a bare name, because it would number its copies.
@@ -16,7 +22,7 @@ function simplify(schema) {
   const { $ref, prefixItems, minItems, maxItems, ...kept } = schema;
   for (const keyword of ["title", "$id", "$defs", "default", "propertyNames"]) delete kept[keyword];
   for (const keyword of Object.keys(kept)) if (keyword.startsWith("x-")) delete kept[keyword];
-  if ($ref) return { description: kept.description, tsType: identifier($ref.split("/").pop()) };
+  if ($ref) return { description: kept.description, tsType: typeAt($ref) };
   if (!hasShape(schema)) return { description: kept.description, tsType: "unknown" };
 
   for (const keyword of ["anyOf", "oneOf", "allOf"]) {

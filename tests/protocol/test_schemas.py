@@ -1,16 +1,22 @@
 """The published schemas are current, valid, and bound everything that a client sends."""
 
+import inspect
 import json
+import re
 from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
 
+from scripts import schemas
 from vttbridge.protocol import schema
+from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.refusals import CODES
+from vttbridge.systems import SYSTEMS
 
-FOLDER = Path(__file__).parents[2] / "schemas"
-DOCUMENTS = dict(schema.documents())
-CLIENTS = [name for name in DOCUMENTS if ".client." in name and not name.startswith("common.")]
+SOURCE = Path(__file__).parents[2] / "vttbridge"
+DOCUMENTS = {name: json.loads(encode(schema.document(name))) for name in schema.names()}
+CLIENTS = [name for name in DOCUMENTS if name.endswith(".client") and name != "common.client"]
 BOUNDS = {
     "integer": ("minimum", "maximum"),
     "number": ("minimum", "maximum"),
@@ -22,18 +28,37 @@ CHECKED_LATER = {"CreateTable.rules"}
 
 
 def test_the_files_are_current():
-    stored = {path.name: json.loads(path.read_bytes()) for path in FOLDER.glob("*.json")}
-    fresh = {name: json.loads(schema.text(document)) for name, document in DOCUMENTS.items()}
-    stale = sorted(name for name in {*stored, *fresh} if stored.get(name) != fresh.get(name))
-    assert not stale, "Run: python -m scripts.schemas"
+    stored = {path.name: path.read_bytes() for path in schemas.FOLDER.glob("*.json")}
+    assert stored == schemas.files(), "Run: python -m scripts.schemas"
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in DOCUMENTS if name.startswith(("common", "host"))]
-)
+@pytest.mark.parametrize("name", schema.SHARED)
 def test_it_is_json_schema(name):
-    document = json.loads(schema.text(DOCUMENTS[name]))
-    assert Draft202012Validator(Draft202012Validator.META_SCHEMA).is_valid(document)
+    assert Draft202012Validator(Draft202012Validator.META_SCHEMA).is_valid(DOCUMENTS[name])
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_it_refers_to_nothing_outside_itself(name):
+    references = set(re.findall(r'"\$ref": "(.*?)"', json.dumps(DOCUMENTS[name])))
+    assert references == {f"#/$defs/{key}" for key in DOCUMENTS[name]["$defs"]}
+
+
+def codes_in(*files):
+    """The first word of each call that refuses."""
+    call = r"(?:Refus\w+|forbid|_bar|dismiss)\(\s*(?:[\w.]+,\s*)?\"([a-z_]+)\","
+    return {code for file in files for code in re.findall(call, file.read_text(encoding="utf-8"))}
+
+
+def test_every_shared_refusal_code_is_published():
+    files = [f for f in SOURCE.rglob("*.py") if not f.is_relative_to(SOURCE / "systems")]
+    # The decoder picks this one's name as it goes.
+    assert codes_in(*files) | {"unknown_type"} == DOCUMENTS["common.server"]["x-refusals"].keys()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_system_publishes_its_own_refusal_codes(system):
+    used = codes_in(*Path(inspect.getfile(type(SYSTEMS[system]))).parent.rglob("*.py"))
+    assert used | CODES.keys() == DOCUMENTS[f"{system}.server"]["x-refusals"].keys()
 
 
 def unbounded(node, path):

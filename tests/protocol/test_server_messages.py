@@ -6,12 +6,11 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
+from tests.support.examples import example_of
 from tests.support.server import new_id
 from vttbridge.protocol import schema
+from vttbridge.protocol.dialect import encode
 from vttbridge.systems import SYSTEMS
-
-DOCUMENTS = {name: json.loads(schema.text(document)) for name, document in schema.documents()}
-SHEETS = {"alternity": {"wealth": 6, "skills": {"bargain": 12}}, "solar-blades": {"credits": 2}}
 
 
 def closed(node):
@@ -25,7 +24,7 @@ def closed(node):
 
 
 def check(name, frames):
-    validator = Draft202012Validator(closed(DOCUMENTS[f"{name}.server.json"]))
+    validator = Draft202012Validator(closed(json.loads(encode(schema.document(f"{name}.server")))))
     for frame in frames:
         assert validator.is_valid(json.loads(frame)), frame
     return {json.loads(frame)["type"] for frame in frames}
@@ -36,7 +35,7 @@ async def test_a_seats_messages_fit_its_systems_schema_and_the_common_one(live, 
     tokens = (await live.create_table(system, starter_shop=True))["tokens"]
     async with live.seat(tokens["gm"]) as gm, live.seat(tokens["player"]) as player:
         [shop] = (entity["id"] for entity in gm.welcome["entities"] if entity["kind"] == "shop")
-        sheet, owners = SHEETS.get(system, {"wealth": 9}), [player.welcome["seat"]["id"]]
+        sheet, owners = example_of(system).sheet, [player.welcome["seat"]["id"]]
         kay = (await gm.do("add_character", name="Kay", sheet=sheet, owners=owners))["character"]
         page = await player.ask("browse_shop", shop=shop, character=kay, limit=4)
         wanted = {"character": kay, "ware": next(w["id"] for w in page["wares"] if "quote" in w)}

@@ -6,21 +6,11 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support.examples import as_typed
 from tests.support.server import Server
 from vttbridge.systems import SYSTEMS
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-# What a player types on a new sheet, with the main score first, and what the GM types as a price.
-D20 = ({"Wealth bonus": 9}, {"Purchase DC": 13})
-GAMES = {
-    "stardrive": D20,
-    "d20-modern": D20,
-    "potestas": ({"Wealth": 3}, {"Value": 11}),
-    "alternity": ({"Wealth": 6, "Bargain": 12}, {"Relative cost": "1,500"}),
-    "virgin-expanse": ({"Wealth": 12}, {"Rarity": "Very rare"}),
-    "solar-blades": ({"Credits": 4, "Credit Points": 6}, {"Modifier": "+1"}),
-}
 
 
 async def happened(wire, kind):
@@ -39,7 +29,7 @@ async def expect_dice(card, event):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 async def test_a_short_game(server, visit, system):
-    sheet, price = GAMES[system]
+    sheet, price = as_typed(system, "sheet"), as_typed(system, "price")
     start = next(iter(sheet.values()))
     table = await server.create_table(system, starter_shop=True)
     links = table["links"]

@@ -6,62 +6,32 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from tests.invariants.moves import schema_of
+from tests.support.examples import example_of
 from vttbridge.protocol.dialect import dialect_of
 from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-SCHEMAS = Path(__file__).parents[2] / "schemas"
 CRAWL = (Path(__file__).parent / "crawl.js").read_text(encoding="utf-8")
 TABLETOPS_ONLY = {"admit"}
 """It answers a join request, which only a tabletop can deliver."""
 
-D20 = {
-    "sheet": {"wealth": 9},
-    "price": {"dc": 13},
-    "rules": {"on_hand": True},
-    "holdings": [
-        {"detail": {"type": "stick"}, "balance": 5},
-        {"detail": {"type": "loan", "principal": 9000, "years": 5}},
-    ],
-}
-TABLES = {
-    "stardrive": D20,
-    "d20-modern": D20,
-    "potestas": {"sheet": {"wealth": 1}, "price": {"value": 11}},
-    "alternity": {
-        "sheet": {"wealth": 6, "skills": {"bargain": 12}},
-        "price": {"cost": 1500, "availability": 0},
-        "misses": [{"ruling": {"faces": [19]}}],
-    },
-    "virgin-expanse": {
-        "sheet": {"wealth": 12},
-        "price": {"rarity": "scarce", "quantity": "company", "craftsmanship": "common"},
-        "misses": [{"ruling": {"faces": [13]}}, {"ruling": {"faces": [20]}}],
-    },
-    "solar-blades": {
-        "sheet": {"credits": 1, "credit_points": 20},
-        "price": {"modifier": 1},
-        "first": "start_adventure",
-        "misses": [{"ruling": {"faces": [6]}, "options": {"stake": 2}}],
-    },
-}
-
 
 async def set_the_scene(gm, player, scene):
     """One of everything that a command can act on."""
-    sheet, price = scene["sheet"], scene["price"]
+    sheet, price = scene.sheet, scene.price
     seat = player.welcome["seat"]["id"]
     kay = (await gm.do("add_character", name="Kay", sheet=sheet, owners=[seat]))["character"]
     rook = (await gm.do("add_character", name="Rook", sheet=sheet))["character"]
     shop = (await gm.do("add_shop", name="Shop"))["created"]
     await gm.do("stock_shop", shop=shop, wares=[{"name": name, "price": price} for name in "AB"])
-    for number, holding in enumerate([{"price": price}, *scene.get("holdings", ())]):
+    for number, holding in enumerate([{"price": price}, *scene.holdings]):
         await gm.do("give_item", holder=kay, name=f"Holding {number}", **holding)
-    if "first" in scene:
-        await gm.do(scene["first"])
-    for who, miss in zip((kay, rook), scene.get("misses", ()), strict=False):
+    if scene.first:
+        await gm.do(scene.first)
+    for who, miss in zip((kay, rook), scene.misses, strict=False):
         await gm.do("buy", character=who, item={"name": "Prize", "price": price}, **miss)
     await player.do("add_character", name="Newcomer", sheet=sheet)
     await player.do("buy", character=kay, item={"name": "Spyglass"})
@@ -71,21 +41,21 @@ async def set_the_scene(gm, player, scene):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 async def test_the_gm_can_send_every_command(server, visit, system):
-    schema = json.loads((SCHEMAS / f"{system}.client.json").read_bytes())
+    schema = schema_of(system)
     commands = {
         definition["properties"]["type"]["enum"][0]
         for definition in schema["$defs"].values()
         if definition.get("x-kind") == "command"
     }
-    scene = TABLES[system]
-    table = await server.create_table(system, rules=scene.get("rules"))
+    scene = example_of(system)
+    table = await server.create_table(system, rules=scene.rules)
     tokens = table["tokens"]
     async with server.seat(tokens["gm"]) as gm, server.seat(tokens["player"]) as player:
         await set_the_scene(gm, player, scene)
 
     page = (await visit(table["links"]["gm"])).page
     await expect(page.get_by_role("log")).to_contain_text("Spyglass")
-    rows = [["name", *scene["price"]], ["Rope", *map(str, scene["price"].values())]]
+    rows = [["name", *scene.price], ["Rope", *map(str, scene.price.values())]]
     pasted = "\n".join("\t".join(row) for row in rows)
     frames = await page.evaluate(CRAWL, {"commands": sorted(commands), "rows": pasted})
 

@@ -17,7 +17,7 @@ from vttbridge.client.replica import Gap, Replica
 from vttbridge.model.events import Event
 from vttbridge.protocol import VERSION
 from vttbridge.protocol import messages as m
-from vttbridge.protocol.dialect import dialect_of, encode
+from vttbridge.protocol.dialect import ANY_SYSTEM, dialect_of, encode
 from vttbridge.systems import SYSTEMS
 
 _FINAL_CLOSES = range(4000, 4100)
@@ -121,7 +121,7 @@ class Line:
         if envelope.type not in _KNOWN:
             return
         if envelope.type == "welcome":
-            messages = dialect_of(SYSTEMS[envelope.system]).server_messages
+            messages = dialect_of(SYSTEMS.get(envelope.system, ANY_SYSTEM)).server_messages
             self._decode = msgspec.json.Decoder(messages).decode
         match message := self._decode(frame):
             case m.Refused():

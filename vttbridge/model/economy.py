@@ -7,7 +7,9 @@ from typing import Any, ClassVar, Generic
 from msgspec.structs import replace
 
 from vttbridge.model.entities import Item
+from vttbridge.model.example import Example
 from vttbridge.model.fields import DetailT, OptionsT, PriceT, RulesT, SheetT
+from vttbridge.model.formats import Migration
 
 
 def _raised(sheet: SheetT, field: str, amount: int) -> SheetT:
@@ -39,6 +41,11 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     shift_unit: ClassVar[str]
     """What one step of a shop's price shift does, such as "+1 DC"."""
     max_helpers: ClassVar[int] = 0
+    example: ClassVar[Example | None] = None
+    refusals: ClassVar[Mapping[str, str]] = {}
+    """The codes of its own refusals, each with its meaning."""
+    migrations: ClassVar[Sequence[Migration]] = ()
+    """One for each change to what it stores, oldest first. Each is given every stored entity."""
 
     @abstractmethod
     def condition(self, sheet: SheetT, rules: RulesT) -> str:

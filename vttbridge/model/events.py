@@ -137,3 +137,5 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     public_outcome: str | None = None
     access_for: Audience = None
     digest: str | None = None
+    format: int = 1
+    system_format: int = 1

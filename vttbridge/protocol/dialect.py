@@ -1,18 +1,19 @@
 """The message types of a table, with its system's own structs filled in."""
 
 from functools import cache, cached_property
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 import msgspec
 
 from vttbridge.model.entities import ENTITIES, SERVER_ONLY
 from vttbridge.model.events import EntityT, Event
 from vttbridge.model.state import Chains, State
-from vttbridge.model.system import AnySystem
+from vttbridge.model.system import AnySystem, System
 from vttbridge.protocol import messages as m
 from vttbridge.protocol.decoding import Reader
 from vttbridge.protocol.mirror import union
-from vttbridge.systems import SYSTEMS
+from vttbridge.protocol.stored import StoredEvents
+from vttbridge.systems import system_of
 from vttbridge.table.commands.queue import QUOTABLE
 from vttbridge.table.playing import command_types
 
@@ -24,7 +25,22 @@ NOTICES = (m.Refused, m.Presence, m.Cue, m.Paired, m.JoinRequest)
 encode = msgspec.json.Encoder().encode
 
 
+class _AnySystem(System[Any, Any, Any, Any, Any, Any]):
+    """Stands for a system that is not known here. Its sheets and prices are plain data."""
+
+    sheet = price = options = rules = detail = choice = cast("Any", dict[str, Any])
+
+    def _unplayable(self, *_: Any, **__: Any) -> Any:
+        raise NotImplementedError
+
+    buy = condition = price_text = shifted = starter_shop = _unplayable
+
+
+ANY_SYSTEM = _AnySystem()
+
+
 class _Snapshot(msgspec.Struct, Generic[EntityT]):
+    formats: tuple[int, int]
     seq: int
     event_id: str
     chains: Chains
@@ -44,7 +60,7 @@ class Dialect:
         self.requests = union(
             [*map(system.bind, (*self.commands, *QUERIES)), _of(m.GetQuote, quotable)]
         )
-        self._stored = union(map(system.bind, ENTITIES))
+        self.stored_entities = union(map(system.bind, ENTITIES))
 
     @cached_property
     def server_messages(self) -> Any:
@@ -59,18 +75,26 @@ class Dialect:
         return Reader(self.requests)
 
     @cached_property
-    def events(self) -> msgspec.json.Decoder[Event[Any]]:
-        """Decodes a stored event."""
-        return msgspec.json.Decoder(_of(Event, self._stored))
+    def events(self) -> StoredEvents:
+        return StoredEvents(self.system, _of(Event, self.stored_entities))
 
     def freeze(self, state: State) -> bytes:
         entities = list(state.entities())
         return encode(
-            _Snapshot(state.seq, state.event_id, state.chains, entities, state.used_anchors)
+            _Snapshot(
+                self.events.formats,
+                state.seq,
+                state.event_id,
+                state.chains,
+                entities,
+                state.used_anchors,
+            )
         )
 
     def thaw(self, data: bytes) -> State:
-        frozen = msgspec.json.decode(data, type=_of(_Snapshot, self._stored))
+        frozen = msgspec.json.decode(data, type=_of(_Snapshot, self.stored_entities))
+        if frozen.formats != self.events.formats:
+            raise msgspec.ValidationError("A snapshot is never migrated, since the log can be")
         return State(
             frozen.seq, frozen.event_id, frozen.chains, frozen.entities, frozen.used_anchors
         )
@@ -83,4 +107,4 @@ def dialect_of(system: AnySystem) -> Dialect:
 
 def dialect_in(first_event: bytes) -> Dialect:
     """The dialect of the table whose log starts with this event, which makes its campaign."""
-    return dialect_of(SYSTEMS[msgspec.json.decode(first_event)["patches"][0]["after"]["system"]])
+    return dialect_of(system_of(msgspec.json.decode(first_event)["patches"][0]["after"]))

@@ -1,7 +1,8 @@
 """Plain copies of generic types, with every `Input` turned into a real constraint.
 
 Commands are checked against a strict copy, and the schemas are drawn from copies, where
-`Buy[Price, Options]` is simply `Buy`. What is stored never meets these bounds.
+`Buy[Price, Options]` is simply `Buy`. What is stored never meets these bounds, nor a struct's
+`validate` method, which checks how its fields fit together.
 """
 
 import operator
@@ -58,11 +59,13 @@ class Mirror:
             for field in msgspec.structs.fields(kind)
             if field.name not in self._omit
         ]
-        config = cls.__struct_config__
+        config, namespace = cls.__struct_config__, {"__doc__": cls.__doc__}
+        if self._strict and (validate := getattr(cls, "validate", None)):
+            namespace["__post_init__"] = validate
         return msgspec.defstruct(
             cls.__name__,
             fields,
-            namespace={"__doc__": cls.__doc__},
+            namespace=namespace,
             tag=config.tag,
             tag_field=config.tag_field,
             kw_only=True,

@@ -1,42 +1,26 @@
-"""JSON Schema for every message. `python -m scripts.schemas` writes it to schemas/."""
+"""JSON Schema for every message. Each document is self-contained."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
-from vttbridge.model.system import AnySystem, System
+from vttbridge.model.system import AnySystem
 from vttbridge.protocol import VERSION, host
 from vttbridge.protocol import messages as m
-from vttbridge.protocol.dialect import OPENERS, QUERIES, Dialect, dialect_of
+from vttbridge.protocol.dialect import ANY_SYSTEM, OPENERS, QUERIES, Dialect, dialect_of
 from vttbridge.protocol.mirror import Mirror, union
+from vttbridge.protocol.refusals import CODES
 from vttbridge.systems import SYSTEMS
 from vttbridge.table.commands.queue import QUOTABLE
 
+SHARED = ("common.client", "common.server", "host.client", "host.server")
+"""The schemas that name no game. schemas/ holds these, for the clients' types."""
+
+_AUDIENCES = {"audience", "former", "lien_for", "insiders", "access_for"}
 _NEVER_SENT = frozenset(
-    {
-        "audience",
-        "former",
-        "digest",
-        "public",
-        "lien_for",
-        "insiders",
-        "public_outcome",
-        "access_for",
-    }
+    _AUDIENCES | {"public", "public_outcome", "digest", "format", "system_format"}
 )
-_OBJECT: Any = dict[str, Any]
-
-
-class _AnySystem(System[Any, Any, Any, Any, Any, Any]):
-    """Stands for every system at once, for the schemas of what they have in common."""
-
-    sheet = price = options = rules = detail = choice = _OBJECT
-
-    def _unplayable(self, *_: Any, **__: Any) -> Any:
-        raise NotImplementedError
-
-    buy = condition = price_text = shifted = starter_shop = _unplayable
 
 
 def _order_choices(node: Any, mirror: Mirror) -> None:
@@ -64,8 +48,9 @@ def _document(title: str, kinds: Sequence[Any], mirror: Mirror) -> tuple[dict[st
     }, others
 
 
-def _server(kind: Any) -> dict[str, Any]:
-    return _document("ServerMessage", [kind], Mirror(strict=False, omit=_NEVER_SENT))[0]
+def _server(kind: Any, own_refusals: Mapping[str, str]) -> dict[str, Any]:
+    document, _ = _document("ServerMessage", [kind], Mirror(strict=False, omit=_NEVER_SENT))
+    return {**document, "x-refusals": {**CODES, **own_refusals}}
 
 
 def _mark(document: dict[str, Any], kinds: Iterable[Any], category: str) -> None:
@@ -102,20 +87,21 @@ def client_document(system: AnySystem) -> dict[str, Any]:
     return document
 
 
-def documents() -> Iterator[tuple[str, dict[str, Any]]]:
-    """File names and their schemas."""
-    common = Dialect(_AnySystem())
-    yield "common.client.json", _client(common)[0]
-    yield "common.server.json", _server(common.server_messages)
-    requests = union([host.HostHello, *host.OPERATIONS])
-    yield "host.client.json", _document("ClientMessage", [requests], Mirror(strict=True))[0]
-    reply: Any = m.Reply
-    results = union([*host.RESULTS, m.Done, m.Link])
-    yield "host.server.json", _server(union([host.HostWelcome, reply[results], m.Refused]))
-    for system in SYSTEMS.values():
-        yield f"{system.id}.client.json", client_document(system)
-        yield f"{system.id}.server.json", _server(dialect_of(system).server_messages)
+def names() -> list[str]:
+    return [*SHARED, *(f"{system}.{side}" for system in SYSTEMS for side in ("client", "server"))]
 
 
-def text(document: dict[str, Any]) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
+def document(name: str) -> dict[str, Any]:
+    """The schema with one of the `names`."""
+    subject, side = name.split(".")
+    if name == "host.client":
+        requests = union([host.HostHello, *host.OPERATIONS])
+        return _document("ClientMessage", [requests], Mirror(strict=True))[0]
+    if name == "host.server":
+        reply: Any = m.Reply
+        results = union([*host.RESULTS, m.Done, m.Link])
+        return _server(union([host.HostWelcome, reply[results], m.Refused]), {})
+    dialect = dialect_of(SYSTEMS.get(subject, ANY_SYSTEM))
+    if side == "server":
+        return _server(dialect.server_messages, dialect.system.refusals)
+    return client_document(dialect.system) if subject in SYSTEMS else _client(dialect)[0]

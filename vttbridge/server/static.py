@@ -1,4 +1,4 @@
-"""The built clients, and the two tabletop packages with this server's address filled in."""
+"""The built clients, the schemas, and the tabletop packages with this server's address in."""
 
 import gzip
 import hashlib
@@ -10,11 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vttbridge import __version__
+from vttbridge.protocol import schema
+from vttbridge.protocol.dialect import encode
 
 ROOT = Path(__file__).parent.parent / "static"
 MODULE_ZIP = f"/foundry/vttbridge-{__version__}.zip"
 
 _PAGES = {"/": "/web/index.html", "/overlay": "/overlay/index.html"}
+_SCHEMAS = {f"/schemas/{name}.json": name for name in schema.names()}
 _TEMPLATES = ("/foundry/module.json", "/owlbear/manifest.json")
 # Not the mimetypes module: on Windows it reads the registry, which often has .js wrong.
 _TYPES = {
@@ -38,6 +41,8 @@ class Asset(NamedTuple):
 
 def asset(path: str, address: str) -> Asset | None:
     path = _PAGES.get(path, path)
+    if path in _SCHEMAS:
+        return _built(path, "", 0)
     if (
         not re.fullmatch(r"(/\w[\w.-]{0,60}){1,5}", path, re.ASCII)
         or Path(path).suffix not in _TYPES
@@ -58,6 +63,8 @@ def _built(path: str, address: str, _modified: int) -> Asset:
 
 
 def _read(path: str, address: str) -> bytes:
+    if path in _SCHEMAS:
+        return encode(schema.document(_SCHEMAS[path]))
     body = (ROOT / path[1:]).read_bytes()
     if path in _TEMPLATES:
         values = {"address": address, "version": __version__, "download": address + MODULE_ZIP}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from vttbridge.model import formats
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.approvals import HeldError
 from vttbridge.model.audience import GM_ONLY, Audience, widened
@@ -10,6 +11,7 @@ from vttbridge.model.context import Context
 from vttbridge.model.draft import changes_in, insiders
 from vttbridge.model.entities import Character, Item, Seat
 from vttbridge.model.events import Event, Patch
+from vttbridge.model.formats import current_format
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem, TableTurn
 from vttbridge.model.turn import AnyTurn
@@ -102,6 +104,8 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         undoes=card.undoes,
         audience=card.audience,
         digest=context.digest,
+        format=current_format(formats.MIGRATIONS),
+        system_format=current_format(turn.system.migrations),
     )
     if turn.draft.writes:
         event.patches = patches = turn.draft.patches()
@@ -125,4 +129,5 @@ def renew_dice(state: State, context: Context, epoch: str) -> Event[Any]:
         title="Fresh dice",
         anchors=announce(context, 2),
         epoch=epoch,
+        format=current_format(formats.MIGRATIONS),
     )

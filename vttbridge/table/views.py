@@ -94,6 +94,8 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
         public_outcome=None,
         access_for=None,
         digest=None,
+        format=1,
+        system_format=1,
     )
 
 

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from vttbridge.model.example import Example
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.systems.alternity import buying, means, misses, selling
@@ -61,6 +62,19 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
 
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     shift_unit = "+5% cost"
+    example = Example(
+        {"wealth": 6, "skills": {"bargain": 12}},
+        {"cost": 1500, "availability": 0},
+        misses=({"ruling": {"faces": [19]}},),
+    )
+    refusals: ClassVar[Mapping[str, str]] = {
+        "checks_forgone": "The buyer gave up this check earlier",
+        "no_price": "The item has no cost",
+        "no_skill": "The sheet has no score for that skill",
+        "not_illegal": "Street Smart needs illegal goods",
+        "out_of_reach": "The cost is over twice the buyer's means",
+        "status_too_low": "The status is not enough above Wealth",
+    }
     commands = (
         selling.Sell,
         buying.BuyTogether,

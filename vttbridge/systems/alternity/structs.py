@@ -165,7 +165,7 @@ class Rules(Struct, frozen=True):
         ),
     ] = OUR_LEVELS
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         if [row.level for row in self.levels] != list(range(TOP_LEVEL + 1)):
             raise ValueError(f"Wealth amounts need one row for each level, from 0 to {TOP_LEVEL}")
         for lower, higher in pairwise(self.levels):

@@ -66,7 +66,7 @@ class Rules(Struct, frozen=True):
         ),
     ] = MONEY
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         if not rising([row.gap for row in self.gaps]):
             raise ValueError("The rows for Wealth lost and gained must go from low to high")
         if not (self.positions and rising([band.wealth for band in self.positions])):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import PARTY, Character
+from vttbridge.model.example import Example
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.model.wealth_check import band_of
@@ -62,6 +63,16 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     period = "Season"
     shift_unit = "+1 Value"
+    example = Example({"wealth": 3}, {"value": 11})
+    refusals: ClassVar[Mapping[str, str]] = {
+        "helper_broke": "The helper has no Wealth",
+        "no_collector": "The party's investment needs a collector",
+        "no_income": "The character has no employment or investments",
+        "no_licence": "Selling the goods needs a licence",
+        "no_price": "The item has no Value",
+        "personal": "A licence cannot change hands",
+        "stolen": "Pawnbrokers refuse stolen goods",
+    }
     max_helpers = 4
     commands = (trade.Sell, money.Convert, seasons.CollectIncome, seasons.NewSeason)
 

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from vttbridge.model.example import Example
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.systems.solar_blades import adventures, luck, trade
@@ -67,6 +68,17 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
     }
     period = "Adventure"
     shift_unit = "+1 to the Credit Roll"
+    example = Example(
+        {"credits": 4, "credit_points": 20},
+        {"modifier": 1},
+        first="start_adventure",
+        misses=({"ruling": {"faces": [6]}, "options": {"stake": 2}},),
+    )
+    refusals: ClassVar[Mapping[str, str]] = {
+        "not_enough_points": "The character has too few Credit Points",
+        "out_of_reach": "No roll could pass with this stake",
+        "wrong_phase": "An adventure is under way, or none is",
+    }
     commands = (
         trade.Sell,
         trade.GivePoints,

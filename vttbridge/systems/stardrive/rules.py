@@ -109,7 +109,7 @@ class Rules(Struct, frozen=True):
         ),
     ] = RESTRICTIONS
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         rows = self.cash
         if len(rows) < TENFOLD or any(row.dc != rows[0].dc + n for n, row in enumerate(rows)):
             raise ValueError(f"The cash table needs at least {TENFOLD} DCs in order, with no gaps")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.downtime import forget_lifted_bars
 from vttbridge.model.entities import Character
+from vttbridge.model.example import Example
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.model.wealth_check import Band, band_of
@@ -72,6 +73,34 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
 
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     shift_unit = "+1 DC"
+    example = Example(
+        {"wealth": 9},
+        {"dc": 13},
+        rules={"on_hand": True},
+        holdings=(
+            {"detail": {"type": "stick"}, "balance": 5},
+            {"detail": {"type": "loan", "principal": 9000, "years": 5}},
+        ),
+    )
+    refusals: ClassVar[Mapping[str, str]] = {
+        "already_held": "The character has that licence",
+        "bad_collateral": "The item cannot be pledged",
+        "broke": "Wealth +0 does not allow it",
+        "helper_broke": "The helper has no Wealth",
+        "no_aid": "Nobody can help a cred stick",
+        "no_licence": "The goods need a licence",
+        "no_price": "The item has no purchase DC",
+        "no_profit": "The contract pays too little to count",
+        "nobody": "Nobody is below that level",
+        "not_eligible": "No bank lends to this character",
+        "not_for_sale": "Only goods can be sold",
+        "not_in_rules": "The house rules leave this out",
+        "outfitting": "Not until play has begun",
+        "personal": "A licence cannot change hands",
+        "stick_takes_ten": "A cred stick cannot take 20",
+        "stolen": "Lawful dealers refuse stolen goods",
+        "too_dear": "The DC is above what the rule allows",
+    }
     max_helpers = 1
     commands = (
         selling.Sell,

@@ -9,6 +9,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.entities import Character, Item, Pending
+from vttbridge.model.example import Example
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.systems.virgin_expanse import cycles, prices, rescues, upkeep
@@ -73,6 +74,21 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     period = "Cycle"
     shift_unit = "-1 to the Wealth test"
+    example = Example(
+        {"wealth": 12},
+        {"rarity": "scarce", "quantity": "company", "craftsmanship": "common"},
+        misses=({"ruling": {"faces": [13]}}, {"ruling": {"faces": [20]}}),
+    )
+    refusals: ClassVar[Mapping[str, str]] = {
+        "cannot_afford": "It costs more Wealth than there is",
+        "choice_pending": "A failed Acquisition must be settled first",
+        "no_skill": "The sheet has no Commerce score",
+        "not_narrow": "The miss is too wide for strain",
+        "purchasing_ended": "A failed test has ended purchasing",
+        "unique": "The GM has set no modifier for Unique goods",
+        "wrong_hulk": "The hulk does not match the hull",
+        "wrong_phase": "Upkeep is done already, or is not done yet",
+    }
     commands = (
         rescues.BurnWealth,
         rescues.TakeStrain,

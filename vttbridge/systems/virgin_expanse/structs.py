@@ -76,7 +76,7 @@ class Price(Struct, frozen=True, omit_defaults=True):
     adjustment: Annotated[Adjustment, Input("Other modifier", "Higher is easier.")] = 0
     personal: Annotated[bool, Input("Personal effect", "It needs no upkeep.")] = False
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         if self.component and self.hull_sp:
             raise ValueError("A price is for a ship component or for a hull, not both")
         if (self.component or self.hull_sp) and self.quantity != "single":

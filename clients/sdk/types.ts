@@ -27,6 +27,7 @@ export type Entity = NonNullable<server.Patch["after"]>;
 /** The result of each query, by the query's type. */
 export interface QueryResults {
   ping: server.Done;
+  describe_system: server.SystemSchema;
   quote: server.Quoted;
   history: server.HistoryPage;
   browse_shop: server.ShopPage;

@@ -8,7 +8,7 @@ import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
 import { PAGE_MEMORY } from "./memory.ts";
-import { loadSystem, type System } from "./schema.ts";
+import { type System, systemOf } from "./schema.ts";
 import { Header, Shell } from "./shell.tsx";
 import { plays } from "./waiting.ts";
 import { Empty, Problem } from "./widgets.tsx";
@@ -136,10 +136,10 @@ export function TablePanel(props: { table: Table; options: PanelOptions; record?
   const { state, status } = table;
   const [loaded, setLoaded] = useState<System>();
   const system = loaded?.id === state?.system ? loaded : undefined;
-  const { error } = useAnswer(
-    state && !system ? () => loadSystem(table.address, state.system).then(setLoaded) : null,
-    [state?.system, status.state],
-  );
+  const { error } = useAnswer(state && !system ? () => systemOf(table).then(setLoaded) : null, [
+    state?.system,
+    status.state,
+  ]);
   const size = sizeOf(width);
   const wide = size === "wide";
   const closed = status.state === "closed";

@@ -1,4 +1,5 @@
 /** A system's client schema, boiled down to what a form needs. */
+import type { Table } from "../sdk/index.ts";
 import { type Hints, hintsFor } from "./systems/index.ts";
 import { humanize, type Scores } from "./words.ts";
 
@@ -197,6 +198,12 @@ export function readSystem(schema: Schema): System {
   };
 }
 
+export async function systemOf(table: Table): Promise<System> {
+  const { schema } = await table.ask({ type: "describe_system" });
+  return readSystem(schema as unknown as Schema);
+}
+
+/** One of the server's systems, for a table that is not made yet. */
 export async function loadSystem(address: string, id: string): Promise<System> {
   const response = await fetch(`${address}/schemas/${encodeURIComponent(id)}.client.json`);
   if (!response.ok) throw new Error("The server did not send this game's forms.");

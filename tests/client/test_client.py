@@ -11,6 +11,7 @@ from vttbridge.client.links import socket_url, split_link
 from vttbridge.model.entities import Character, Dossier, Item, Shop
 from vttbridge.server import backups, hosting
 from vttbridge.server.settings import Storage
+from vttbridge.systems import SYSTEMS
 
 RIFLE = {"name": "Rifle", "price": {"dc": 15}}
 
@@ -250,3 +251,13 @@ async def test_it_knows_when_the_stream_is_paused(gm, far):
     assert not far.paused
     await gm.ask("cue_overlay", action="pause")
     await until(lambda: far.paused)
+
+
+async def test_it_plays_at_a_table_whose_system_it_lacks(made, monkeypatch):
+    monkeypatch.delitem(SYSTEMS, "stardrive")
+    async with Client(*split_link(made["links"]["gm"])) as gm:
+        kay = (await gm.do("add_character", name="Kay", sheet={"wealth": 20})).character
+        bought = await gm.do("buy", character=kay, item=RIFLE)
+        assert gm.all(Item)[bought.created].price == {"dc": 15}
+        assert gm.all(Dossier)[kay].sheet["wealth"] == 19
+        assert (await gm.ask("describe_system")).schema["x-system"]["name"] == "Star*Drive d20"

@@ -16,7 +16,7 @@ from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 
 # Anything that is not listed here is the GM's alone.
-SPECTATORS = {"ping", "history", "browse_shop"}
+SPECTATORS = {"ping", "describe_system", "history", "browse_shop"}
 PLAYERS = SPECTATORS | {
     *("quote", "claim_poster", "roll", "buy", "buy_list", "add_character", "edit_character"),
     *("transfer_item", "consent", "decline", "rename_seat", "pair_code"),

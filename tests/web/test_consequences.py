@@ -5,8 +5,8 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from tests.support.examples import example_of
 from tests.support.server import Server
-from tests.web.test_reach import TABLES
 from tests.web.test_shopping import ids
 
 __all__ = ["ids"]
@@ -64,11 +64,11 @@ async def test_starting_an_adventure_shows_who_will_lose_points(server, visit):
 
 async def test_assets_that_will_lapse_are_named(server, visit):
     table = await server.create_table("virgin-expanse")
-    scene = TABLES["virgin-expanse"]
+    scene = example_of("virgin-expanse")
     async with server.seat(table["tokens"]["gm"]) as gm:
         for name, asset in ("Orsk", "Guards"), ("Vane", "Miners"):
-            holder = (await gm.do("add_character", name=name, sheet=scene["sheet"]))["character"]
-            await gm.do("give_item", holder=holder, name=asset, price=scene["price"])
+            holder = (await gm.do("add_character", name=name, sheet=scene.sheet))["character"]
+            await gm.do("give_item", holder=holder, name=asset, price=scene.price)
         await gm.do("run_upkeep", ruling={"faces": [18, 18]})
     page = await visit(table["links"]["gm"])
     await page.press("Dismiss")
@@ -85,12 +85,12 @@ async def test_assets_that_will_lapse_are_named(server, visit):
 
 async def test_the_gm_can_give_a_lesser_item_after_another_purchase(server, visit):
     table = await server.create_table("alternity")
-    scene = TABLES["alternity"]
+    scene = example_of("alternity")
     async with server.seat(table["tokens"]["gm"]) as gm:
-        kay = (await gm.do("add_character", name="Kay", sheet=scene["sheet"]))["character"]
+        kay = (await gm.do("add_character", name="Kay", sheet=scene.sheet))["character"]
 
         async def buy(name, face):
-            goods = {"name": name, "price": scene["price"]}
+            goods = {"name": name, "price": scene.price}
             await gm.do("buy", character=kay, item=goods, ruling={"faces": [face]})
 
         await buy("Rifle", 19)

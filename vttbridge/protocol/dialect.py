@@ -18,8 +18,17 @@ from vttbridge.table.commands.queue import QUOTABLE
 from vttbridge.table.playing import command_types
 
 OPENERS = (m.Hello, m.Pair, m.AskToJoin)
-QUERIES = (m.Ping, m.History, m.BrowseShop, m.CueOverlay, m.Upload, m.PreviewImport, m.ClaimPoster)
-RESULTS = (m.Done, m.Quoted, m.ShopPage, m.ImportPreview, m.Lease, m.Link)
+QUERIES = (
+    m.Ping,
+    m.DescribeSystem,
+    m.History,
+    m.BrowseShop,
+    m.CueOverlay,
+    m.Upload,
+    m.PreviewImport,
+    m.ClaimPoster,
+)
+RESULTS = (m.Done, m.SystemSchema, m.Quoted, m.ShopPage, m.ImportPreview, m.Lease, m.Link)
 NOTICES = (m.Refused, m.Presence, m.Cue, m.Paired, m.JoinRequest)
 
 encode = msgspec.json.Encoder().encode

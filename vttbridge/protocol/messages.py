@@ -1,7 +1,7 @@
 """What a seat's socket carries, besides the commands themselves."""
 
 from enum import IntEnum
-from typing import Annotated, ClassVar, Generic, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from vttbridge.model.answers import Quote
 from vttbridge.model.commands import Tagged
@@ -68,6 +68,12 @@ class Query(Tagged, frozen=True, kw_only=True):
 
     role: ClassVar[Role] = "gm"
     id: CommandId
+
+
+class DescribeSystem(Query, frozen=True):
+    """The JSON Schema of what a client may send at this table, from which forms are drawn."""
+
+    role: ClassVar[Role] = "spectator"
 
 
 class Ping(Query, frozen=True):
@@ -224,6 +230,10 @@ class Cue(Tagged, frozen=True):
 
 class Done(Tagged, frozen=True):
     """There is nothing more to say."""
+
+
+class SystemSchema(Tagged, frozen=True):
+    schema: dict[str, Any]
 
 
 class Quoted(Tagged, frozen=True):

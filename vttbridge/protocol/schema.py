@@ -1,6 +1,7 @@
 """JSON Schema for every message. Each document is self-contained."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -76,6 +77,7 @@ def _client(dialect: Dialect) -> tuple[dict[str, Any], Any]:
     return document, refs
 
 
+@lru_cache(maxsize=64)
 def client_document(system: AnySystem) -> dict[str, Any]:
     document, refs = _client(dialect_of(system))
     facts = ("id", "name", "blurb", "scores", "period", "shift_unit", "max_helpers")

@@ -14,6 +14,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.state import State
 from vttbridge.protocol import messages as m
 from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.schema import client_document
 from vttbridge.server import limits, poster
 from vttbridge.server.allowance import Allowance
 from vttbridge.server.frames import batched
@@ -47,6 +48,9 @@ class Asker:
                 if isinstance(odds := await self.odds(query.command), Refusal):
                     raise RefusedError(odds.code, odds.message, waivable=odds.waivable)
                 return m.Quoted(odds)
+            case m.DescribeSystem():
+                with self.meter.counting():
+                    return m.SystemSchema(client_document(self.runner.log.dialect.system))
             case m.History():
                 return await history(self.runner, self.peer.seat, query, self.meter)
             case m.BrowseShop():

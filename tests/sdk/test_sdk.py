@@ -375,7 +375,7 @@ async def test_queued_commands_wait_until_it_has_caught_up(page, proxy, table, g
             const send = WebSocket.prototype.send;
             WebSocket.prototype.send = function (frame) {
                 const {seq, dossiers} = table.state;
-                if (frame.includes("1d8")) window.sentAt ??= [seq, dossiers.size];
+                if (frame.includes('"1d8"')) window.sentAt ??= [seq, dossiers.size];
                 send.call(this, frame);
             };
             window.queued = roll("1d8");

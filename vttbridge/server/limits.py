@@ -45,6 +45,8 @@ class Buckets:
         self._full_at: dict[Hashable, float] = {}
 
     def allows(self, key: Hashable) -> bool:
+        if not self._enforced:
+            return True
         return (self._full_at.get(key, 0) - time.monotonic()) * self._rate < self._burst
 
     def charge(self, key: Hashable, cost: float = 1) -> None:
@@ -56,8 +58,10 @@ class Buckets:
     def take(self, key: Hashable, cost: float = 1) -> bool:
         if not self._enforced:
             return True
-        if allowed := self.allows(key):
-            self.charge(key, cost)
+        now = time.monotonic()
+        full_at = self._full_at.get(key, now)
+        if allowed := (full_at - now) * self._rate < self._burst:
+            self._full_at[key] = max(full_at, now) + cost / self._rate
         return allowed
 
     def backlog(self, key: Hashable) -> float:

@@ -69,7 +69,8 @@ class Room:
     def tell(self, event: Event[Any]) -> None:
         """Filter and encode once for each audience."""
         public = told(event, ONLOOKER)
-        outside, insiders = self._players, list[set[Peer]]()
+        outside = self._players
+        insiders: list[set[Peer]] = []
         for circle in circles(event):
             inside = {p for p in self._players if p.seat.id in circle or p.seat.role == "gm"}
             parts = [part for peers in insiders for part in (peers & inside, peers - inside)]

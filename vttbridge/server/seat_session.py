@@ -81,9 +81,8 @@ class SeatSession:
             given["listings"] = peer.listings
 
         # A command that was already played is owed its event, whatever the seat has left.
-        if (full := allowance.log_refusal()) and not await runner.log.has_played(
-            peer.seat, command
-        ):
+        full = allowance.log_refusal()
+        if full and not await runner.log.has_played(peer.seat, command):
             raise RefusedError(full.code, full.message)
         result = await runner.execute(peer.seat, command, key=peer.key, **given)
         if runner.log.spent > 0.001:

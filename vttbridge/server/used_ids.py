@@ -21,7 +21,8 @@ class UsedIds:
             self.bits[place >> 3] |= 1 << (place & 7)
 
     def may_hold(self, command: str) -> bool:
-        return all(self.bits[place >> 3] & 1 << (place & 7) for place in _places(command))
+        one, other = _places(command)
+        return bool(self.bits[one >> 3] >> (one & 7) & self.bits[other >> 3] >> (other & 7) & 1)
 
 
 def _places(command: str) -> tuple[int, int]:

@@ -1,4 +1,5 @@
 // The server's rolls in the form that Foundry stores its own, so that nothing is rolled again.
+import { type DiceTerm, diceTerms, withoutLabels } from "../sdk/fair/total.ts";
 import type { Die, Rolled } from "../sdk/index.ts";
 
 interface Result {
@@ -14,7 +15,7 @@ interface Result {
 
 type Term = { options: object; evaluated: true } & (
   | {
-      class: "Die" | "FateDie";
+      class: "Die" | "FateDie" | "Coin";
       number: number;
       faces: number;
       modifiers: string[];
@@ -34,10 +35,13 @@ export interface RollData {
   evaluated: true;
 }
 
-const LABEL = /\[[^\]]*\]/g;
-const TOKEN = /\d+d(?:\d+|F)[a-z\d<>=]*|[\d.]+|[a-z]*\(|[-+*/)]/g;
-const DICE = /^(\d+)d(\d+|F)(.*)$/;
-const OPERATOR = /^[-+*/]$/;
+const DICE = "?";
+const TOKEN = /[\d.]+|[a-z]*\(|\}[a-z\d<>=]*|./g;
+const OPERATOR = /^[-+*/%]$/;
+const SPECIAL = {
+  F: { class: "FateDie", faces: 3, letter: "F" },
+  C: { class: "Coin", faces: 2, letter: "c" },
+} as const;
 
 const done = () => ({ options: {}, evaluated: true }) as const;
 
@@ -54,49 +58,67 @@ function result(die: Die): Result {
   };
 }
 
-function diceTerm([, number, sides, modifiers = ""]: RegExpExecArray, dice: Die[]): Term {
+function diceTerm({ count, sides, modifiers }: DiceTerm, dice: Die[]): Term {
+  const special = typeof sides === "string" ? SPECIAL[sides] : undefined;
+  const margin = modifiers.find(({ name }) => name === "ms");
+  const side = margin?.comparison.startsWith("<") ? "marginFailure" : "marginSuccess";
   return {
     ...done(),
-    class: sides === "F" ? "FateDie" : "Die",
-    number: Number(number),
-    faces: sides === "F" ? 3 : Number(sides),
-    modifiers:
-      modifiers.match(/kh|kl|dh|dl|rr|xo|min|max|cs|cf|r|x|[\d<>=]+/g)?.reduce(glue, []) ?? [],
+    ...(margin && { options: { [side]: margin.number } }),
+    class: special?.class ?? "Die",
+    number: count,
+    faces: special?.faces ?? Number(sides),
+    modifiers: modifiers.map(({ text }) => text),
     results: dice.map(result),
   };
 }
 
-/** Joins each modifier's name to the number or comparison that follows it. */
-const glue = (modifiers: string[], piece: string) =>
-  /^[a-z]/.test(piece)
-    ? [...modifiers, piece]
-    : [...modifiers.slice(0, -1), modifiers.at(-1) + piece];
+/** With the count and the size that were worked out, so `(2+1)d8` becomes `3d8`. */
+function notation({ count, sides, modifiers }: DiceTerm): string {
+  const size = typeof sides === "string" ? SPECIAL[sides].letter : sides;
+  return `${count < 0 ? `(${count})` : count}d${size}${modifiers.map(({ text }) => text).join("")}`;
+}
 
 /** Null for a void roll. Labels are a player's text, and are left out altogether. */
-export function rollData({ formula, total, dice }: Rolled): RollData | null {
-  if (total === null) return null;
-  const tokens: string[] = formula.replace(LABEL, "").match(TOKEN) ?? [];
-  if (tokens[0] === "-") tokens.unshift("0");
-  const thrown: Term[] = [];
-  const terms = tokens.map((token): Term => {
-    if (OPERATOR.test(token)) return { ...done(), class: "OperatorTerm", operator: token };
-    const match = DICE.exec(token);
-    if (!match) return { ...done(), class: "NumericTerm", number: Number(token) };
-    const own = dice.filter((die) => (die.term ?? 0) === thrown.length);
-    const term = diceTerm(match, own);
-    thrown.push(term);
-    return term;
+export function rollData(roll: Rolled): RollData | null {
+  const { total, dice } = roll;
+  const found = diceTerms(roll);
+  if (total === null || !found) return null;
+  const thrown = found.map((term, index) => ({
+    ...term,
+    data: diceTerm(
+      term,
+      dice.filter((die) => (die.term ?? 0) === index),
+    ),
+  }));
+  // The others gave a count or a size to one of these.
+  const outer = thrown.filter(
+    ({ start, end }) => !found.some((o) => o.start < start && end < o.end),
+  );
+  const outline = outer.reduceRight(
+    (text, { start, end }) => text.slice(0, start) + DICE + text.slice(end),
+    withoutLabels(roll.formula),
+  );
+  const tokens: string[] = outline.replace(/^-/, "0-").match(TOKEN) ?? [];
+  const waiting = [...outer];
+  const parts = tokens.map((token): [string, Term] => {
+    const term = token === DICE && waiting.shift();
+    if (term) return [notation(term), term.data];
+    if (OPERATOR.test(token)) return [token, { ...done(), class: "OperatorTerm", operator: token }];
+    return [token, { ...done(), class: "NumericTerm", number: Number(token) }];
   });
   const flat = tokens.every(
-    (token, index) => !/[()]/.test(token) && OPERATOR.test(token) === (index % 2 === 1),
+    (token, index) => !/[(){}]/.test(token) && OPERATOR.test(token) === (index % 2 === 1),
   );
   return {
     ...done(),
     class: "Roll",
-    formula: tokens.join(flat ? " " : ""),
+    formula: parts.map(([text]) => text).join(flat ? " " : ""),
     // Anything nested collapses to its total, and its dice go where Foundry keeps inner dice.
-    terms: flat ? terms : [{ ...done(), class: "NumericTerm", number: total }],
-    dice: flat ? [] : thrown,
+    terms: flat
+      ? parts.map(([, term]) => term)
+      : [{ ...done(), class: "NumericTerm", number: total }],
+    dice: thrown.filter((term) => !(flat && outer.includes(term))).map(({ data }) => data),
     total,
   };
 }

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { drawFace } from "../sdk/fair/chain.ts";
 import type { Die } from "../sdk/index.ts";
 
 /** In a box of 100: the outline, the facets round the top face, and where the number sits. */
@@ -77,13 +78,13 @@ const SHAPES: Partial<Record<Die["sides"], Shape>> = {
 const FLICKER_MS = 90;
 
 function faceText(sides: Die["sides"], face: number): string {
+  if (sides === "C") return face ? "H" : "T";
   return sides === "F" ? (["−", "", "+"][face + 1] ?? "") : String(face);
 }
 
 /** A face to show while the die tumbles. It has nothing to do with the result. */
 function usePassingFace(sides: Die["sides"], tumbling: boolean): number {
-  const pick = () =>
-    Math.floor(Math.random() * (sides === "F" ? 3 : sides)) + (sides === "F" ? -1 : 1);
+  const pick = () => drawFace(sides, (faces) => 1 + Math.floor(Math.random() * faces));
   const [face, setFace] = useState(pick);
   useEffect(() => {
     if (!tumbling) return;

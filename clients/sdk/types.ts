@@ -29,6 +29,7 @@ export interface QueryResults {
   ping: server.Done;
   describe_system: server.SystemSchema;
   quote: server.Quoted;
+  roll_odds: server.Odds;
   history: server.HistoryPage;
   browse_shop: server.ShopPage;
   cue_overlay: server.Done;

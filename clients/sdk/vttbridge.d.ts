@@ -8,7 +8,15 @@ export declare class RefusedError extends Error {
   readonly code: string;
   readonly waivable: boolean;
   readonly quote: Quote | undefined;
-  constructor(code: string, message: string, waivable?: boolean, quote?: Quote | null);
+  /** Whole formulas to type in place of one that was refused. */
+  readonly suggestions: string[];
+  constructor(
+    code: string,
+    message: string,
+    waivable?: boolean,
+    quote?: Quote | null,
+    suggestions?: string[] | null,
+  );
 }
 
 /** Split a seat's or an overlay's link. `token` is empty if the link has none. */

@@ -63,13 +63,14 @@ async def test_repeats_check_out_and_so_do_mistaken_formulas_that_were_once_roll
         log, _ = await new_table(store, "stardrive")
         await play(log, "roll", formula="6#4d6k3")
         await play(log, "roll", formula="20#6/(1d2-1)")
+        await play(log, "roll", formula="4#{(1d4)d6x,9dcc1,9dFcs>0}kh2%1d4")
         with monkeypatch.context() as lenient:
             lenient.setattr("vttbridge.dice.parser.refuse_mistakes", lambda dice: None)
             for formula in MISTAKES:
                 await play(log, "roll", formula=formula)
         parse.cache_clear()
         parse_repeated.cache_clear()
-        assert check(await record_of(store, log.table)).checked == 26 + len(MISTAKES)
+        assert check(await record_of(store, log.table)).checked == 30 + len(MISTAKES)
     finally:
         await store.close()
 

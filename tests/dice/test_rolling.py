@@ -12,6 +12,9 @@ from vttbridge.dice import Roll, VoidRollError, evaluate, parse_recorded, roll
 # Each case's `oracle` names the independent rollers that gave its total.
 CROSS_CHECKED = json.loads(Path(__file__).with_name("formulas.json").read_text("utf-8"))
 
+# Worked out from Foundry's rules. The browser's verifier and the chat cards are held to them too.
+VECTORS = json.loads(Path(__file__).with_name("notation_vectors.json").read_text("utf-8"))
+
 
 def scripted(formula, draws):
     script = deque(draws)
@@ -33,6 +36,24 @@ def test_agrees_with_other_rollers(case):
     result = evaluate(parse_recorded(case["expr"]), draw)
     assert result.total == case["total"]
     assert [(die.sides, die.face) for die in result.dice] == dice
+
+
+@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["formula"])
+def test_follows_foundrys_rules(vector):
+    special = {"F": (3, 2), "C": (2, 1)}  # what is drawn, and how far that is above the face
+    script = deque(vector["dice"])
+
+    def draw(sides):
+        die = script.popleft()
+        expected_sides, above = special.get(die["sides"], (die["sides"], 0))
+        assert sides == expected_sides
+        return die["face"] + above
+
+    try:
+        result = roll(vector["formula"], draw)
+    except VoidRollError as void:
+        result = Roll(vector["formula"], None, void.dice)
+    assert json.loads(msgspec.json.encode(result)) == vector
 
 
 TOTALS = [
@@ -133,6 +154,9 @@ def test_encoded_dice_carry_only_what_happened_to_them(formula, faces, states):
         ("1d6x", 6, 1000, "more than 1,000 dice"),
         ("1d6rr", 1, 1000, "more than 1,000 dice"),
         ("500d6xo+1d6", 6, 1000, "more than 1,000 dice"),
+        ("(1d1000)d6", 1000, 1000, "more than 1,000 dice"),
+        ("(2d1000)d6", 501, 2, "at most 1,000 dice"),
+        ("1d(1d6)x", 1, 1000, "more than 1,000 dice"),
         ("9007199254740990+1d6", 2, 1, "total is beyond"),
         ("-9007199254740991*1d6", 2, 1, "total is beyond"),
     ],

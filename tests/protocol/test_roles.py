@@ -18,7 +18,16 @@ from vttbridge.systems import SYSTEMS
 # Anything that is not listed here is the GM's alone.
 SPECTATORS = {"ping", "describe_system", "history", "browse_shop"}
 PLAYERS = SPECTATORS | {
-    *("quote", "claim_poster", "roll", "buy", "buy_list", "add_character", "edit_character"),
+    *(
+        "quote",
+        "roll_odds",
+        "claim_poster",
+        "roll",
+        "buy",
+        "buy_list",
+        "add_character",
+        "edit_character",
+    ),
     *("transfer_item", "consent", "decline", "rename_seat", "pair_code"),
 }
 D20_PLAYERS = {

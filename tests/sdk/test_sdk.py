@@ -71,6 +71,7 @@ async def test_every_honest_roll_is_verified_live_and_in_history(page, proxy, ta
             "abs(ceil(4dF/-3))",
         ),
         *("9d4r2<3kl5", "9d4rr<3dh2", "9d4x2>=3min2", "9d4xo>2max3", "9d4cs>2cf", "9dFr<0cs=1"),
+        *("{1d8x,1d6x}kh+2", "(2d4-5)d(1d6+1)xcs", "9dcc0", "9d4cs>2df%pow(1d2,3)"),
     ]
     live, past = await page.evaluate(
         """async ([formulas, token]) => {

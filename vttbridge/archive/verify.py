@@ -12,6 +12,7 @@ import msgspec
 from vttbridge import dice
 from vttbridge.archive.export import FORMAT, Count, Header, is_drawn
 from vttbridge.dice.fair import CHAIN_LENGTH, fair_draw, follows
+from vttbridge.dice.formula import face_range
 from vttbridge.model.events import Anchor, Event, Fair, Rolled
 
 T = TypeVar("T")
@@ -177,8 +178,13 @@ class _Checker:
 
 def _faces(given: list[dice.Die]) -> dice.Draw:
     """The draws that gave these dice. Any that is missing or impossible comes out different."""
-    draws = (die.face + 2 * (die.sides == "F") for die in given)
+    draws = (die.face - face_range(die.sides)[0] + 1 for die in given)
     return lambda sides: min(sides, max(1, next(draws, 1)))
+
+
+def _marks(die: dice.Die) -> dice.Die:
+    """Older logs leave out the `value` of a blank Fate die that missed."""
+    return msgspec.structs.replace(die, value=None) if die.value == die.face else die
 
 
 def _compare(event: _Event, roll: Rolled, draw: dice.Draw) -> None:
@@ -193,7 +199,7 @@ def _compare(event: _Event, roll: Rolled, draw: dice.Draw) -> None:
     for number, (shown, due) in enumerate(zip_longest(roll.dice, expected), 1):
         if shown and due and shown.face != due.face:
             raise _FaultError(f"{name} was changed: die {number} is {shown.face}, not {due.face}.")
-        if shown != due:
+        if not (shown and due and _marks(shown) == _marks(due)):
             raise _FaultError(f"{name} was changed: die {number} does not fit the formula.")
     if roll.total != total:
         shown_total, due_total = ("void" if t is None else t for t in (roll.total, total))

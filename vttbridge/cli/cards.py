@@ -11,7 +11,8 @@ _MOST_FACES = 40
 
 
 def _face(die: Die) -> str:
-    face = f"{die.face}!" if die.exploded else str(die.face)
+    face = ("tails", "heads")[die.face] if die.sides == "C" else str(die.face)
+    face += "!" * die.exploded + "*" * die.success + "x" * die.failure
     return f"({face})" if die.dropped or die.rerolled else face
 
 

@@ -17,6 +17,7 @@ class RefusedError(ClientError):
     def __init__(self, refused: Refused) -> None:
         super().__init__(refused.code, refused.message)
         self.waivable, self.quote = refused.waivable, refused.quote
+        self.suggestions = refused.suggestions or []
 
 
 class ClosedError(ClientError):

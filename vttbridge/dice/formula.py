@@ -1,14 +1,16 @@
-"""A parsed formula, the budget it must fit, and the meaning of its operators."""
+"""A parsed formula, and the budget that it must fit."""
 
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Callable
-from fractions import Fraction
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from vttbridge.dice.arithmetic import Number
+from vttbridge.dice.errors import UndefinedError
+from vttbridge.dice.modifiers import Modifier
 
 MAX_LENGTH = 500
 MAX_DEPTH = 20
@@ -16,64 +18,65 @@ MAX_MODIFIERS = 10
 MAX_DICE = 1000
 MAX_REPEATS = 20
 MAX_SIDES = 1_000_000
-MAX_TOTAL = 2**53 - 1  # JavaScript's Number.MAX_SAFE_INTEGER
 
-Number = int | Fraction
-Sides = int | Literal["F"]
-
-COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "=": operator.eq,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-OPERATORS: dict[str, Callable[[Number, Number], Number]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": Fraction,
-}
-FUNCTIONS: dict[str, Callable[[Number], Number]] = {
-    "-": lambda number: -number,
-    "abs": lambda number: max(number, -number),
-    "ceil": math.ceil,
-    "floor": math.floor,
-    # Halves go up, as with Math.round in Foundry. Python's round() takes them to the even side.
-    "round": lambda number: (2 * number + 1) // 2,
-}
-
-
-class Modifier(Struct, frozen=True):
-    """A suffix such as `kh3` or `x2>=5`, under its canonical name and with defaults filled in.
-
-    `number` is how many dice to keep or drop, the bound of `min` or `max`, or the face that
-    `comparison` tests against. `cap` limits how many dice a reroll or an explosion adds.
-    """
-
-    name: str
-    number: int
-    position: int
-    comparison: str = "="
-    cap: int | None = None
-
-    def matches(self, face: int) -> bool:
-        return COMPARISONS[self.comparison](face, self.number)
-
-    @property
-    def repeats(self) -> bool:
-        """Whether the dice that it adds can set it off again."""
-        return self.name in ("rr", "x")
+Special = Literal["F", "C"]
+"""The sides of a Fate die, or of a coin."""
+Sides = int | Special
 
 
 class Dice(Struct, frozen=True):
-    """A dice term. `term` numbers a formula's dice terms from the left, starting at 0."""
+    """A dice term. `term` numbers a formula's dice terms in the order drawn, starting at 0.
+
+    `margin` is its `ms`, which acts on the sum wherever it was written.
+    """
 
     count: int
     sides: Sides
     modifiers: tuple[Modifier, ...]
+    margin: Modifier | None
     term: int
     position: int
+    negative: bool = False
+
+    def total(self, counted: Number) -> Number:
+        """The term's total, from the sum of what its dice count as."""
+        total = -counted if self.negative else counted
+        if self.margin is None:
+            return total
+        over = total - self.margin.number
+        return -over if self.margin.comparison in ("<", "<=") else over
+
+
+class ComputedDice(Struct, frozen=True):
+    """A dice term whose count or size has yet to be worked out, such as `(1d4)d6`."""
+
+    count: Node
+    sides: Node | Special
+    modifiers: tuple[Modifier, ...]
+    margin: Modifier | None
+    term: int
+    position: int
+
+    def settled(self, count: Number, sides: Number | Special) -> Dice:
+        """As in Foundry, part of a die is a whole die, and a negative count subtracts."""
+        if not isinstance(sides, str) and (sides.denominator != 1 or not 1 <= sides <= MAX_SIDES):
+            raise UndefinedError(f"a die has a whole number of sides, from 1 to {MAX_SIDES:,}")
+        dice = math.ceil(max(count, -count))
+        if dice > MAX_DICE:
+            raise UndefinedError(f"a formula may roll at most {MAX_DICE:,} dice")
+        size: Sides = sides if isinstance(sides, str) else sides.numerator
+        modifiers = tuple(
+            replace(m, number=size) if m.bare and m.name in ("x", "xo", "cs") else m
+            for m in self.modifiers
+        )
+        return Dice(dice, size, modifiers, self.margin, self.term, self.position, count < 0)
+
+
+class Pool(Struct, frozen=True):
+    """Rolls in braces. The modifiers treat each member's total as the face of a die."""
+
+    members: tuple[Node, ...]
+    modifiers: tuple[Modifier, ...]
 
 
 class Call(Struct, frozen=True):
@@ -90,13 +93,13 @@ class Step(Struct, frozen=True):
 
 
 class Arithmetic(Struct, frozen=True):
-    """Operations of equal precedence, from left to right. Flat, so a long sum is not deep."""
+    """OPERATORS of equal precedence, from left to right. Flat, so a long sum is not deep."""
 
     first: Node
     steps: tuple[Step, ...]
 
 
-Node = Number | Dice | Call | Arithmetic
+Node = Number | Dice | ComputedDice | Pool | Call | Arithmetic
 
 
 class PlainSum(Struct, frozen=True):
@@ -121,7 +124,7 @@ class Formula(Struct, frozen=True):
 
 def face_range(sides: Sides) -> tuple[int, int]:
     """A die's lowest and highest face."""
-    return (-1, 1) if sides == "F" else (1, sides)
+    return (1, sides) if isinstance(sides, int) else (-1, 1) if sides == "F" else (0, 1)
 
 
 def plain_sum(root: Node) -> PlainSum | None:
@@ -133,11 +136,11 @@ def plain_sum(root: Node) -> PlainSum | None:
         match node:
             case int():
                 numbers.append(sign * node)
-            case Dice(count, int(sides), ()):
+            case Dice(count, int(sides), (), None, negative=False):
                 terms.append((sign, count, sides))
             case Call("-", argument):
                 return add(argument, -sign)
-            case Arithmetic(first, steps) if steps[0].operator in "+-":
+            case Arithmetic(first, steps) if steps[0].operator in ("+", "-"):
                 return add(first, sign) and all(
                     add(step.operand, sign if step.operator == "+" else -sign) for step in steps
                 )

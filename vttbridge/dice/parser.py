@@ -1,11 +1,12 @@
 """Read Foundry's dice notation, writing its canonical form on the way.
 
-    repeated = [count "#"] formula
     formula  = sum ["#" comment]
     sum      = product {("+" | "-") product}
-    product  = signed {("*" | "/") signed}
-    signed   = {"+" | "-"} (dice | number | [function] "(" sum ")") ["[" label "]"]
-    dice     = [count] "d" (sides | "%" | "F") {modifier}
+    product  = signed {("*" | "/" | "%") signed}
+    signed   = {"+" | "-"} (dice | pool | number | brackets) ["[" label "]"]
+    brackets = [function] "(" sum {"," sum} ")"
+    pool     = "{" sum {"," sum} "}" {modifier}
+    dice     = [count | brackets] "d" (sides | "%" | "F" | "c" | "(" sum ")") {modifier}
 
 Spaces may stand between these parts, but never inside dice or a number.
 """
@@ -14,291 +15,253 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from string import ascii_lowercase, ascii_uppercase
-from typing import NoReturn
 
-from vttbridge.dice.errors import FormulaError
-from vttbridge.dice.foresight import refuse_hopeless
+from vttbridge.dice.arithmetic import FUNCTIONS, Number
+from vttbridge.dice.errors import Edit, FormulaError, UndefinedError
+from vttbridge.dice.foresight import constant, refuse_hopeless
 from vttbridge.dice.formula import (
     MAX_DEPTH,
     MAX_LENGTH,
-    MAX_MODIFIERS,
-    MAX_REPEATS,
     MAX_SIDES,
-    MAX_TOTAL,
     Arithmetic,
     Call,
+    ComputedDice,
     Dice,
     Formula,
-    Modifier,
     Node,
-    Number,
-    Sides,
+    Pool,
+    Special,
     Step,
     plain_sum,
 )
 from vttbridge.dice.mistakes import refuse_mistakes
+from vttbridge.dice.scanner import Scanner, whole_number
+from vttbridge.dice.suffixes import Suffixes
 
-# What word processors, PDFs and East Asian keyboards put in place of ASCII. Each character
-# becomes exactly one, so positions still refer to the text as typed.
-_LOOKALIKES = str.maketrans(
-    {
-        **{chr(code + 0xFEE0): chr(code).lower() for code in range(0x21, 0x7F)},  # full width
-        **dict(zip(ascii_uppercase, ascii_lowercase, strict=True)),
-        **dict.fromkeys("−‐‑‒–—―﹣", "-"),
-        **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", " "),
-        "×": "*",
-        "÷": "/",
-    }
-)
-_SPACES = re.compile(r"\s*")
-_DICE = re.compile(r"([0-9]*)d([0-9]+|%|f)?")
+_DICE = re.compile(r"([0-9]*)d")
+_D = re.compile("d(?!is)")
+_SIDES = re.compile(r"[0-9]+|[%fc]")
+_OPENING = re.compile(r"\(")
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
-_BRACKET = re.compile(r"(abs|ceil|floor|round|)\s*\(")
-_MODIFIER = re.compile(r"(rr?|xo?|!|k[hl]?|d[hl]?|min|max|c[sf])([0-9]*)")
-_COMPARISON = re.compile(r"([<>]=?|[=≤≥])([0-9]*)")
-_FOREIGN_COMPARISON = re.compile(r"\s*(!=|<>|≠|==|=>|=<)")
-_LIKE_DICE = re.compile(r"[0-9]d|(?<![a-z])d(?:\s*[0-9%]|f\b)")
-_REPEATS = re.compile(rf"\s*([0-9]+)\s*#(?=[^#]*?(?:{_LIKE_DICE.pattern}))")
+_BRACKET = re.compile(r"(abs|ceil|floor|round|sign|trunc|min|max|clamp|pow|)\s*\(")
+_INEXACT = re.compile(r"(sqrt|cbrt|exp|log(?:2|10)?|hypot|a?(?:sin|cos|tan)h?|random)\s*\(")
+_POOL = re.compile(r"\{")
 _LABEL = re.compile(r"\[[^\[\]]*\]")
-_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
-_CANONICAL = {"!": "x", "k": "kh", "d": "dl", "≤": "<=", "≥": ">="}
-_OUR_COMPARISON = {"==": "=", "=>": ">=", "=<": "<="}
+_LIKE_DICE = re.compile(r"[0-9)]d|(?<![a-z])d(?:\s*[0-9%]|f\b)")
+_REPEATS = re.compile(rf"\s*([0-9]+)\s*#(?=[^#]*?(?:{_LIKE_DICE.pattern}))")
+_NAMED_SIDES: dict[str, int | Special] = {"%": 100, "f": "F", "c": "C"}
+# The operators that join each function's arguments, where it takes a fixed number.
+_JOINS = {"clamp": ["max", "min"], "pow": ["pow"]}
 
 
 @lru_cache(maxsize=512)
 def parse(formula: str) -> Formula:
     """Read one roll, or raise FormulaError if it is unclear, a mistake or bound to fail."""
-    return _Parser(formula).intended()
-
-
-@lru_cache(maxsize=512)
-def parse_repeated(formula: str) -> tuple[int, Formula]:
-    """As `parse`, with how many times to roll it: 4 for `4#1d20`, and 1 for `1d20`."""
-    parser = _Parser(formula)
-    repeats = parser.repeats()
-    return repeats, parser.intended(repeats)
+    parser = Parser(Scanner(formula))
+    parsed = parser.whole_text()
+    parser.refuse_mistakes()
+    return parsed
 
 
 @lru_cache(maxsize=512)
 def parse_recorded(formula: str) -> Formula:
     """Read the formula of a roll that was made. A mistake in it is no fault of the dice."""
-    return _Parser(formula).formula()
+    return Parser(Scanner(formula)).whole_text()
 
 
-class _Parser:
-    def __init__(self, typed: str) -> None:
-        if len(typed) > MAX_LENGTH:
-            reason = f"a formula may have at most {MAX_LENGTH} characters"
-            raise FormulaError(reason, MAX_LENGTH + 1)
-        if control := _NOT_TEXT.search(typed):
-            raise FormulaError(f"{control[0]!r} is not a printable character", control.end())
-        self.typed = typed
-        self.source = typed.translate(_LOOKALIKES)
-        self.at = 0
-        self.depth = 0
-        self.terms: list[Dice] = []
+@lru_cache(maxsize=512)
+def parse_repeated(formula: str) -> tuple[int, Formula]:
+    """As `parse`, with how many times to roll it: 4 for `4#1d20`, and 1 for `1d20`."""
+    parser = Parser(Scanner(formula))
+    match = parser.text.take(_REPEATS)
+    if match and not 1 <= int(match[1]) <= 20:
+        raise FormulaError("a roll can be repeated from 1 to 20 times", match.start(1) + 1)
+    repeats = int(match[1]) if match else 1
+    parsed = parser.whole_text()
+    refuse_hopeless([parsed.root] * repeats)
+    parser.refuse_mistakes()
+    return repeats, parsed
+
+
+class Parser:
+    """Reads one formula from where `text` stands, and stops at whatever is not part of it."""
+
+    def __init__(self, text: Scanner) -> None:
+        self.text = text
         self.canonical = ""
+        self.terms: list[Dice | ComputedDice] = []
+        self._pools: list[Pool] = []
+        self._depth = 0
 
-    def repeats(self) -> int:
-        """Dice after `3#` make it a count. Otherwise it is the number 3, with a comment."""
-        if not (match := self.take(_REPEATS)):
-            return 1
-        if not 1 <= int(match[1]) <= MAX_REPEATS:
-            reason = f"a roll can be repeated from 1 to {MAX_REPEATS} times"
-            raise FormulaError(reason, match.start(1) + 1)
-        return int(match[1])
-
-    def intended(self, repeats: int = 1) -> Formula:
-        formula = self.formula(repeats)
-        for dice in self.terms:
-            refuse_mistakes(dice)
-        return formula
-
-    def formula(self, repeats: int = 1) -> Formula:
-        if match := _REPEATS.match(self.source, self.at):
+    def whole_text(self) -> Formula:
+        text = self.text
+        if match := text.sees(_REPEATS):
             raise FormulaError("this asks for several rolls, where only one fits", match.end())
         root = self.sum()
-        if self.peek() not in ("", "#"):
-            self.expected("+, -, * or /")
-        if not self.terms and _LIKE_DICE.search(self.source, self.at):
+        if text.peek() not in ("", "#"):
+            text.expected("+, -, * or /")
+        formula = self.formula(root, text.words(text.at + 1))
+        refuse_hopeless([root])
+        return formula
+
+    def formula(self, root: Node, comment: str = "") -> Formula:
+        text = self.text
+        if not self.terms and _LIKE_DICE.search(text.source, text.at):
             raise FormulaError(
                 "no dice would fall, as # starts a comment; to roll four times, write 4#1d20",
-                self.at + 1,
+                text.at + 1,
             )
         # Stored rolls are parsed again, so `d%` growing into `1d100` must not pass the limit.
         if len(self.canonical) > MAX_LENGTH:
             reason = f"written out in full, this has more than {MAX_LENGTH} characters"
-            raise FormulaError(reason, self.at)
-        refuse_hopeless(root, repeats)
-        return Formula(self.canonical, _tidy(self.typed[self.at + 1 :]), root, plain_sum(root))
+            raise FormulaError(reason, text.at)
+        return Formula(self.canonical, comment, root, plain_sum(root))
+
+    def refuse_mistakes(self) -> None:
+        for term in (*self.terms, *self._pools):
+            refuse_mistakes(term)
 
     def sum(self) -> Node:
-        return self.arithmetic(("+", "-"), self.product)
+        return self._arithmetic(("+", "-"), self._product)
 
-    def product(self) -> Node:
-        return self.arithmetic(("*", "/"), self.signed)
+    def dice_start(self) -> re.Match[str] | None:
+        """Take a count, if there is one, and the d."""
+        return self.text.take(_DICE)
 
-    def arithmetic(self, operators: tuple[str, str], operand: Callable[[], Node]) -> Node:
+    def _product(self) -> Node:
+        return self._arithmetic(("*", "/", "%"), self._signed)
+
+    def _arithmetic(self, operators: tuple[str, ...], operand: Callable[[], Node]) -> Node:
         first = operand()
         steps = []
-        while (operator := self.peek()) in operators:
-            position = self.at = self.at + 1
+        while (operator := self.text.peek()) in operators:
+            position = self.text.at = self.text.at + 1
             if operator in "+-":  # macros write a negative bonus as `+ -2`
-                operator = "-" if (operator == "-") != self.negative() else "+"
+                operator = "-" if (operator == "-") != self._negative() else "+"
             self.canonical += operator
             steps.append(Step(operator, operand(), position))
         return Arithmetic(first, tuple(steps)) if steps else first
 
-    def negative(self) -> bool:
+    def _negative(self) -> bool:
         """Read any run of signs, and say whether they amount to a minus."""
         negative = False
-        while (sign := self.peek()) in ("+", "-"):
+        while (sign := self.text.peek()) in ("+", "-"):
             negative ^= sign == "-"
-            self.at += 1
+            self.text.at += 1
         return negative
 
-    def signed(self) -> Node:
-        if negative := self.negative():
+    def _signed(self) -> Node:
+        if negative := self._negative():
             self.canonical += "-"
-        node: Node
-        if match := self.take(_DICE):
-            node = self.dice(match)
-        elif match := self.take(_NUMBER):
-            node = self.number(match)
-        elif match := self.take(_BRACKET):
-            node = self.brackets(match)
-        else:
-            self.expected("a number or dice such as 1d20")
-        self.label()
+        node = self._operand()
+        self._label()
         return Call("-", node) if negative else node
 
-    def number(self, match: re.Match[str]) -> Number:
+    def _operand(self) -> Node:
+        text, terms = self.text, len(self.terms)
+        position = text.at + 1
+        if match := self.dice_start():
+            count = int(match[1] or 1)
+            self.canonical += str(count)
+            return self._dice(count, position)
+        if match := text.take(_NUMBER):
+            return self._number(match)
+        if match := text.take(_BRACKET):
+            node = self._brackets(match[1])
+            return self._dice(self._folded(node, terms), position) if text.take(_D) else node
+        if text.take(_POOL):
+            return self._pool()
+        if match := text.sees(_INEXACT):
+            raise FormulaError(f"{match[1]} has no exact result, so it is not supported", position)
+        return text.expected("a number or dice such as 1d20")
+
+    def _number(self, match: re.Match[str]) -> Number:
         whole, _, decimals = match[0].partition(".")
-        number = _whole(whole or "0", match.start() + 1)
+        number = whole_number(whole or "0", match.start() + 1)
         decimals = decimals.rstrip("0")
         text = f"{number}.{decimals}" if decimals else str(number)
         self.canonical += text
         return Fraction(text) if decimals else number
 
-    def brackets(self, match: re.Match[str]) -> Node:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise FormulaError(f"brackets may be nested at most {MAX_DEPTH} deep", match.end())
-        self.canonical += f"{match[1]}("
-        inside = self.sum()
-        if self.peek() != ")":
-            self.expected(f"')' to close the bracket at position {match.end()}")
-        self.at += 1
-        self.depth -= 1
-        self.canonical += ")"
-        return Call(match[1], inside) if match[1] else inside
+    def _inside(self, opening: str, closing: str, *, several: bool) -> list[Node]:
+        """Read from just after an opening bracket to just after its closing one."""
+        text = self.text
+        position = text.at
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise FormulaError(f"brackets may be nested at most {MAX_DEPTH} deep", position)
+        self.canonical += opening
+        nodes = [self.sum()]
+        while text.peek() == "," and several:
+            text.at += 1
+            self.canonical += ","
+            nodes.append(self.sum())
+        if text.peek() != closing:
+            text.expected(f"'{closing}' to close the bracket at position {position}")
+        text.at += 1
+        self._depth -= 1
+        self.canonical += closing
+        return nodes
 
-    def label(self) -> None:
-        if self.peek() != "[":
+    def _brackets(self, function: str) -> Node:
+        position = self.text.at
+        self.canonical += function
+        if not function or function in FUNCTIONS:
+            (inside,) = self._inside("(", ")", several=False)
+            return Call(function, inside) if function else inside
+        first, *others = self._inside("(", ")", several=True)
+        joins = _JOINS.get(function, [function] * len(others))
+        if len(joins) != len(others):
+            raise FormulaError(f"{function} takes {len(joins) + 1} numbers", position)
+        steps = (Step(join, node, position) for join, node in zip(joins, others, strict=True))
+        return Arithmetic(first, tuple(steps)) if others else first
+
+    def _pool(self) -> Pool:
+        members = self._inside("{", "}", several=True)
+        suffixes = Suffixes(self.text, None)
+        self.canonical += suffixes.canonical
+        self._pools.append(Pool(tuple(members), tuple(suffixes.modifiers)))
+        return self._pools[-1]
+
+    def _label(self) -> None:
+        text = self.text
+        if text.peek() != "[":
             return
-        match = self.take(_LABEL)
+        match = text.take(_LABEL)
         if not match:
-            raise FormulaError("this label needs a ']' before any other '['", self.at + 1)
-        if text := _tidy(self.typed[match.start() + 1 : match.end() - 1]):
-            self.canonical += f"[{text}]"
+            raise FormulaError("this label needs a ']' before any other '['", text.at + 1)
+        if label := text.words(match.start() + 1, match.end() - 1):
+            self.canonical += f"[{label}]"
 
-    def dice(self, match: re.Match[str]) -> Dice:
-        if not match[2]:
-            self.expected("the number of sides, % or F right after the d")
-        count = int(match[1] or 1)
-        sides: Sides = "F" if match[2] == "f" else 100 if match[2] == "%" else int(match[2])
-        if sides != "F" and not 1 <= sides <= MAX_SIDES:
-            raise FormulaError(f"a die has from 1 to {MAX_SIDES:,} sides", match.start(2) + 1)
-        self.canonical += f"{count}d{sides}"
-        modifiers: list[Modifier] = []
-        while suffix := self.next_modifier():
-            if len(modifiers) == MAX_MODIFIERS:
-                reason = f"a dice term may have at most {MAX_MODIFIERS} modifiers"
-                raise FormulaError(reason, suffix.start() + 1)
-            modifiers.append(self.modifier(suffix, sides))
-        if self.source[self.at : self.at + 1].isalpha():
-            self.expected("a modifier such as kh, dl, r, x, min or cs")
-        if _COMPARISON.match(self.peek()):
-            raise FormulaError("a comparison belongs to a modifier, as in 5d10cs>=8", self.at + 1)
-        self.terms.append(Dice(count, sides, tuple(modifiers), len(self.terms), match.start() + 1))
-        return self.terms[-1]
+    def _folded(self, node: Node, terms_before: int) -> Node:
+        """A count or a size with no dice in it is just a number, and is checked as one."""
+        return constant(node) if len(self.terms) == terms_before else node
 
-    def next_modifier(self) -> re.Match[str] | None:
-        self.refuse_foreign_comparison()
-        return self.take(_MODIFIER)
+    def _sides(self) -> Node | Special:
+        text, terms = self.text, len(self.terms)
+        if text.take(_OPENING):
+            return self._folded(self._brackets(""), terms)
+        if not (match := text.take(_SIDES)):
+            no_space = Edit(text.at, len(text.typed), text.typed[text.at :].lstrip())
+            text.expected("the number of sides, %, F or c right after the d", no_space)
+        sides = _NAMED_SIDES.get(match[0]) or int(match[0])
+        if isinstance(sides, int) and not 1 <= sides <= MAX_SIDES:
+            raise FormulaError(f"a die has from 1 to {MAX_SIDES:,} sides", match.start() + 1)
+        self.canonical += "c" if sides == "C" else str(sides)
+        return sides
 
-    def refuse_foreign_comparison(self) -> None:
-        """Left alone, `r!=4` would read as `r` and then an explosion on 4."""
-        if not (match := _FOREIGN_COMPARISON.match(self.source, self.at)):
-            return
-        if ours := _OUR_COMPARISON.get(match[1]):
-            reason = f"write {ours} in place of {match[1]}, as in 5d10cs{ours}8"
-        else:
-            reason = "there is no 'not equal'; compare with =, <, <=, > or >=, as in 2d6r<4"
-            reason += ", or explode on a face with x=4" * (match[1] == "!=")
-        raise FormulaError(reason, match.start(1) + 1)
-
-    def modifier(self, match: re.Match[str], sides: Sides) -> Modifier:
-        name = _CANONICAL.get(match[1], match[1])
-        position = match.start() + 1
-        number = _whole(match[2], match.start(2) + 1) if match[2] else None
-        if self.source.startswith("!!", match.start()):
-            # Elsewhere this means compounding dice, which is not the same as exploding twice.
-            raise FormulaError("'!!' is not supported; explode dice with one ! or x", position)
-        if name in ("min", "max"):
-            if number is None:
-                self.expected(f"a number right after {name}")
-        elif name in ("kh", "kl", "dh", "dl"):
-            if number == 0:  # Foundry would read it as 1
-                raise FormulaError("keep or drop at least one die", position)
-            number = number or 1
-        else:
-            return self.conditional(name, number, sides, position)
-        self.canonical += f"{name}{number}"
-        return Modifier(name, number, position)
-
-    def conditional(self, name: str, number: int | None, sides: Sides, position: int) -> Modifier:
-        """Finish a reroll, explosion or count. `number` is a cap if a comparison follows it."""
-        self.canonical += name if number is None else f"{name}{number}"
-        self.refuse_foreign_comparison()
-        if match := self.take(_COMPARISON):
-            if not match[2]:
-                self.expected("a number to compare with")
-            if number is not None and name in ("cs", "cf"):
-                raise FormulaError(f"{name} takes a face or a comparison, not both", position)
-            comparison = _CANONICAL.get(match[1], match[1])
-            target = _whole(match[2], match.start(2) + 1)
-            self.canonical += f"{comparison}{target}"
-            return Modifier(name, target, position, comparison, cap=number)
-        if number is None:
-            if sides == "F":
-                raise FormulaError(f"say which Fate faces, as in {name}<0 or {name}>0", position)
-            number = sides if name in ("x", "xo", "cs") else 1
-        return Modifier(name, number, position)
-
-    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if match := pattern.match(self.source, self.at):
-            self.at = match.end()
-        return match
-
-    def peek(self) -> str:
-        """Pass over spaces and return the next character, or "" at the end."""
-        self.take(_SPACES)
-        return self.source[self.at : self.at + 1]
-
-    def expected(self, what: str) -> NoReturn:
-        rest = self.typed[self.at :]
-        found = f"found {rest[:12]!r}" if rest else "the formula ends"
-        raise FormulaError(f"expected {what}, but {found}", self.at + 1)
-
-
-def _whole(digits: str, position: int) -> int:
-    number = int(digits)
-    if number > MAX_TOTAL:
-        raise FormulaError(f"a number may be at most {MAX_TOTAL:,}", position)
-    return number
-
-
-def _tidy(text: str) -> str:
-    return " ".join(text.split())
+    def _dice(self, count: Node, position: int) -> Node:
+        self.canonical += "d"
+        sides = self._sides()
+        suffixes = Suffixes(self.text, sides)
+        self.canonical += suffixes.canonical
+        modifiers, term = tuple(suffixes.modifiers), len(self.terms)
+        written = ComputedDice(count, sides, modifiers, suffixes.margin, term, position)
+        dice: Dice | ComputedDice = written
+        if isinstance(count, Number) and isinstance(sides, Number | str):
+            try:
+                dice = written.settled(count, sides)
+            except UndefinedError as error:
+                raise FormulaError(str(error), position) from None
+        self.terms.append(dice)
+        return dice

@@ -12,10 +12,11 @@ Draw = Callable[[int], int]
 class Die(Struct, omit_defaults=True, gc=False):
     """One draw. Unless dropped or rerolled, it counts as `value`, or as `face` without one.
 
-    `term` is the index of its dice term in the formula. A Fate die's face is -1, 0 or 1.
+    `term` is the index of its dice term in the formula. A Fate die's face is -1, 0 or 1, and
+    a coin's is 0 for tails or 1 for heads. A hit has `success`, and a miss a `value` of 0.
     """
 
-    sides: int | Literal["F"]
+    sides: int | Literal["F", "C"]
     face: int
     term: int = 0
     dropped: bool = False

@@ -1,19 +1,19 @@
 """Roll a formula. Terms draw from left to right, and modifiers act as they do in Foundry."""
 
-from vttbridge.dice.errors import VoidRollError
+from vttbridge.dice.arithmetic import FUNCTIONS, MAX_TOTAL, OPERATORS, Number, as_json
+from vttbridge.dice.errors import UndefinedError, VoidRollError
 from vttbridge.dice.formula import (
-    FUNCTIONS,
     MAX_DICE,
-    MAX_TOTAL,
-    OPERATORS,
     Arithmetic,
     Call,
+    ComputedDice,
     Dice,
     Formula,
-    Modifier,
     Node,
-    Number,
+    Pool,
+    face_range,
 )
+from vttbridge.dice.modifiers import ADDING, KEEPING, Modifier, Score, dropped_places, rescored
 from vttbridge.dice.parser import parse
 from vttbridge.dice.result import Die, Draw, Roll
 
@@ -35,10 +35,24 @@ def evaluate(parsed: Formula, draw: Draw) -> Roll:
                 dice.append(Die(sides, face, term))
                 total += sign * face
     else:
-        total = _Roller(draw, dice).value(parsed.root)
+        try:
+            total = _Roller(draw, dice).value(parsed.root)
+        except ZeroDivisionError:
+            raise VoidRollError("it divided by zero", dice) from None
+        except UndefinedError as error:
+            raise VoidRollError(str(error), dice) from None
     if not -MAX_TOTAL <= total <= MAX_TOTAL:
         raise VoidRollError(f"its total is beyond ±{MAX_TOTAL:,}", dice)
-    return Roll(parsed.text, total.numerator if total.denominator == 1 else float(total), dice)
+    return Roll(parsed.text, as_json(total), dice)
+
+
+class _Result:
+    """What a modifier acts on: one die, or a member of a pool with all the dice that it drew."""
+
+    __slots__ = ("dice", "face", "score")
+
+    def __init__(self, face: Number, dice: list[Die]) -> None:
+        self.face, self.dice, self.score = face, dice, Score(face)
 
 
 class _Roller:
@@ -50,89 +64,99 @@ class _Roller:
         match node:
             case Dice():
                 return self.term(node)
+            case ComputedDice(count, sides):
+                number = self.value(count)
+                size = sides if isinstance(sides, str) else self.value(sides)
+                return self.term(node.settled(number, size))
+            case Pool():
+                return self.pool(node)
             case Call(function, argument):
                 return FUNCTIONS[function](self.value(argument))
             case Arithmetic(first, steps):
                 total = self.value(first)
                 for step in steps:
-                    operand = self.value(step.operand)
-                    if step.operator == "/" and operand == 0:
-                        raise VoidRollError("it divided by zero", self.drawn)
-                    total = OPERATORS[step.operator](total, operand)
+                    total = OPERATORS[step.operator](total, self.value(step.operand))
                 return total
             case _:
                 return node
 
-    def term(self, dice: Dice) -> int:
-        pool = [self.throw(dice) for _ in range(dice.count)]  # the dice that still count
+    def term(self, dice: Dice) -> Number:
+        live = [self.throw(dice) for _ in range(dice.count)]  # the dice that still count
         for modifier in dice.modifiers:
-            match modifier.name:
-                case "r" | "rr" | "x" | "xo":
-                    pool += self.throw_more(dice, pool, modifier)
-                case "kh" | "kl" | "dh" | "dl":
-                    _drop(pool, modifier)
-                case "min" | "max":
-                    _clamp(pool, modifier)
-                case _:
-                    _count(pool, modifier)
-            pool = [die for die in pool if not (die.dropped or die.rerolled)]
-        return sum(map(_worth, pool))
+            if modifier.name in ADDING:
+                live += self.throw_more(dice, live, modifier)
+                live = [result for result in live if not result.dice[0].rerolled]
+            elif modifier.name in KEEPING:
+                live = _kept(live, modifier)
+            else:
+                for result in live:
+                    result.score = rescored(result.score, result.face, modifier)
+                    _mark(result.dice[0], result.score)
+        return dice.total(sum(result.score.worth for result in live))
 
-    def throw(self, dice: Dice) -> Die:
+    def pool(self, pool: Pool) -> Number:
+        live = [self.member(node) for node in pool.members]
+        for modifier in pool.modifiers:
+            if modifier.name in KEEPING:
+                live = _kept(live, modifier)
+            else:
+                for result in live:
+                    result.score = rescored(result.score, result.face, modifier)
+        if any(modifier.scores for modifier in pool.modifiers):
+            for result in live:
+                _mark_member(result)
+        return sum(result.score.worth for result in live)
+
+    def member(self, node: Node) -> _Result:
+        start = len(self.drawn)
+        total = self.value(node)
+        return _Result(total, [d for d in self.drawn[start:] if not (d.dropped or d.rerolled)])
+
+    def throw(self, dice: Dice) -> _Result:
         if len(self.drawn) == MAX_DICE:
-            raise VoidRollError(f"it needed more than {MAX_DICE:,} dice", self.drawn)
-        face = self.draw(3) - 2 if dice.sides == "F" else self.draw(dice.sides)
-        die = Die(dice.sides, face, dice.term)
+            raise UndefinedError(f"it needed more than {MAX_DICE:,} dice")
+        bottom, top = face_range(dice.sides)
+        die = Die(dice.sides, self.draw(top - bottom + 1) + bottom - 1, dice.term)
         self.drawn.append(die)
-        return die
+        return _Result(die.face, [die])
 
-    def throw_more(self, dice: Dice, pool: list[Die], modifier: Modifier) -> list[Die]:
+    def throw_more(self, dice: Dice, live: list[_Result], modifier: Modifier) -> list[_Result]:
         """Reroll or explode the matching dice in the order drawn, and return the new ones."""
-        added: list[Die] = []
-        queue = pool.copy()
-        for die in queue:
+        added: list[_Result] = []
+        queue = live.copy()
+        for result in queue:
             if len(added) == modifier.cap:
                 break
-            if not modifier.matches(die.face):
+            if not modifier.matches(result.face):
                 continue
-            if modifier.name in ("r", "rr"):
-                die.rerolled = True
+            if modifier.explodes:
+                result.dice[0].exploded = True
             else:
-                die.exploded = True
+                result.dice[0].rerolled = True
             added.append(self.throw(dice))
             if modifier.repeats:
                 queue.append(added[-1])
         return added
 
 
-def _worth(die: Die) -> int:
-    return die.face if die.value is None else die.value
+def _kept(live: list[_Result], modifier: Modifier) -> list[_Result]:
+    dropped = set(dropped_places([result.face for result in live], modifier))
+    for place in dropped:
+        for die in live[place].dice:
+            die.dropped = True
+    return [result for place, result in enumerate(live) if place not in dropped]
 
 
-def _set_worth(die: Die, worth: int) -> None:
-    die.value = None if worth == die.face else worth
+def _mark(die: Die, score: Score) -> None:
+    die.success, die.failure = bool(score.success), score.failure
+    # A miss says that it counts as 0 even if it shows 0, so that a card can tell.
+    unchanged = score.worth == die.face and not (score.success is False and score.worth == 0)
+    die.value = None if unchanged else int(score.worth)
 
 
-def _drop(pool: list[Die], modifier: Modifier) -> None:
-    keeping = modifier.name in ("kh", "kl")
-    count = max(len(pool) - modifier.number, 0) if keeping else modifier.number
-    # The sort is stable both ways, so among equal faces the earliest is dropped first.
-    ranked = sorted(pool, key=lambda die: die.face, reverse=modifier.name in ("kl", "dh"))
-    for die in ranked[:count]:
-        die.dropped = True
-
-
-def _clamp(pool: list[Die], modifier: Modifier) -> None:
-    bound = max if modifier.name == "min" else min
-    for die in pool:
-        _set_worth(die, bound(_worth(die), modifier.number))
-
-
-def _count(pool: list[Die], modifier: Modifier) -> None:
-    for die in pool:
-        hit = modifier.matches(die.face)
-        _set_worth(die, int(hit))
-        if modifier.name == "cs":
-            die.success, die.failure = hit, die.failure and not hit
-        else:
-            die.failure, die.success = hit, die.success and not hit
+def _mark_member(member: _Result) -> None:
+    """The dice of a member that was counted share its hit or its miss."""
+    for die in member.dice:
+        die.success, die.failure = bool(member.score.success), member.score.failure
+        if not member.score.worth:
+            die.value = 0

@@ -58,21 +58,63 @@ class Quote(Struct, frozen=True, omit_defaults=True):
     price: Any = None
 
 
+class Average(Struct, frozen=True):
+    """As an exact fraction such as "7/2" and as a number for display."""
+
+    exact: str
+    value: float
+
+
+class Totals(Struct, frozen=True):
+    """The chance of a total from `low` to `high`. The two are equal unless totals were grouped."""
+
+    low: int | float
+    high: int | float
+    chance: Chance
+
+
+class FormulaOdds(Struct, frozen=True, omit_defaults=True):
+    """What one roll of `formula` can give. `lowest` or `highest` is null where it has no end.
+
+    `totals` runs from low to high and, with the chance of a `void` roll, adds up to 1.
+    `cut` says that runs of explosions rarer than one in a billion were stopped there.
+    """
+
+    formula: str
+    lowest: int | float | None
+    highest: int | float | None
+    average: Average
+    totals: list[Totals]
+    cut: bool = False
+    void: Chance | None = None
+
+
 class Refusal(Struct, frozen=True, omit_defaults=True):
-    """Why nothing happened. A `waivable` one yields to the GM, and a player may appeal it."""
+    """Why nothing happened. A `waivable` one yields to the GM, and a player may appeal it.
+
+    `suggestions` are whole formulas to type in place of one that was refused.
+    """
 
     code: str
     message: str
     waivable: bool = False
     quote: Quote | None = None
+    suggestions: list[str] | None = None
 
 
 class RefusedError(Exception):
     """Unwinds a rule. `decide` returns the refusal as a value."""
 
-    def __init__(self, code: str, message: str, *, waivable: bool = False) -> None:
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        *,
+        waivable: bool = False,
+        suggestions: list[str] | None = None,
+    ) -> None:
         super().__init__(message)
-        self.refusal = Refusal(code, message, waivable)
+        self.refusal = Refusal(code, message, waivable, suggestions=suggestions or None)
 
 
 def not_found(what: str) -> RefusedError:

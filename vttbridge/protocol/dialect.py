@@ -21,6 +21,7 @@ OPENERS = (m.Hello, m.Pair, m.AskToJoin)
 QUERIES = (
     m.Ping,
     m.DescribeSystem,
+    m.RollOdds,
     m.History,
     m.BrowseShop,
     m.CueOverlay,
@@ -28,7 +29,7 @@ QUERIES = (
     m.PreviewImport,
     m.ClaimPoster,
 )
-RESULTS = (m.Done, m.SystemSchema, m.Quoted, m.ShopPage, m.ImportPreview, m.Lease, m.Link)
+RESULTS = (m.Done, m.SystemSchema, m.Quoted, m.Odds, m.ShopPage, m.ImportPreview, m.Lease, m.Link)
 NOTICES = (m.Refused, m.Presence, m.Cue, m.Paired, m.JoinRequest)
 
 encode = msgspec.json.Encoder().encode

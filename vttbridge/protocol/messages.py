@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
-from vttbridge.model.answers import Quote
+from vttbridge.model.answers import FormulaOdds, Quote
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Seat
 from vttbridge.model.events import Anchor, EntityT, Event
@@ -87,6 +87,13 @@ class GetQuote(Query, Generic[CommandT], frozen=True, tag="quote"):
 
     role: ClassVar[Role] = "player"
     command: CommandT
+
+
+class RollOdds(Query, frozen=True):
+    """The exact odds of whatever `roll` takes as its formula. Nothing is rolled."""
+
+    role: ClassVar[Role] = "player"
+    formula: Annotated[str, Input(max_length=100_000)]
 
 
 class History(Query, frozen=True):
@@ -197,7 +204,10 @@ class Events(Tagged, Generic[EntityT], frozen=True):
 
 
 class Refused(Tagged, frozen=True):
-    """Nothing happened, unless `code` is `unavailable`. If `retryable`, resend the same id."""
+    """Nothing happened, unless `code` is `unavailable`. If `retryable`, resend the same id.
+
+    `suggestions` are whole formulas to type in place of one that was refused.
+    """
 
     command: str | None
     code: str
@@ -205,6 +215,7 @@ class Refused(Tagged, frozen=True):
     retryable: bool = False
     waivable: bool = False
     quote: Quote | None = None
+    suggestions: list[str] | None = None
 
 
 class Reply(Tagged, Generic[ResultT], frozen=True):
@@ -238,6 +249,12 @@ class SystemSchema(Tagged, frozen=True):
 
 class Quoted(Tagged, frozen=True):
     quote: Quote
+
+
+class Odds(Tagged, frozen=True):
+    """One entry for each different formula that was asked about, in the order typed."""
+
+    formulas: list[FormulaOdds]
 
 
 class HistoryPage(Tagged, Generic[EntityT], frozen=True):

@@ -130,7 +130,13 @@ class Peer:
         retryable = refusal.code in _RETRYABLE
         self.send(
             Refused(
-                command, refusal.code, refusal.message, retryable, refusal.waivable, refusal.quote
+                command,
+                refusal.code,
+                refusal.message,
+                retryable,
+                refusal.waivable,
+                refusal.quote,
+                refusal.suggestions,
             )
         )
 

@@ -18,9 +18,9 @@ export function findBridge(within: Window | null = window.top): Bridge | undefin
 }
 
 /** Each page has its own `Error` and `RefusedError`, so `instanceof` fails on the other's. */
-function rethrow({ message, code, waivable, quote }: RefusedError): never {
+function rethrow({ message, code, waivable, quote, suggestions }: RefusedError): never {
   throw typeof code === "string"
-    ? new RefusedError(code, message, waivable, quote)
+    ? new RefusedError(code, message, waivable, quote, suggestions)
     : new Error(message);
 }
 

@@ -2,6 +2,7 @@
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, hexToBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Die } from "../types.ts";
 
 export const CHAIN_LENGTH = 1024;
 const WORD_VALUES = 2 ** 32;
@@ -58,3 +59,7 @@ export function fairDraw(link: string, nonce: string): (sides: number) => number
     }
   };
 }
+
+/** A Fate die shows -1, 0 or 1, and a coin 0 or 1. */
+export const drawFace = (sides: Die["sides"], draw: (sides: number) => number) =>
+  sides === "F" ? draw(3) - 2 : sides === "C" ? draw(2) - 1 : draw(sides);

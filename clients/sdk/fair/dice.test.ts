@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import type { Die } from "../types.ts";
+import type { Die, Rolled } from "../types.ts";
 import { Chain, fairDraw } from "./chain.ts";
 import { addsUp } from "./total.ts";
 
@@ -46,5 +46,19 @@ const TOTALS: [string, Die[], number | null, boolean | null][] = [
 for (const [formula, dice, total, expected] of TOTALS) {
   test(`${formula} with ${JSON.stringify(dice)} as ${total} is ${expected}`, () => {
     assert.equal(addsUp({ formula, dice, total }), expected);
+  });
+}
+
+const NOTATION = new URL("../../../tests/dice/notation_vectors.json", import.meta.url);
+
+for (const roll of JSON.parse(readFileSync(NOTATION, "utf8")) as Rolled[]) {
+  test(`${roll.formula} gives ${roll.total}, with these dice and marks alone`, () => {
+    assert.equal(addsUp(roll), true);
+    assert.equal(addsUp({ ...roll, total: (roll.total ?? 0) + 1 }), false);
+    assert.equal(addsUp({ ...roll, dice: [...roll.dice, d6(1)] }), false);
+    for (const mark of roll.total === null ? [] : (["success", "failure"] as const)) {
+      const dice = roll.dice.map((die, at) => (at ? die : { ...die, [mark]: !die[mark] }));
+      assert.equal(addsUp({ ...roll, dice }), false);
+    }
   });
 }

@@ -1,56 +1,58 @@
 // Works a roll out again from its faces. It reads only the canonical notation that events carry.
 import type { Die, Rolled } from "../types.ts";
+import { MODIFIER, Modifier, type Result, resultOf } from "./modifiers.ts";
+import {
+  abs,
+  ceil,
+  compare,
+  FUNCTIONS,
+  operate,
+  type Ratio,
+  ratio,
+  toTotal,
+  VOID,
+  wholeNumber,
+} from "./ratio.ts";
 
 const MAX_DICE = 1000;
-const DICE = /(\d+)d(\d+|F)/y;
-const MODIFIER = /(kh|kl|dh|dl|min|max|rr|r|xo|x|cs|cf)(\d*)(?:([<>]=?|=)(\d+))?/y;
+const MAX_SIDES = 1_000_000;
+const CALL = new RegExp(`(${Object.keys(FUNCTIONS).join("|")})\\(`, "y");
 
-/** A numerator and a positive denominator, since the server's arithmetic is exact. */
-type Ratio = [bigint, bigint];
-type Thrown = { face: number; worth: number; out: boolean };
-
-const VOID = Symbol("void");
 const WRONG = Symbol("wrong");
 const UNREADABLE = Symbol("unreadable");
 
-const floor = ([n, d]: Ratio) => n / d - (n % d < 0n ? 1n : 0n);
-const FUNCTIONS: Record<string, (ratio: Ratio) => Ratio> = {
-  "": (ratio) => ratio,
-  abs: ([n, d]) => [n < 0n ? -n : n, d],
-  floor: (ratio) => [floor(ratio), 1n],
-  ceil: ([n, d]) => [-floor([-n, d]), 1n],
-  round: ([n, d]) => [floor([2n * n + d, 2n * d]), 1n],
-};
-
-function operate(operator: string, [a, b]: Ratio, [c, d]: Ratio): Ratio {
-  if (operator === "*") return [a * c, b * d];
-  if (operator !== "/") return [a * d + (operator === "+" ? c : -c) * b, b * d];
-  if (c === 0n) throw VOID;
-  return c < 0n ? [-a * d, -b * c] : [a * d, b * c];
+/** A dice term with its count and size worked out, and its place in the formula less its labels. */
+export interface DiceTerm {
+  count: number;
+  sides: Die["sides"];
+  modifiers: Modifier[];
+  start: number;
+  end: number;
 }
 
-const compare = (face: number, comparison: string, target: number) =>
-  comparison.includes(face === target ? "=" : face < target ? "<" : ">");
+export const withoutLabels = (formula: string) => formula.replace(/\[[^\]]*\]/g, "");
+
+const sumOf = (results: Result[]) =>
+  results.reduce((sum, { worth }) => operate("+", sum, worth), ratio(0));
 
 class Reckoning {
-  readonly thrown: Thrown[] = [];
+  readonly thrown: Result[] = [];
+  readonly terms: DiceTerm[] = [];
   #text: string;
   #at = 0;
   #dice: readonly Die[];
 
   constructor({ formula, dice }: Rolled) {
-    this.#text = formula.replace(/\[[^\]]*\]/g, "");
+    this.#text = withoutLabels(formula);
     this.#dice = dice;
   }
 
   /** Null if the roll is void. */
   total(): number | null {
     try {
-      const [n, d] = this.#sum();
+      const total = this.#sum();
       if (this.#at < this.#text.length) throw UNREADABLE;
-      const most = BigInt(Number.MAX_SAFE_INTEGER) * d;
-      if (n > most || n < -most) return null;
-      return Number(n / d) + Number(((n % d) << 128n) / d) / 2 ** 128;
+      return toTotal(total);
     } catch (reason) {
       if (reason === VOID) return null;
       throw reason;
@@ -65,7 +67,7 @@ class Reckoning {
   }
 
   #sum(): Ratio {
-    return this.#run(/[+-]/y, () => this.#run(/[*/]/y, () => this.#operand()));
+    return this.#run(/[+-]/y, () => this.#run(/[*/%]/y, () => this.#operand()));
   }
 
   #run(operators: RegExp, operand: () => Ratio): Ratio {
@@ -76,66 +78,112 @@ class Reckoning {
     return value;
   }
 
-  #operand(): Ratio {
-    if (this.#take(/-/y)) return operate("*", [-1n, 1n], this.#operand());
-    const dice = this.#take(DICE);
-    if (dice) {
-      const sides = dice[2] === "F" ? "F" : Number(dice[2]);
-      return [BigInt(this.#term(Number(dice[1]), sides)), 1n];
-    }
-    const [, whole, decimals = ""] = this.#take(/(\d+)(?:\.(\d+))?/y) ?? [];
-    if (whole) return [BigInt(whole + decimals), 10n ** BigInt(decimals.length)];
-    const call = FUNCTIONS[this.#take(/(abs|floor|ceil|round|)\(/y)?.[1] ?? "none"];
-    if (!call) throw UNREADABLE;
-    const inside = this.#sum();
-    if (!this.#take(/\)/y)) throw UNREADABLE;
-    return call(inside);
+  #list<T>(closing: RegExp, entry: () => T): T[] {
+    const entries = [entry()];
+    while (this.#take(/,/y)) entries.push(entry());
+    if (!this.#take(closing)) throw UNREADABLE;
+    return entries;
   }
 
-  #throw(sides: Die["sides"]): Thrown {
+  #operand(): Ratio {
+    if (this.#take(/-/y)) return operate("-", ratio(0), this.#operand());
+    if (this.#take(/\{/y)) return this.#pool();
+    const start = this.#at;
+    const value = this.#numberOrBrackets();
+    return this.#take(/d/y) ? this.#term(value, start) : value;
+  }
+
+  #numberOrBrackets(): Ratio {
+    const [, whole, decimals = ""] = this.#take(/(\d+)(?:\.(\d+))?/y) ?? [];
+    if (whole) return [BigInt(whole + decimals), 10n ** BigInt(decimals.length)];
+    const call = FUNCTIONS[this.#take(CALL)?.[1] ?? "none"];
+    if (!call) throw UNREADABLE;
+    return call(...this.#list(/\)/y, () => this.#sum()));
+  }
+
+  #sides(): Die["sides"] {
+    if (this.#take(/F/y)) return "F";
+    if (this.#take(/c/y)) return "C";
+    const sides = wholeNumber(this.#numberOrBrackets());
+    if (sides < 1 || sides > MAX_SIDES) throw VOID;
+    return sides;
+  }
+
+  #modifiers(top: number): Modifier[] {
+    const modifiers = [];
+    for (let match = this.#take(MODIFIER); match; match = this.#take(MODIFIER)) {
+      modifiers.push(new Modifier(match, top));
+    }
+    return modifiers;
+  }
+
+  #throw(sides: Die["sides"]): Result {
     if (this.thrown.length === MAX_DICE) throw VOID;
     const die = this.#dice[this.thrown.length];
     if (die?.sides !== sides || !Number.isInteger(die.face)) throw WRONG;
-    const thrown = { face: die.face, worth: die.face, out: false };
-    this.thrown.push(thrown);
-    return thrown;
+    const result = resultOf(ratio(die.face));
+    this.thrown.push(result);
+    return result;
   }
 
-  #term(count: number, sides: Die["sides"]): number {
-    let pool: Thrown[] = [];
-    while (pool.length < count) pool.push(this.#throw(sides));
-    for (let modifier = this.#take(MODIFIER); modifier; modifier = this.#take(MODIFIER)) {
-      this.#modify(pool, sides, modifier);
-      pool = pool.filter((die) => !die.out);
-    }
-    return pool.reduce((sum, die) => sum + die.worth, 0);
+  /** As in Foundry, part of a die is a whole die, and a negative count subtracts. */
+  #term(asked: Ratio, start: number): Ratio {
+    const sides = this.#sides();
+    const [count, sign] = [wholeNumber(ceil(abs(asked))), compare(asked, ratio(0))];
+    if (count > MAX_DICE) throw VOID;
+    const modifiers = this.#modifiers(Number(sides));
+    this.terms.push({ count: sign * count, sides, modifiers, start, end: this.#at });
+    const another = () => this.#throw(sides);
+    const live = modified(Array.from({ length: count }, another), modifiers, another);
+    const total = operate("*", ratio(sign), sumOf(live));
+    const margin = modifiers.find(({ name }) => name === "ms");
+    if (!margin) return total;
+    const target = ratio(margin.number);
+    return margin.comparison.startsWith("<")
+      ? operate("-", target, total)
+      : operate("-", total, target);
   }
 
-  #modify(pool: Thrown[], sides: Die["sides"], [, name = "", digits, test, bound]: string[]) {
-    const number = Number(digits || (/^(x|cs)/.test(name) ? sides : 1));
-    const hits = ({ face }: Thrown) => compare(face, test ?? "=", test ? Number(bound) : number);
-    if (/^[kd]/.test(name)) {
-      const order = name === "kl" || name === "dh" ? -1 : 1;
-      const ranked = [...pool].sort((a, b) => order * (a.face - b.face));
-      const count = name.startsWith("k") ? Math.max(pool.length - number, 0) : number;
-      for (const die of ranked.slice(0, count)) die.out = true;
-    } else if (/^[rx]/.test(name)) {
-      let room = test && digits ? number : Number.POSITIVE_INFINITY;
-      // Walking the pool itself also visits the dice that are added on the way.
-      for (const die of name === "rr" || name === "x" ? pool : [...pool]) {
-        if (!hits(die) || room-- <= 0) continue;
-        die.out = name.startsWith("r");
-        pool.push(this.#throw(sides));
-      }
-    } else {
-      for (const die of pool) {
-        if (name === "min") die.worth = Math.max(die.worth, number);
-        else if (name === "max") die.worth = Math.min(die.worth, number);
-        else die.worth = Number(hits(die));
-      }
+  #pool(): Ratio {
+    const members = this.#list(/\}/y, () => {
+      const first = this.thrown.length;
+      const result = resultOf(this.#sum());
+      return { result, dice: this.thrown.slice(first).filter(({ out }) => !out) };
+    });
+    const modifiers = this.#modifiers(0);
+    const live = modified(
+      members.map(({ result }) => result),
+      modifiers,
+      () => {
+        throw UNREADABLE;
+      },
+    );
+    const counted = modifiers.some(({ scores }) => scores);
+    // A member's dice share its lot.
+    for (const { result, dice } of members) {
+      const { out, success, failure, worth } = result;
+      const marks = counted && !out ? { success, failure, ...(!worth[0] && { worth }) } : { out };
+      for (const die of dice) Object.assign(die, marks);
     }
+    return sumOf(live);
   }
 }
+
+/** The results that still count after the modifiers. */
+function modified(results: Result[], modifiers: Modifier[], another: () => Result): Result[] {
+  let live = results;
+  for (const modifier of modifiers) {
+    modifier.apply(live, another);
+    live = live.filter(({ out }) => !out);
+  }
+  return live;
+}
+
+const isMarkedAs = (die: Die, { out, worth, success, failure }: Result) =>
+  out === Boolean(die.dropped || die.rerolled) &&
+  wholeNumber(worth) === (die.value ?? die.face) &&
+  !success === !die.success &&
+  !failure === !die.failure;
 
 /** Whether the formula asks for just these dice and gives this total. Null for unknown notation. */
 export function addsUp(roll: Rolled): boolean | null {
@@ -148,12 +196,19 @@ export function addsUp(roll: Rolled): boolean | null {
   }
   if (reckoning.thrown.length !== roll.dice.length) return false;
   if (total === null || roll.total === null) return total === roll.total;
-  const marked = roll.dice.every((die, at) => {
-    const thrown = reckoning.thrown[at];
-    const out = Boolean(die.dropped || die.rerolled);
-    return thrown?.out === out && thrown.worth === (die.value ?? die.face);
-  });
+  const marked = reckoning.thrown.every((result, at) => isMarkedAs(roll.dice[at] as Die, result));
   // A fraction may round differently in its last place.
   const slack = Number.isInteger(total) ? 0 : Math.abs(total) * 1e-15;
   return marked && Math.abs(total - roll.total) <= slack;
+}
+
+/** A roll's dice terms in the order drawn, or null if its dice do not fit its formula. */
+export function diceTerms(roll: Rolled): DiceTerm[] | null {
+  const reckoning = new Reckoning(roll);
+  try {
+    reckoning.total();
+  } catch {
+    return null;
+  }
+  return reckoning.terms;
 }

@@ -9,7 +9,7 @@ import type {
   TableState,
   Verdict,
 } from "../types.ts";
-import { CHAIN_LENGTH, Chain, fairDraw } from "./chain.ts";
+import { CHAIN_LENGTH, Chain, drawFace, fairDraw } from "./chain.ts";
 import { addsUp } from "./total.ts";
 
 /** What was true when one of this client's commands first went out. */
@@ -207,7 +207,7 @@ export class Verifier {
       return failed("This roll's link is not the one that the server had committed to.");
     }
     const draw = fairDraw(link, nonceOf(event));
-    if (!dice.every(({ sides, face }) => face === (sides === "F" ? draw(3) - 2 : draw(sides)))) {
+    if (!dice.every(({ sides, face }) => face === drawFace(sides, draw))) {
       return failed("These are not the faces that the roll's link gives.");
     }
     if (!chain) {

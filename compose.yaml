@@ -14,6 +14,7 @@ services:
     ports:
       - "${VTTBRIDGE_PUBLISH:-127.0.0.1}:8765:8765"
     volumes:
+      # The automatic backups, apart from Redis's own volume.
       - data:/data
     networks: [front, store]
     cap_drop: [ALL]

@@ -130,13 +130,13 @@ async def make(folder: Path) -> None:
     try:
         for system in GAMES:
             log, tokens = await campaign(store, system)
-            data = await backups.back_up(store, log.table)
-            backups.save(folder / f"{system}{backups.SUFFIX}", data, overwrite=False)
+            with (folder / f"{system}{backups.SUFFIX}").open("x+b") as file:
+                await backups.back_up(store, log.table, file)
             recorded[system] = {**facts(log), "tokens": tokens}
     finally:
         await store.close()
     text = json.dumps(recorded, indent=1, ensure_ascii=False) + "\n"
-    backups.save(folder / "facts.json", text.encode(), overwrite=False)
+    (folder / "facts.json").write_bytes(text.encode())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 import { Connection } from "./connection.ts";
 import { Files } from "./files.ts";
-import type { SeatLinks } from "./generated/host.server.js";
 import { Listeners } from "./listeners.ts";
 import type {
   Credentials,
@@ -11,14 +10,6 @@ import type {
   Progress,
 } from "./types.ts";
 import { PROTOCOL } from "./wire.ts";
-
-export type { Restored, SeatLink } from "./generated/host.server.js";
-
-declare module "./types.ts" {
-  interface OperationResults {
-    replace_links: SeatLinks;
-  }
-}
 
 /** Unlike a table's commands, these are not known again by their ids. */
 const UNREPEATABLE = new Set(["create_table", "delete_table", "restore_table"]);

@@ -10,12 +10,18 @@ export type { Event as TableEvent } from "./generated/common.server.js";
 export type { CreateTable } from "./generated/host.client.js";
 export type {
   Addresses,
+  BackupInfo,
   HostWelcome,
+  ListedTable,
+  Losses,
   NewTable,
+  Restored,
+  SeatLink,
   SystemInfo,
-  TableInfo,
   Tables,
 } from "./generated/host.server.js";
+
+export type TableInfo = Pick<hostServer.ListedTable, "type" | "table" | "name" | "system" | "events">;
 
 /** Any message of a seat's socket, in either direction. */
 export type Root = client.Root | server.Root;
@@ -129,11 +135,17 @@ export interface OperationResults {
   rename_table: hostServer.Done;
   delete_table: hostServer.Done;
   gm_link: hostServer.Link;
+  replace_links: hostServer.SeatLinks;
   set_address: hostServer.Addresses;
   back_up_table: hostServer.Piece;
   download: hostServer.Piece;
   upload: hostServer.Done;
-  restore_table: hostServer.TableInfo;
+  preview_delete: hostServer.Losses;
+  list_backups: hostServer.Backups;
+  delete_backups: hostServer.Done;
+  preview_restore: hostServer.Losses;
+  restore_table: hostServer.Restored;
+  repair_table: hostServer.Restored;
   ping: hostServer.Done;
 }
 export type Operation = WithoutId<Extract<hostClient.Root, { id: string }>>;
@@ -152,7 +164,7 @@ export interface Host {
     bytes: Uint8Array,
     replace?: boolean,
     onProgress?: Progress,
-  ): Promise<hostServer.TableInfo>;
+  ): Promise<hostServer.Restored>;
   close(): void;
 }
 

@@ -1,7 +1,6 @@
 /** The host's ways to end links that may have leaked. */
 import { useState } from "preact/hooks";
-import type { Restored, SeatLink } from "../sdk/host.ts";
-import type { TableInfo } from "../sdk/index.ts";
+import type { Restored, SeatLink, TableInfo } from "../sdk/index.ts";
 import { roleOf } from "../ui/screens/people.tsx";
 import { Copyable, shareable } from "../ui/sharing.tsx";
 import { Dialog } from "../ui/widgets.tsx";

@@ -1,6 +1,5 @@
 /** The host's list of tables, and what can be done to each. */
 import { useRef, useState } from "preact/hooks";
-import type { Restored } from "../sdk/host.ts";
 import { RefusedError, type TableInfo } from "../sdk/index.ts";
 import { Fields } from "../ui/forms/fields.tsx";
 import { read } from "../ui/forms/values.ts";
@@ -81,7 +80,7 @@ function Restore(props: Props) {
     const bytes = new Uint8Array(await file.arrayBuffer());
     try {
       const progress = (some: number, all: number) => setSent(percent(some / all));
-      const info = (await host.restore(bytes, replace, progress)) as Restored;
+      const info = await host.restore(bytes, replace, progress);
       const unchecked = info.unchecked.length > 0;
       const links = unchecked ? "" : " Links that were replaced or revoked still do not work.";
       done(`${info.name} is restored.${links}`);

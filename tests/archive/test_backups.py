@@ -6,12 +6,16 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from scripts.make_fixtures import campaign, facts, new_table, play
+from tests.support.backups import back_up, restore
 from tests.support.redis import RedisServer
 from vttbridge.archive.verify import verify
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Key
 from vttbridge.server import backups, hosting
+from vttbridge.server.automatic_backups import back_up_all
+from vttbridge.server.backup_folder import BackupFolder
 from vttbridge.server.settings import Storage
+from vttbridge.server.table_list import all_tables
 from vttbridge.server.table_log import PAGE, TableLog
 from vttbridge.server.tokens import hashed
 
@@ -27,16 +31,16 @@ async def test_a_table_moves_to_redis_and_back(store, tmp_path):
     with RedisServer(tmp_path / "redis") as server:
         redis = await Storage(tmp_path, server.url).open()
         try:
-            data = await backups.back_up(store, table)
-            await backups.restore(redis, data, replace=False, progress=lambda *p: heard.append(p))
+            data = await back_up(store, table)
+            await restore(redis, data, replace=False, progress=lambda *p: heard.append(p))
             second = await play(await TableLog.load(redis, table), "roll", formula="1d20")
-            data = await backups.back_up(redis, table)
+            data = await back_up(redis, table)
         finally:
             await redis.close()
     with pytest.raises(RefusedError, match="already"):
-        await backups.restore(store, data, replace=False)
+        await restore(store, data, replace=False)
     assert (await store.head(table)).position.seq == first.seq
-    await backups.restore(store, data, replace=True)
+    await restore(store, data, replace=True)
     third = await play(log, "roll", formula="1d20")
 
     assert facts(log)["entities"] == before["entities"]
@@ -67,11 +71,11 @@ def without(kind):
 
 async def test_going_back_in_time_does_not_revive_a_revoked_link(store):
     log, tokens = await new_table(store, "stardrive")
-    data = await backups.back_up(store, log.table)
+    data = await back_up(store, log.table)
     await play(log, "revoke", seat=log.state.all(Key)[hashed(tokens["player"])].seat)
     successor = await hosting.gm_link(store, "", log.table, keep=False)
 
-    await backups.restore(store, data, replace=True)
+    await restore(store, data, replace=True)
 
     await log.sync()
     assert set(log.state.all(Key)) == {hashed(tokens["spectator"]), hashed(successor.token)}
@@ -79,7 +83,7 @@ async def test_going_back_in_time_does_not_revive_a_revoked_link(store):
 
 async def test_a_bad_file_is_refused_whole(store):
     log, _ = await campaign(store, "potestas")
-    data, record = await backups.back_up(store, log.table), await exported(store, log.table)
+    data, record = await back_up(store, log.table), await exported(store, log.table)
     cases = {
         "not a vttbridge backup": [
             b"",
@@ -111,10 +115,10 @@ async def test_a_bad_file_is_refused_whole(store):
     for words, files in cases.items():
         for file in files:
             with pytest.raises(RefusedError, match=f"{words}.* Nothing was restored"):
-                await backups.restore(store, file, replace=True)
+                await restore(store, file, replace=True)
     assert await store.tables() == [log.table]
     assert (await store.head(log.table)).position == log.position
-    await backups.restore(store, edited(data, lambda lines: None), replace=True)
+    await restore(store, edited(data, lambda lines: None), replace=True)
 
 
 async def test_an_export_of_a_table_that_is_replaced_meanwhile_has_no_count(store):
@@ -136,8 +140,8 @@ async def test_rotation_keeps_the_latest_and_one_a_day(store, tmp_path):
     hours = [24 * day + hour for day in range(15) for hour in (1, 2)] + [*range(360, 368)]
     for hour in hours:
         await play(log, "roll", formula="1d6")
-        await backups.rotate(store, folder.parent, start + timedelta(hours=hour))
-    await backups.rotate(store, folder.parent, start + timedelta(days=99))
+        await back_up_all(store, BackupFolder(tmp_path), start + timedelta(hours=hour))
+    await back_up_all(store, BackupFolder(tmp_path), start + timedelta(days=99))
 
     mine, *kept = sorted(folder.iterdir())
     assert mine.name == "0 keep this.vttbridge"
@@ -146,14 +150,22 @@ async def test_rotation_keeps_the_latest_and_one_a_day(store, tmp_path):
         *(f"01-16-{hour:02}" for hour in range(2, 8)),
     ]
     assert sys.platform == "win32" or kept[-1].stat().st_mode & 0o077 == 0
-    assert (await backups.restore(store, kept[-1].read_bytes(), replace=True)).events == 40
+    assert (await restore(store, kept[-1].read_bytes(), replace=True)).events == 40
 
-    await backups.rotate(store, folder.parent, start - timedelta(days=99))
+    await back_up_all(store, BackupFolder(tmp_path), start - timedelta(days=99))
     assert len(list(folder.glob("2029-*"))) == 1
 
 
 async def test_one_table_that_cannot_be_backed_up_does_not_stop_the_rest(store, tmp_path):
     first, second = sorted([(await new_table(store, "potestas"))[0].table for _ in range(2)])
-    (tmp_path / first).touch()
-    await backups.rotate(store, tmp_path, datetime.now(UTC))
-    assert len(list((tmp_path / second).iterdir())) == 1
+    (tmp_path / "backups").mkdir()
+    (tmp_path / "backups" / first).touch()
+    await back_up_all(store, BackupFolder(tmp_path), datetime.now(UTC))
+    listed = await all_tables(store, BackupFolder(tmp_path))
+    assert [(one.table, bool(one.backed_up), one.backup_failure) for one in listed] == [
+        (first, False, "File exists"),
+        (second, True, ""),
+    ]
+    (tmp_path / "backups" / first).unlink()
+    await back_up_all(store, BackupFolder(tmp_path), datetime.now(UTC))
+    assert (await all_tables(store, BackupFolder(tmp_path)))[0].backup_failure == ""

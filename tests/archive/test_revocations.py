@@ -7,6 +7,7 @@ import secrets
 import pytest
 
 from scripts.make_fixtures import new_table, play
+from tests.support.backups import back_up, restore
 from tests.support.redis import RedisServer
 from vttbridge.archive.verify import verify
 from vttbridge.model.entities import Character, Key, Pending, Seat
@@ -65,10 +66,10 @@ class Game:
         return {key.id for key in (await self.all(Key)).values() if key.seat == seat}
 
     async def back_up(self):
-        return await backups.back_up(self.store, self.table)
+        return await back_up(self.store, self.table)
 
     async def restore(self, data, **more):
-        return await backups.restore(self.store, data, replace=True, **more)
+        return await restore(self.store, data, replace=True, **more)
 
     async def delete(self):
         await hosting.delete_table(self.store, self.table)
@@ -84,7 +85,7 @@ async def test_a_replaced_link_stays_dead_after_the_table_is_deleted(game):
     backup = await game.back_up()
     _, successor = await game.do(Reissue, ann)
     await game.delete()
-    restored = await backups.restore(game.store, backup, replace=False)
+    restored = await restore(game.store, backup, replace=False)
     assert await game.links(ann) == {successor}
     assert restored.unchecked == []
 
@@ -262,7 +263,7 @@ async def test_a_full_redis_deletes_a_table_and_keeps_its_revocations(tmp_path):
             _, successor = await game.do(Reissue, ann)
             for number in range(100):
                 head = await store.head(game.table)
-                bulk = Entry(head.position.seq + 1, "bulk", f"{number}", b"{}" + b" " * 80_000)
+                bulk = Entry(head.position.seq + 1, "bulk", f"{number}", b"{%80000b}" % b"")
                 assert await store.commit(game.table, head.position, head.epoch, bulk)
             server.call("CONFIG", "SET", "maxmemory", 6 * 2**20)
             with pytest.raises(StoreUnavailableError, match="OOM"):

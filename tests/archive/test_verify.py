@@ -5,6 +5,7 @@ import json
 import pytest
 
 from scripts.make_fixtures import new_table, play
+from tests.support.backups import back_up, restore
 from vttbridge.archive.verify import VerifyError, verify
 from vttbridge.dice import parse, parse_repeated
 from vttbridge.model.entities import Seat
@@ -37,7 +38,7 @@ async def game(folder):
         await play(log, "roll", formula="1 / floor(1d1000000 / 1000000)")  # 6, void
         await play(log, "roll", formula="2 + 3")
         await play(log, "buy", character=kay, item=car, ruling={"faces": [20]})  # 8
-        await backups.restore(store, await backups.back_up(store, log.table), replace=True)
+        await restore(store, await back_up(store, log.table), replace=True)
         log = await TableLog.load(store, log.table)
         gun = {"character": ann.character, "name": "Gun", "dc": 5, "appeal": True}
         asked = await play(log, "on_hand", by="player", **gun)  # 10

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import subprocess
@@ -114,7 +115,8 @@ def test_backup_delete_and_restore(made):
     assert "--overwrite" in error("table", "backup", table, "notes")
     assert Path("notes").read_bytes() == b"mine"
     run("table", "backup", table, "notes", "--overwrite")
-    assert Path("notes").read_bytes() == Path(file).read_bytes()
+    [mine, named] = (gzip.decompress(Path(f).read_bytes()).splitlines() for f in ("notes", file))
+    assert mine[1:] == named[1:]
     assert "Cannot write" in error("table", "backup", table, "no/such/folder")
 
     refusal = error("table", "restore", file)

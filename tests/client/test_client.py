@@ -3,13 +3,14 @@ import asyncio
 import pytest
 from websockets.asyncio.client import ClientConnection
 
+from tests.support.backups import back_up, restore
 from tests.support.proxy import Proxy
 from tests.support.redis import free_ports
 from tests.support.server import Server, new_id
 from vttbridge.client import Client, ClientError, ClosedError, RefusedError
 from vttbridge.client.links import socket_url, split_link
 from vttbridge.model.entities import Character, Dossier, Item, Shop
-from vttbridge.server import backups, hosting
+from vttbridge.server import hosting
 from vttbridge.server.settings import Storage
 from vttbridge.systems import SYSTEMS
 
@@ -179,12 +180,12 @@ async def test_a_snapshot_that_is_cut_off_is_fetched_again(gm, far, proxy):
 
 
 async def test_a_restore_replaces_the_state_of_a_client_that_was_ahead(gm, far, proxy, store):
-    backup = await backups.back_up(store, gm.table)
+    backup = await back_up(store, gm.table)
     for name in "ABC":
         await gm.do("add_shop", name=name)
     await until(lambda: far.seq == 4)
     await unplug(proxy, far)
-    await backups.restore(store, backup, replace=True)
+    await restore(store, backup, replace=True)
     await until(lambda: not gm.all(Shop))
     for _ in range(5):
         await gm.roll("1d6")

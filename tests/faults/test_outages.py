@@ -28,7 +28,7 @@ from tests.server.rig import (
 )
 from tests.support.redis import HOST
 from tests.support.server import Server
-from vttbridge.store import database
+from vttbridge.store import database, schema
 
 
 async def weather(server, caplog, break_store, mend_store):
@@ -87,7 +87,7 @@ async def test_sqlite_locked(tmp_path, caplog, monkeypatch):
     def run(sql):
         return lambda: asyncio.to_thread(rival.execute, sql)
 
-    monkeypatch.setattr(database, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(schema, "LOCK_SECONDS", 0.05)
     async with in_process(tmp_path) as server:
         path = tmp_path / "data" / database.FILE_NAME
         with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as rival:

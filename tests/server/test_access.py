@@ -72,7 +72,7 @@ async def test_the_host_renames_relinks_and_deletes_a_live_table(server, table, 
         assert (await host.request("delete_table", table=table["table"]))["code"] == "not_found"
     for wire in (gm, player):
         assert await farewell(wire) == ("table_deleted", 4004)
-    assert await turned_away(server, hello(link["token"])) == BAD_TOKEN
+    assert await turned_away(server, hello(link["token"])) == ("table_deleted", 4004)
 
 
 async def test_a_host_link_works_once_and_can_be_revoked(start):
@@ -104,9 +104,9 @@ async def test_the_latest_fifty_browsers_stay_signed_in_as_the_host(start):
     store, signed_in = (await start()).hub.store, []
     for _ in range(51):
         link = await host_keys.host_link(store, "http://example.org")
-        signed_in.append(await host_keys.sign_in(store, link.partition("=")[2]))
-    assert await host_keys.sign_in(store, signed_in[0]) is None
-    assert await host_keys.sign_in(store, signed_in[1]) == signed_in[1]
+        signed_in.append(await host_keys.HostKeys(store).sign_in(link.partition("=")[2]))
+    assert await host_keys.HostKeys(store).sign_in(signed_in[0]) is None
+    assert await host_keys.HostKeys(store).sign_in(signed_in[1]) == signed_in[1]
 
 
 async def test_a_pairing_code_gives_one_token(server, other, tokens, player):

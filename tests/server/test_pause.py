@@ -6,8 +6,9 @@ import time
 import pytest
 
 from tests.server.rig import add_character, farewell, names, roll_many, seqs, snapshot
+from tests.support.backups import back_up, restore
 from tests.support.server import Server
-from vttbridge.server import backups, hosting, hub, limits, stream
+from vttbridge.server import hosting, hub, limits, stream
 
 
 async def paused_becomes(wire, paused):
@@ -146,10 +147,10 @@ async def test_a_pause_outlasts_a_restore_and_goes_with_its_table(start, redis_u
     tokens = made["tokens"]
     async with server.seat(tokens["gm"]) as gm, server.seat(tokens["spectator"]) as overlay:
         kay = await add_character(gm)
-        backup = await backups.back_up(store, made["table"])
+        backup = await back_up(store, made["table"])
         await roll_many(gm, 5)
         await cue(gm, "pause")
-        await backups.restore(store, backup, replace=True)
+        await restore(store, backup, replace=True)
         await gm.do("award", to=[kay], amount=3)
         overlay.welcome = await overlay.next("welcome")
         assert await wealth(overlay) == [9]
@@ -160,7 +161,7 @@ async def test_a_pause_outlasts_a_restore_and_goes_with_its_table(start, redis_u
         await cue(gm, "pause")
 
     await hosting.delete_table(store, made["table"])
-    await backups.restore(store, backup, replace=False)
+    await restore(store, backup, replace=False)
     async with server.seat(tokens["gm"]) as gm:
         assert not (await gm.next("presence")).get("paused")
 

@@ -14,6 +14,13 @@ def log(length, branch="main"):
     return [entry(seq, branch) for seq in range(1, length + 1)]
 
 
+async def log_then(length, action):
+    """A new log, and something that happens before it is finished."""
+    for one in log(length, "new"):
+        yield one
+    await action()
+
+
 def at(seq, branch="main"):
     return Position(seq, entry(seq, branch).id)
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.store.logs import append, at, entry, log, started, until, watching
+from tests.store.logs import append, at, entry, log, log_then, started, until, watching
 from vttbridge.store import START, Position, StoreUnavailableError
 
 on_redis = pytest.mark.parametrize("url", ["shared_redis", "cluster"], indirect=True)
@@ -156,12 +156,12 @@ async def test_replacing_drops_the_old_log_commands_and_snapshot(store, table):
 async def test_an_interrupted_replacement_leaves_the_old_log(store, other, table):
     epoch = await started(store, table, 2)
 
-    def interrupt(written):
-        if written >= 1000:
-            restore.cancel()
+    async def interrupt():
+        restore.cancel()
+        await asyncio.Event().wait()
 
     restore = asyncio.create_task(
-        store.create(table, log(3000, "new"), b"new", replace=True, progress=interrupt)
+        store.create(table, log_then(1000, interrupt), b"new", replace=True)
     )
     with pytest.raises(asyncio.CancelledError):
         await restore
@@ -169,15 +169,27 @@ async def test_an_interrupted_replacement_leaves_the_old_log(store, other, table
     assert await append(store, table, 3, epoch)
 
 
+async def test_commits_go_on_while_a_log_is_written_and_can_keep_it_from_replacing(store, table):
+    epoch = await started(store, table, 2)
+
+    async def play():
+        assert await append(store, table, 3, epoch)
+
+    assert await store.create(table, log_then(1000, play), b"new", replace=at(2)) is False
+    assert await store.read(table, 0, 10) == log(3)
+    assert await store.create(table, log(1, "new"), b"new", replace=at(3)) is True
+    assert await store.read(table, 0, 10) == log(1, "new")
+    assert (await store.tables()).count(table) == 1
+
+
 async def test_a_long_log_appears_all_at_once(store, other, table):
-    written, seen = [], set()
-    creating = asyncio.create_task(store.create(table, log(5200), b"", progress=written.append))
+    seen = set()
+    creating = asyncio.create_task(store.create(table, log(5200), b""))
     while not creating.done():
         head = await other.head(table)
         seen.add(head and head.position)
     assert None in seen
     assert seen <= {None, at(5200)}
-    assert written == [*range(500, 5001, 500), 5200]
     assert await other.read(table, 0, 6000) == log(5200)
 
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.store.logs import append, at, entry, log, recovered, started, until, watching
+from tests.store.logs import append, at, entry, log, log_then, recovered, started, until, watching
 from tests.support.redis import HOST, RedisServer
 from vttbridge.store import StoreUnavailableError
 from vttbridge.store.redis import connection
@@ -92,6 +92,7 @@ async def test_a_full_redis_takes_no_writes_but_can_be_cleared(connect, server, 
     with pytest.raises(StoreUnavailableError, match="OOM"):
         await store.create(table, log(5, "new"), b"", replace=True)
     assert await store.read(table, 0, 10) == log(1)
+    assert await store.swap_setting("host", None, b"signed in")
     assert await (await connect(server.url)).delete("spare")
     server.call("CONFIG", "SET", "maxmemory", 0)
     await store.ping()
@@ -178,12 +179,12 @@ async def test_commits_of_one_tick_cost_one_write_and_no_message(connect, server
 async def test_an_interrupted_create_leaves_nothing_that_lasts(connect, server, table):
     store, lifetimes = await connect(server.url), []
 
-    def interrupt(written):
+    async def interrupt():
         lifetimes.extend(server.call("TTL", key) for key in server.call("KEYS", "*:stage:*"))
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        await store.create(table, log(1200), b"", progress=interrupt)
+        await store.create(table, log_then(1200, interrupt), b"")
     assert [0 < seconds <= 60 for seconds in lifetimes] == [True, True]
     assert server.call("KEYS", "*") == [b"vttbridge:format"]
     await started(store, table, 1200)
@@ -195,9 +196,9 @@ async def test_a_stage_that_expires_never_becomes_the_table(connect, server, tab
     store = await connect(server.url)
     await started(store, table)
 
-    def expire(written):
+    async def expire():
         server.call("DEL", *server.call("KEYS", f"*:{lost}:stage:*"))
 
     with pytest.raises(StoreUnavailableError, match="expired"):
-        await store.create(table, log(9, "new"), b"", replace=True, progress=expire)
+        await store.create(table, log_then(300, expire), b"", replace=True)
     assert await store.read(table, 0, 10) == log(1)

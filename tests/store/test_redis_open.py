@@ -10,7 +10,8 @@ import pytest
 
 from tests.store.logs import started, until, watching
 from tests.support.redis import HOST, RedisServer, free_ports
-from vttbridge.store import FORMAT, StoreError, StoreUnavailableError
+from vttbridge.store import StoreError, StoreUnavailableError
+from vttbridge.store.redis.layout import FORMAT
 
 PASSWORD = "hunter2"
 

@@ -8,7 +8,8 @@ from contextlib import closing
 import pytest
 
 from tests.store.logs import append, at, log, started
-from vttbridge.store import FORMAT, StoreError, StoreUnavailableError, database, open_store, sqlite
+from vttbridge.store import StoreError, StoreUnavailableError, open_store, schema, sqlite
+from vttbridge.store.schema import FORMAT
 
 WRITER = """
 import asyncio, itertools, pathlib, sys
@@ -70,7 +71,7 @@ async def test_commits_that_arrive_together_share_a_transaction(connect, monkeyp
 
 
 async def test_a_locked_file_is_unavailable_until_released(connect, path, table, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_SECONDS", 0.02)
+    monkeypatch.setattr(schema, "LOCK_SECONDS", 0.02)
     store = await connect()
     epoch = await started(store, table)
     with closing(sqlite3.connect(path, isolation_level=None)) as intruder:

@@ -38,6 +38,7 @@ class Server(Running):
         self.url = f"http://{HOST}:{self.port}"
         self.ws = f"ws://{HOST}:{self.port}/ws"
         self.process = None
+        self.prefix = []
         self._host_token = None
 
     @property
@@ -55,7 +56,7 @@ class Server(Running):
         command = [self.python, "-m", "vttbridge", "serve", "--port", str(self.port)]
         with (self.directory / f"{self.port}.log").open("wb") as log:
             self.process = subprocess.Popen(
-                [*command, *self.storage, *self.flags], stdout=log, stderr=log
+                [*self.prefix, *command, *self.storage, *self.flags], stdout=log, stderr=log
             )
         wait_until(lambda: "#host=" in self.output or self.process.poll() is not None, "it is up")
         assert self.process.poll() is None, self.output

@@ -34,6 +34,8 @@ class AccessHistory(msgspec.Struct):
     removed_seats: set[str] = set()
     forgotten_accounts: dict[str, set[str]] = {}
     """By seat. An account that the seat holds now has been admitted again."""
+    absent_seats: set[str] = set()
+    """Those that the last restored backup lacked."""
     incomplete: bool = False
     """Part of a log could not be read, and may have held a revocation."""
 
@@ -46,7 +48,7 @@ class AccessHistory(msgspec.Struct):
                     self._read_key(patch)
                 else:
                     self._read_seat(patch)
-        except msgspec.DecodeError:
+        except ValueError:
             # Damage to a log may be the very reason for a restore.
             self.incomplete = True
             return True
@@ -71,6 +73,12 @@ class AccessHistory(msgspec.Struct):
     def forgotten_by(self, seat: str) -> set[str]:
         held = self.seats[seat].accounts if seat in self.seats else ()
         return self.forgotten_accounts.get(seat, set()).difference(held)
+
+    def was_live(self, key: str) -> bool:
+        return key in self.keys and key not in self.revoked_keys
+
+    def lost_to_a_restore(self, key: str) -> bool:
+        return self.was_live(key) and self.keys[key].seat in self.absent_seats
 
     def update(self, later: "AccessHistory") -> None:
         self.keys |= later.keys

@@ -1,36 +1,39 @@
 """The backup file: gzipped JSON Lines with a header, every stored event, and a count."""
 
 import gzip
-import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import IO, Annotated, Literal
 
 import msgspec
 
+from vttbridge.archive.naming import Naming, naming_in
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.entities import ONLY, Campaign, Character, Clock, Dossier, Key, Seat
-from vttbridge.model.events import Event
-from vttbridge.model.state import State
-from vttbridge.protocol.dialect import dialect_in, encode
+from vttbridge.protocol.dialect import encode
 from vttbridge.systems import SYSTEMS
-from vttbridge.table.views import ONLOOKER, visible_entities
 
 FORMAT = 1
-MOST_EVENT_BYTES = 2**27
+MAX_EVENT_BYTES = 2**27
 """Above the largest event, which replaces a full shop with another."""
 
 _HEADER_BYTES = 4096
+_BATCH_BYTES = 2**17
 _FOREIGN = "That is not a vttbridge backup."
 _NEWER = "That backup is from a newer vttbridge. Update this one."
+_YEAR_9000 = 221_845_392_000_000
 
 
-class _Header(msgspec.Struct):
+class Header(msgspec.Struct):
+    """`made` is milliseconds since 1970. Version 0.1.0 wrote nothing after `table`."""
+
     vttbridge: Literal["backup", "export"]
     format: int
     table: str = ""
+    name: str = ""
+    made: Annotated[int, msgspec.Meta(ge=0, lt=_YEAR_9000)] = 0
+    events: int = 0
 
 
 class _Count(msgspec.Struct, forbid_unknown_fields=True):
@@ -38,115 +41,92 @@ class _Count(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class BackupWriter:
-    """Holds only the compressed file."""
-
-    def __init__(self, table: str) -> None:
+    def __init__(self, file: IO[bytes], table: str, name: str, made: int, events: int) -> None:
         # Not a GzipFile, which prints a traceback if a failed backup leaves it open.
-        self._gzip = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
-        self._packed = [self._gzip.compress(encode(_Header("backup", FORMAT, table)) + b"\n")]
-        self._count = 0
+        self._file, self._gzip = file, zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
+        self._events = events
+        self.add([encode(Header("backup", FORMAT, table, name, made, events))])
 
-    def add(self, events: Iterable[bytes]) -> None:
-        lines = [*events, b""]
-        self._packed.append(self._gzip.compress(b"\n".join(lines)))
-        self._count += len(lines) - 1
+    def add(self, lines: Sequence[bytes]) -> None:
+        self._file.write(self._gzip.compress(b"\n".join([*lines, b""])))
 
-    def finish(self) -> bytes:
-        last = self._gzip.compress(encode(_Count(self._count)) + b"\n")
-        return b"".join([*self._packed, last, self._gzip.flush()])
+    def finish(self) -> None:
+        self.add([encode(_Count(self._events))])
+        self._file.write(self._gzip.flush())
+        self._file.flush()
 
 
 def _refused(why: str) -> RefusedError:
     return RefusedError("bad_backup", f"{why} Nothing was restored.")
 
 
-class BackupReader:
-    """Nothing in a backup is sound until `events` has run to its end without a refusal."""
+def damaged_backup(seq: int = 0) -> RefusedError:
+    where = f", at event {seq:,} or before" if seq else ""
+    return _refused(f"That backup is cut short or damaged{where}.")
 
-    def __init__(self, data: bytes) -> None:
-        self.state = State()
-        self._packed = io.BytesIO(data)
-        self._file = gzip.GzipFile(fileobj=self._packed)
-        if not data.startswith(b"\x1f\x8b"):
-            is_export = b'"vttbridge":"export"' in data[:100].replace(b"\0", b"")
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error, ValueError, RecursionError):
+        raise damaged_backup() from None
+
+
+class BackupReader:
+    """Nothing in a backup is sound until `read` has come to its end without a refusal."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.size = file.seek(0, 2)
+        file.seek(0)
+        if not (start := file.read(100)).startswith(b"\x1f\x8b"):
+            is_export = b'"vttbridge":"export"' in start.replace(b"\0", b"")
             raise _refused("That is an export, not a backup." if is_export else _FOREIGN)
-        with self._reading():
+        file.seek(0)
+        self._packed, self._file = file, gzip.GzipFile(fileobj=file, mode="rb")
+        self.header = self._read_header()
+        with _unpacking():
+            self._next = self._file.readline(MAX_EVENT_BYTES).removesuffix(b"\n")
+        naming = naming_in(self._next) or Naming()
+        if naming.system and naming.system not in SYSTEMS:
+            raise _refused(_NEWER)
+        self.header.name = self.header.name or naming.name
+        self._count = 0
+
+    def _read_header(self) -> Header:
+        with _unpacking():
             line = self._file.readline(_HEADER_BYTES)
         try:
-            header = msgspec.json.decode(line, type=_Header)
+            header = msgspec.json.decode(line, type=Header)
         except (ValueError, RecursionError):
             raise _refused(_FOREIGN) from None
         if header.format > FORMAT:
             raise _refused(_NEWER)
         if header.vttbridge != "backup" or not re.fullmatch("[0-9a-f]{12}", header.table):
             raise _refused(_FOREIGN)
-        self.table = header.table
+        return header
 
     @property
     def bytes_read(self) -> int:
         return self._packed.tell()
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, EOFError, zlib.error):
-            raise _refused("That backup is cut short or damaged.") from None
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            where = f"event {self.state.seq + 1:,}"
-            raise _refused(f"That backup is cut short or damaged, at {where} or before.") from None
-
-    def _line(self) -> bytes:
-        line = self._file.readline(MOST_EVENT_BYTES)
-        if line and not line.endswith(b"\n"):
-            raise ValueError
-        return line[:-1]
-
-    def events(self) -> Iterator[tuple[Event[Any], bytes]]:
-        """Each event, now applied to `state`, and its stored form."""
-        with self._reading():
-            line = self._line()
-            if msgspec.json.decode(line)["patches"][0]["after"]["system"] not in SYSTEMS:
-                raise _refused(_NEWER)
-            dialect, commands = dialect_in(line), set()
-            while following := self._line():
-                event = dialect.events.decode(line)
-                command = (event.seat, event.command) if event.command else event.id
-                if command in commands or not _fits(event, self.state):
-                    raise ValueError
-                commands.add(command)
-                self.state.apply(event)
-                yield event, line
-                line = following
+    def read(self) -> list[bytes]:
+        """The next few stored events, and none at the end."""
+        with _unpacking():
+            block = self._file.read(_BATCH_BYTES) + self._file.readline(MAX_EVENT_BYTES)
             # Reading to the very end is what checks gzip's checksum.
-            if self._file.read(1) or msgspec.json.decode(line, type=_Count).count != self.state.seq:
+            if not block and msgspec.json.decode(self._next, type=_Count).count == self._count:
+                return []
+            if not block.endswith(b"\n"):
                 raise ValueError
-            if not _is_playable(self.state, dialect.system.id):
-                raise ValueError
+        # The last line is held back, since it may be the count.
+        *lines, self._next = [self._next, *block.split(b"\n")[:-1]]
+        self._count += len(lines)
+        return lines
 
 
-def _fits(event: Event[Any], state: State) -> bool:
-    # An event's id goes into cursors and file names.
-    return (
-        event.seq == state.seq + 1
-        and re.fullmatch("[0-9a-z]{1,64}", event.id) is not None
-        and all(
-            (entity.kind, entity.id) == (patch.kind, patch.id)
-            for patch in event.patches or ()
-            for entity in (patch.before, patch.after)
-            if entity
-        )
-    )
-
-
-def _is_playable(state: State, system: str) -> bool:
-    seats = state.all(Seat)
-    return (
-        state.all(Campaign)[ONLY].system == system
-        and ONLY in state.all(Clock)
-        and any(seat.role == "gm" for seat in seats.values())
-        and all(key.seat in seats for key in state.all(Key).values())
-        and state.all(Character).keys() == state.all(Dossier).keys()
-        # This looks up whatever each entity belongs to.
-        and bool(list(visible_entities(state, ONLOOKER)))
-    )
+def check_file(file: IO[bytes]) -> None:
+    """Refuses a file that has changed since it was written."""
+    reader = BackupReader(file)
+    while reader.read():
+        pass

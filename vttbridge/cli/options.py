@@ -55,7 +55,7 @@ def storage_options(command: Callback) -> Callback:
         callback=lambda _context, _parameter, path: Path(os.path.expanduser(path)),  # noqa: PTH111
         default=platformdirs.user_data_path("vttbridge", appauthor=False),
         show_default=True,
-        help="Where the embedded store keeps tables.",
+        help="Where automatic backups and the embedded store are kept.",
     )
     @option("--redis-url", metavar="URL", help="Keep tables in this Redis instead.")
     @option("--accept-data-loss", is_flag=True, help="Use a Redis that is set to lose writes.")

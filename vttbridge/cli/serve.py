@@ -109,13 +109,15 @@ async def _serve(settings: Settings, listener: socket.socket, *, open_browser: b
 
     stop, local = app.stop_signal(), local_address(settings)
     async with workers.others(settings, listener, stop), app.serving(settings, listener) as hub:
-        link = await host_keys.host_link(hub.store, settings.public_url or local)
+        link = await hub.host_keys.link(settings.public_url or local)
         click.echo(f"vttbridge {__version__} is listening on {local}. Ctrl+C stops it.")
+        if not hub.health.up:
+            click.echo(f"Nobody can play until this is put right. {hub.health.cause}")
         click.echo(
             f"Open this link to set up your tables. It works once, within an hour:\n\n  {link}\n"
         )
         if open_browser:
-            another = await host_keys.host_link(hub.store, local)
+            another = await hub.host_keys.link(local)
             threading.Thread(target=webbrowser.open, args=(another,), daemon=True).start()
         # What start-up made lasts, and each full collection would walk through it again.
         gc.freeze()

@@ -1,23 +1,39 @@
 """Managing tables, whether or not the server is running."""
 
 import asyncio
+import shutil
+import tempfile
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import IO, TYPE_CHECKING
 
 import click
 from msgspec.structs import asdict
 
 from vttbridge.cli.console import json_option, progress, say, say_json, tame, write_json_lines
-from vttbridge.cli.options import link_address, option, public_url_option, with_store
+from vttbridge.cli.options import (
+    link_address,
+    option,
+    public_url_option,
+    storage_options,
+    with_store,
+)
 from vttbridge.cli.shops import system_option
 from vttbridge.model.answers import RefusedError
+from vttbridge.server.settings import Storage
 from vttbridge.store import Store
 
 if TYPE_CHECKING:
     from vttbridge.protocol.host import SeatLink
+    from vttbridge.server.backup_folder import BackupFolder
 
 table_argument = click.argument("table_id", metavar="ID")
+
+
+def _backup_folder() -> "BackupFolder":
+    from vttbridge.server.backup_folder import BackupFolder
+
+    return BackupFolder(click.get_current_context().params["data_dir"])
 
 
 def _say_links(links: "list[SeatLink]") -> None:
@@ -62,9 +78,9 @@ async def create(
 @with_store
 async def list_tables(store: Store, as_json: bool) -> None:
     """Print each table's id, system, number of events and name."""
-    from vttbridge.server import hosting
+    from vttbridge.server.table_list import all_tables
 
-    tables = await hosting.list_tables(store)
+    tables = await all_tables(store, _backup_folder())
     if as_json:
         say_json([asdict(info) for info in tables])
     elif tables:
@@ -73,6 +89,26 @@ async def list_tables(store: Store, as_json: bool) -> None:
             say(f"{info.table:14}{info.system:15}{info.events:9,}  {info.name}")
     else:
         say("There are no tables here. Make one with: vttbridge table create")
+    for info in tables:
+        if info.damaged:
+            say(f'"{info.name}" is damaged. Run: vttbridge table repair {info.table}', err=True)
+        if info.backup_failure:
+            say(f'"{info.name}" could not be backed up: {info.backup_failure}.', err=True)
+
+
+@table.command("backups")
+@table_argument
+@json_option
+@storage_options
+def list_backups(_storage: Storage, table_id: str, as_json: bool) -> None:
+    """Print the files of a table's automatic backups, the newest first."""
+
+    paths = [str(file.path) for file in _backup_folder().files(table_id)]
+    if as_json:
+        say_json(paths)
+    else:
+        for line in paths or ["That table has no automatic backups here."]:
+            say(line, err=not paths)
 
 
 @table.command()
@@ -96,15 +132,15 @@ async def backup(store: Store, table_id: str, file: Path | None, overwrite: bool
     """Save a whole table, secrets included, to a file or into a folder."""
     from vttbridge.server import backups
 
-    with progress("Backing up") as report:
-        data = await backups.back_up(store, table_id, report)
     path = file or Path()
     if await asyncio.to_thread(path.is_dir):
         path /= f"{table_id}-{datetime.now():%Y-%m-%d-%H%M%S}{backups.SUFFIX}"
     try:
-        backups.save(path, data, overwrite=overwrite)
-    except FileExistsError:
-        raise click.ClickException(f"{path} exists. Add --overwrite to replace it.") from None
+        with progress("Backing up") as report, backups.unfinished_file(path.parent) as unfinished:
+            await backups.back_up(store, table_id, unfinished, report)
+            if not overwrite and await asyncio.to_thread(path.exists):
+                raise click.ClickException(f"{path} exists. Add --overwrite to replace it.")
+            backups.keep(unfinished, path)
     except OSError as error:
         raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from None
     say(f"Saved {path}")
@@ -119,27 +155,29 @@ async def backup(store: Store, table_id: str, file: Path | None, overwrite: bool
 @with_store
 async def restore(
     store: Store,
-    file: BinaryIO,
+    file: IO[bytes],
     replace: bool,
     new_links: bool,
     public_url: str | None,
     as_json: bool,
 ) -> None:
     """Bring a table back from a backup, into either store."""
-    from vttbridge.server import backups
+    from vttbridge.server import restoring
 
+    if not file.seekable():
+        piped, file = file, tempfile.TemporaryFile()  # noqa: SIM115
+        click.get_current_context().call_on_close(file.close)
+        shutil.copyfileobj(piped, file)
     address = await link_address(store, public_url) if new_links else None
     try:
         with progress("Restoring") as report:
-            info = await backups.restore(
-                store, file.read(), replace=replace, new_links_at=address, progress=report
+            info = await restoring.restore(
+                store, file, replace=replace, new_links_at=address, progress=report
             )
     except RefusedError as refused:
         if refused.refusal.code != "table_exists":
             raise
-        raise click.ClickException(
-            f"{refused} Add --replace to overwrite it, and lose all play since the backup."
-        ) from None
+        raise click.ClickException(f"{refused} To do that, add --replace.") from None
     if as_json:
         unchecked = [{"seat": s.id, "name": s.name, "role": s.role} for s in info.unchecked]
         links = [asdict(link) for link in info.links]
@@ -159,16 +197,29 @@ async def restore(
 
 @table.command()
 @table_argument
+@with_store
+async def repair(store: Store, table_id: str) -> None:
+    """Mend a damaged table from its last automatic backup, keeping all play since."""
+    from vttbridge.server import restoring
+
+    with progress("Repairing") as report:
+        info = await restoring.repair(store, _backup_folder(), table_id, report)
+    say(f'Repaired "{info.name}". Nothing was lost.')
+
+
+@table.command()
+@table_argument
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @with_store
 async def delete(store: Store, table_id: str, yes: bool) -> None:
     """Delete a table and its log."""
-    from vttbridge.server import hosting
+    from vttbridge.server import hosting, losses
 
     if not yes:
-        info = hosting.describe(await hosting.open_table(store, table_id))
-        question = tame(f'Delete "{info.name}" and its whole log?')
-        click.confirm(question, abort=True, err=True)
+        found = await losses.of_deleting(store, _backup_folder(), table_id)
+        say(losses.deleting_text(found), err=True)
+        click.confirm(tame(f'Delete "{found.name}" and its whole log?'), abort=True, err=True)
+        await losses.refuse_if_grown(store, table_id, found.events)
     await hosting.delete_table(store, table_id)
     say(f"Deleted table {table_id}.")
 

@@ -96,6 +96,13 @@ class Fair(Struct, frozen=True, omit_defaults=True, gc=False):
     link: str
 
 
+class Restore(Struct, frozen=True, gc=False):
+    """When the host restored a backup, and when that was made, in milliseconds since 1970."""
+
+    at: int
+    backup_made: int
+
+
 class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     """A fact in the log. Outside its audience it has the type `hidden` and no card.
 
@@ -137,5 +144,6 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     public_outcome: str | None = None
     access_for: Audience = None
     digest: str | None = None
+    restore: Restore | None = None
     format: int = 1
     system_format: int = 1

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vttbridge.model.entities import ENTITIES, Entity, Item, Ware
-from vttbridge.model.events import Anchor, Event
+from vttbridge.model.events import Anchor, Event, Restore
 
 E = TypeVar("E", bound=Entity)
 
@@ -46,6 +46,7 @@ class State:
         # By chain, for all that ever served a roll. It only grows, so it is kept out of `chains`,
         # which every client is sent on joining.
         self.used_anchors = used_anchors or {}
+        self.restore: Restore | None = None
         self.kinds: dict[str, dict[str, Any]] = {entity.kind: {} for entity in ENTITIES}
         self.children: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         for entity in entities:
@@ -62,6 +63,7 @@ class State:
         """One that later events leave alone. Entities never change, so they are shared."""
         chains = replace(self.chains, anchors=self.chains.anchors.copy())
         copy = State(self.seq, self.event_id, chains, (), self.used_anchors.copy())
+        copy.restore = self.restore
         copy.kinds = {kind: entities.copy() for kind, entities in self.kinds.items()}
         copy.children.update({parent: held.copy() for parent, held in self.children.items()})
         return copy
@@ -73,6 +75,7 @@ class State:
             self._put(patch.kind, patch.id, patch.after)
         if event.epoch is not None:
             self.chains = Chains(event.epoch)
+            self.restore = event.restore or self.restore
         chains = self.chains
         if fair := event.fair:
             if fair.chain != chains.anchors[0].chain:

@@ -6,7 +6,7 @@ from typing import Any, Generic, cast
 import msgspec
 
 from vttbridge.model.entities import ENTITIES, SERVER_ONLY
-from vttbridge.model.events import EntityT, Event
+from vttbridge.model.events import EntityT, Event, Restore
 from vttbridge.model.state import Chains, State
 from vttbridge.model.system import AnySystem, System
 from vttbridge.protocol import messages as m
@@ -56,6 +56,7 @@ class _Snapshot(msgspec.Struct, Generic[EntityT]):
     chains: Chains
     entities: list[EntityT]
     used_anchors: dict[str, str]
+    restore: Restore | None = None
 
 
 def _of(generic: Any, parameter: Any) -> Any:
@@ -98,6 +99,7 @@ class Dialect:
                 state.chains,
                 entities,
                 state.used_anchors,
+                state.restore,
             )
         )
 
@@ -105,9 +107,11 @@ class Dialect:
         frozen = msgspec.json.decode(data, type=_of(_Snapshot, self.stored_entities))
         if frozen.formats != self.events.formats:
             raise msgspec.ValidationError("A snapshot is never migrated, since the log can be")
-        return State(
+        state = State(
             frozen.seq, frozen.event_id, frozen.chains, frozen.entities, frozen.used_anchors
         )
+        state.restore = frozen.restore
+        return state
 
 
 @cache

@@ -2,11 +2,16 @@
 
 from typing import Annotated, Any
 
+from msgspec import Struct
+
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Seat
 from vttbridge.model.fields import CommandId, Id, Input, Name, Role
 from vttbridge.protocol.messages import Ping, Token, Upload, Version
 from vttbridge.table.commands.campaign import Trusting
+
+After = Annotated[str, Input(max_length=100)]
+ExpectedEvents = Annotated[int, Input(ge=0, le=2**53)] | None
 
 
 class HostHello(Tagged, frozen=True):
@@ -23,7 +28,9 @@ class Operation(Tagged, frozen=True, kw_only=True):
 
 
 class ListTables(Operation, frozen=True):
-    """Every table on this server."""
+    """The tables on this server. For a further page, give the last one's `next` as `after`."""
+
+    after: After = ""
 
 
 class CreateTable(Operation, frozen=True):
@@ -43,10 +50,17 @@ class RenameTable(Operation, frozen=True):
     name: Name
 
 
-class DeleteTable(Operation, frozen=True):
-    """Delete a table and its log for good."""
+class PreviewDelete(Operation, frozen=True):
+    """What deleting a table would lose."""
 
     table: Id
+
+
+class DeleteTable(Operation, frozen=True):
+    """Delete a table and its log. It is refused if the table has other than `expected_events`."""
+
+    table: Id
+    expected_events: ExpectedEvents = None
 
 
 class GmLink(Operation, frozen=True):
@@ -80,14 +94,46 @@ class Download(Operation, frozen=True):
     offset: Annotated[int, Input(ge=0, le=2**40)]
 
 
+class ListBackups(Operation, frozen=True):
+    """A table's automatic backups. Without `table`, the last of each table that is not here."""
+
+    table: Id | None = None
+    after: After = ""
+
+
+class DeleteBackups(Operation, frozen=True):
+    """Delete the automatic backups of a table that is not here any more."""
+
+    table: Id
+
+
+class AutomaticBackup(Struct, frozen=True):
+    table: Id
+    file: Annotated[str, Input(max_length=100)]
+
+
+class PreviewRestore(Operation, frozen=True):
+    """Check `backup`, or else the uploaded one, and say what restoring it would lose."""
+
+    backup: AutomaticBackup | None = None
+
+
 class RestoreTable(Operation, frozen=True):
-    """Restore the uploaded backup. It overwrites a table only with `replace`.
+    """Restore `backup`, or else the uploaded one. It overwrites a table only with `replace`.
 
     With `new_links`, no old link ever opens the restored table, and each seat gets a new one.
     """
 
     replace: bool = False
     new_links: bool = False
+    backup: AutomaticBackup | None = None
+    expected_events: ExpectedEvents = None
+
+
+class RepairTable(Operation, frozen=True):
+    """Mend a damaged log from its last automatic backup, if that can be done with no loss."""
+
+    table: Id
 
 
 class Piece(Tagged, frozen=True):
@@ -156,8 +202,53 @@ class Restored(TableInfo, frozen=True, tag="table_info"):
     links: list[SeatLink]
 
 
+class ListedTable(TableInfo, frozen=True, tag="table_info"):
+    """`backed_up` is when its last good automatic backup was made, in milliseconds since 1970.
+
+    `backup_failure` is why the last attempt at one failed, unless that was damage.
+    """
+
+    damaged: bool = False
+    backed_up: int | None = None
+    backup_failure: str = ""
+
+
 class Tables(Tagged, frozen=True):
-    tables: list[TableInfo]
+    """`outage` is why the store takes no writes just now."""
+
+    tables: list[ListedTable]
+    next: str | None = None
+    outage: str = ""
+
+
+class BackupInfo(Tagged, frozen=True):
+    """`name` is what the table was called then. Only an automatic backup has a `file`."""
+
+    table: str
+    name: str
+    made: int
+    events: int | None = None
+    file: str = ""
+
+
+class Backups(Tagged, frozen=True):
+    backups: list[BackupInfo]
+    next: str | None = None
+
+
+class Losses(Tagged, frozen=True):
+    """The table as it is now, with no `name` if it is not here, and the `seats` that would go.
+
+    `backup` is the one to be restored or, for a delete, the last automatic one. It lacks
+    `unsaved` of the table's `events`.
+    """
+
+    table: str
+    name: str | None
+    events: int
+    unsaved: int
+    seats: list[Seat]
+    backup: BackupInfo | None
 
 
 class NewTable(Tagged, frozen=True):
@@ -172,6 +263,7 @@ OPERATIONS = (
     ListTables,
     CreateTable,
     RenameTable,
+    PreviewDelete,
     DeleteTable,
     GmLink,
     ReplaceLinks,
@@ -179,7 +271,11 @@ OPERATIONS = (
     BackUpTable,
     Download,
     Upload,
+    ListBackups,
+    DeleteBackups,
+    PreviewRestore,
     RestoreTable,
+    RepairTable,
     Ping,
 )
-RESULTS = (Tables, Restored, NewTable, SeatLinks, Addresses, Piece)
+RESULTS = (Tables, Restored, NewTable, SeatLinks, Addresses, Piece, Backups, Losses)

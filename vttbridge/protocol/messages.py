@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 from vttbridge.model.answers import FormulaOdds, Quote
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Seat
-from vttbridge.model.events import Anchor, EntityT, Event
+from vttbridge.model.events import Anchor, EntityT, Event, Restore
 from vttbridge.model.fields import CommandId, Id, Input, OwnCharacterId, PriceT, Role, Seq, ShopId
 from vttbridge.model.state import Chains
 from vttbridge.protocol import PAGE_BYTES
@@ -35,6 +35,8 @@ class Close(IntEnum):
     NO_HELLO = 4100
     TOO_MANY = 4102
     UNAVAILABLE = 4103
+    CANCELLED = 4200
+    """From the host's client, to stop an operation that has not taken effect yet."""
 
 
 # From a client
@@ -174,6 +176,7 @@ class Welcome(Tagged, Generic[EntityT], frozen=True):
 
     A snapshot replaces all that the client holds. While `more` is true, `entities` messages
     bring the rest of it. Otherwise events follow from `cursor`. Those up to `head` are old.
+    A snapshot of a table that has been restored from a backup has the last `restore`.
     """
 
     protocol: int
@@ -187,6 +190,7 @@ class Welcome(Tagged, Generic[EntityT], frozen=True):
     entities: list[EntityT] | None = None
     chains: Chains | None = None
     more: bool = False
+    restore: Restore | None = None
 
 
 class Entities(Tagged, Generic[EntityT], frozen=True):

@@ -5,24 +5,53 @@ before the next step leaves it true.
 """
 
 import asyncio
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextlib import suppress
 
+import msgspec
+
 from vttbridge.archive.access import AccessHistory
-from vttbridge.model.answers import RefusedError
+from vttbridge.model.answers import Refusal, RefusedError
+from vttbridge.model.entities import Seat
 from vttbridge.server.shared import edit_setting
 from vttbridge.server.table_log import pages
-from vttbridge.store import START, Position, Store, StoreUnavailableError
+from vttbridge.server.tokens import is_table_id
+from vttbridge.store import START, Position, Store, StoreDamagedError, StoreUnavailableError
 
 _ATTEMPTS = 20
 _FREEING_SECONDS = 0.1
 
+DELETED = Refusal("table_deleted", "The host has deleted this table.")
+BEFORE_THE_SEAT = (
+    "The host has restored a backup from before this seat was made. Ask the GM for a new link."
+)
+
+
+def _setting(table: str) -> str:
+    return f"access:{table}"
+
+
+async def saved_history(store: Store, table: str) -> AccessHistory:
+    """As of the table's last delete or restore."""
+    saved = await store.setting(_setting(table)) if is_table_id(table) else None
+    return msgspec.json.decode(saved or b"{}", type=AccessHistory)
+
 
 class AccessRecord:
     def __init__(self, store: Store, table: str) -> None:
-        self._store, self._table, self._setting = store, table, f"access:{table}"
+        self._store, self._table, self._setting = store, table, _setting(table)
         self._from_log = AccessHistory()
         self._position, self._secret = START, b""
+
+    async def read(self) -> AccessHistory:
+        """All that this server knows."""
+        await self._read_on()
+        return self._add_to(await saved_history(self._store, self._table))
+
+    def seats_in_log(self) -> list[Seat]:
+        """As of the last `read`."""
+        history = self._from_log
+        return [seat for seat in history.seats.values() if seat.id not in history.removed_seats]
 
     async def save(self) -> AccessHistory:
         """All that this server knows, with whatever changed while it was being saved."""
@@ -33,10 +62,12 @@ class AccessRecord:
                 return saved
         raise RefusedError("busy", "The table's seats or links keep changing. Try again.")
 
-    async def save_and_delete_log(self) -> None:
+    async def save_and_delete_log(self, last_chance: Callable[[], None]) -> None:
+        """`last_chance` may stop it by raising."""
         await self._read_on()
         # A full store takes no write until a table has gone, so it may have to be saved afterwards.
         saved = await self._try_to_save()
+        last_chance()
         await self._store.delete(self._table)
         for _ in range(_ATTEMPTS):
             if saved or await self._try_to_save():
@@ -60,6 +91,13 @@ class AccessRecord:
 
     async def _read_on(self) -> bool:
         """True if the rest of the log changed a link or a seat."""
+        try:
+            return await self._read_pages()
+        except StoreDamagedError:
+            changed, self._from_log.incomplete = not self._from_log.incomplete, True
+            return changed
+
+    async def _read_pages(self) -> bool:
         if (head := await self._store.head(self._table)) is None:
             return False
         if head.secret != self._secret:
@@ -73,6 +111,14 @@ class AccessRecord:
         if self._position != head.position and not self._from_log.incomplete:
             self._from_log.incomplete = changed = True
         return changed
+
+    async def note_absent_seats(self, restored: Container[str]) -> None:
+        """So that those whose seats a backup lacks can be told why their links stop working."""
+
+        def note(saved: AccessHistory) -> None:
+            saved.absent_seats = {seat for seat in saved.seats if seat not in restored}
+
+        await edit_setting(self._store, self._setting, AccessHistory, note)
 
     async def revoke_all_but(self, seats: Container[str]) -> None:
         """For when `seats` have had every link replaced. Another backup may bring back the rest."""

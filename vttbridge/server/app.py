@@ -14,10 +14,12 @@ from typing import Any
 from websockets import CloseCode
 from websockets.asyncio.server import Server, serve
 
-from vttbridge.server import backups, doorway, http, limits, tasks, windows
+from vttbridge.server import doorway, http, limits, tasks, windows
+from vttbridge.server.automatic_backups import keep_backing_up
 from vttbridge.server.connection import Connection
 from vttbridge.server.hub import Hub
 from vttbridge.server.settings import Settings
+from vttbridge.store import StoreUnavailableError
 
 log = logging.getLogger(__name__)
 
@@ -41,14 +43,22 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @asynccontextmanager
-async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[Hub]:
+async def serving(
+    settings: Settings, listener: socket.socket, *, backing_up: bool = True
+) -> AsyncIterator[Hub]:
+    """Of the processes that share a data directory, only one should be `backing_up`."""
     windows.survive_resets(asyncio.get_running_loop())
     store = await settings.storage.open()
     chores = []
     try:
         await store.begin_serving()
         hub = Hub(settings, store)
-        await hub.address.publish()
+        try:
+            await hub.address.publish()
+            await hub.health.check()
+        except StoreUnavailableError as error:
+            # The host needs the server in order to make room.
+            hub.health.failed(error)
         accepted: set[Connection] = set()
         connection: Any = partial(Connection, limits=hub.limits, accepted=accepted)
         server = await serve(
@@ -71,10 +81,8 @@ async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[
         gc.freeze()
         gc.set_threshold(50_000, 10, 10)
         chores.append(tasks.spawn(hub.keep_house()))
-        if settings.storage.redis_url is None:
-            chores.append(
-                tasks.spawn(backups.keep_rotating(store, settings.storage.data_dir / "backups"))
-            )
+        if backing_up:
+            chores.append(tasks.spawn(keep_backing_up(store, hub.backups)))
         try:
             yield hub
         finally:

@@ -16,7 +16,8 @@ from vttbridge.protocol.dialect import OPENERS
 from vttbridge.protocol.host import HostHello
 from vttbridge.protocol.messages import AskToJoin, Close, Hello, JoinRequest, Pair, Paired, Refused
 from vttbridge.protocol.mirror import union
-from vttbridge.server import host_keys, limits, tokens
+from vttbridge.server import limits, tokens
+from vttbridge.server.access_record import BEFORE_THE_SEAT, DELETED, saved_history
 from vttbridge.server.allowance import TOO_FAST
 from vttbridge.server.conversation import UNAVAILABLE
 from vttbridge.server.host_session import HostSession
@@ -126,10 +127,10 @@ class _Doorway:
             raise _TurnedAwayError(Close.BAD_HELLO, refusal, opener.command)
         return opener
 
-    def _failed(self, refusal: Refusal) -> _TurnedAwayError:
+    def _failed(self, refusal: Refusal, close: Close = Close.BAD_TOKEN) -> _TurnedAwayError:
         counts["failed_hellos"] += 1
         if self.hub.limits.failed_hellos.take(self.peer.address):
-            return _TurnedAwayError(Close.BAD_TOKEN, refusal)
+            return _TurnedAwayError(close, refusal)
         return _TurnedAwayError(Close.TOO_MANY, TOO_FAST)
 
     async def _runner(self, table: str) -> Runner:
@@ -139,9 +140,16 @@ class _Doorway:
         raise _TurnedAwayError(Close.TOO_MANY, TOO_FAST)
 
     async def _seat(self, hello: Hello) -> SeatSession:
-        runner = await self._runner(tokens.table_of(hello.token))
-        self.peer.key = tokens.hashed(hello.token)
+        table, self.peer.key = tokens.table_of(hello.token), tokens.hashed(hello.token)
+        try:
+            runner = await self._runner(table)
+        except NoSuchTableError:
+            if (await saved_history(self.hub.store, table)).was_live(self.peer.key):
+                raise self._failed(DELETED, Close.TABLE_DELETED) from None
+            raise
         if (allowance := await runner.join(self.peer, hello.resume)) is None:
+            if (await saved_history(self.hub.store, table)).lost_to_a_restore(self.peer.key):
+                raise self._failed(Refusal(_BAD_TOKEN.code, BEFORE_THE_SEAT))
             raise self._failed(_BAD_TOKEN)
         if self.peer.seat.role == "spectator":
             # They have nothing long to say, and hundreds of sockets to say it on.
@@ -149,7 +157,7 @@ class _Doorway:
         return SeatSession(self.hub, runner, self.peer, allowance)
 
     async def _host(self, hello: HostHello) -> None:
-        if (token := await host_keys.sign_in(self.hub.store, hello.token)) is None:
+        if (token := await self.hub.host_keys.sign_in(hello.token)) is None:
             text = "This host link is used or too old. For a new one, run: vttbridge host link"
             raise self._failed(Refusal("bad_token", text))
         await HostSession(self.hub, self.peer, token).run(token_is_new=token != hello.token)

@@ -83,11 +83,12 @@ def snapshot_messages(welcome: Welcome[Any], state: State) -> Steps[list[bytes]]
         pieces += map(encode, visible_entities(state, welcome.seat, some))
         yield
     messages: list[bytes] = []
+    welcome = replace(welcome, snapshot=True, chains=state.chains, restore=state.restore)
     left = len(pieces)
     for batch in batched(pieces):
         page: list[Any] = [Raw(piece) for piece in batch]
         more = bool(left := left - len(batch))
-        opening = replace(welcome, snapshot=True, entities=page, chains=state.chains, more=more)
+        opening = replace(welcome, entities=page, more=more)
         messages.append(encode(Entities(page, more) if messages else opening))
         yield
     return messages

@@ -19,6 +19,8 @@ class Health:
         self._store, self._on_back = store, on_back
         self._ping: asyncio.Task[None] | None = None
         self._pinged_at = 0.0
+        self.cause = ""
+        """Why the last outage began."""
         self._recovery: asyncio.Task[None] | None = None
 
     @property
@@ -38,7 +40,8 @@ class Health:
 
     def failed(self, error: StoreUnavailableError) -> None:
         if self._recovery is None:
-            log.error("The store is unavailable", extra={"cause": str(error)})
+            self.cause = str(error)
+            log.error("The store is unavailable", extra={"cause": self.cause})
             self._recovery = tasks.spawn(self._await_recovery())
 
     async def _await_recovery(self) -> None:

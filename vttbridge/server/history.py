@@ -45,7 +45,7 @@ class _Page:
         """False once the page wants no more."""
         query = self._query
         for entry in entries:
-            event = replace(self._log.dialect.events.decode(entry.data), patches=None)
+            event = replace(self._log.decode(entry), patches=None)
             age = self._pauses.age(event.at) if query.within else 0
             if query.within and age > query.within * 1000:
                 self._before = 1

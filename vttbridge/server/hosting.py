@@ -1,20 +1,21 @@
 """What the host does to tables, from the host page or the command line."""
 
 import secrets
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from vttbridge.model.answers import Refusal, RefusedError, not_found
 from vttbridge.model.commands import Command
-from vttbridge.model.entities import ONLY, Campaign, Seat
+from vttbridge.model.entities import Seat
 from vttbridge.model.fields import Role
 from vttbridge.model.state import State
 from vttbridge.protocol.decoding import worded
-from vttbridge.protocol.host import CreateTable, NewTable, SeatLink, SeatLinks, TableInfo
+from vttbridge.protocol.host import CreateTable, NewTable, SeatLink, SeatLinks
 from vttbridge.protocol.messages import Link
 from vttbridge.protocol.mirror import Mirror
-from vttbridge.server import pauses, poster, tokens
+from vttbridge.server import damage, pauses, poster, table_index, tokens
 from vttbridge.server.access_record import AccessRecord
 from vttbridge.server.addresses import seat_link
 from vttbridge.server.chain_guard import dice_source
@@ -43,21 +44,6 @@ async def open_table(store: Store, table: str) -> TableLog:
     except NoSuchTableError:
         pass
     raise not_found("table")
-
-
-def describe(log: TableLog) -> TableInfo:
-    campaign = log.state.all(Campaign)[ONLY]
-    return TableInfo(log.table, campaign.name, campaign.system, log.state.seq)
-
-
-async def list_tables(store: Store) -> list[TableInfo]:
-    found_tables = []
-    for table in await store.tables():
-        try:
-            found_tables.append(describe(await TableLog.load(store, table)))
-        except NoSuchTableError:
-            continue
-    return sorted(found_tables, key=lambda info: (info.name.casefold(), info.table))
 
 
 def _checked(value: Any, kind: Any) -> Any:
@@ -132,9 +118,13 @@ async def replace_links(store: Store, address: str, table: str) -> SeatLinks:
     return SeatLinks(links)
 
 
-async def delete_table(store: Store, table: str) -> None:
-    if not (tokens.is_table_id(table) and await store.head(table)):
+async def delete_table(
+    store: Store, table: str, last_chance: Callable[[], None] = lambda: None
+) -> None:
+    if table not in await store.tables():
         raise not_found("table")
-    await AccessRecord(store, table).save_and_delete_log()
+    await AccessRecord(store, table).save_and_delete_log(last_chance)
+    await damage.forget(store, table)
+    await table_index.forget(store, table)
     await poster.forget(store, table)
     await pauses.forget(store, table)

@@ -14,6 +14,7 @@ from websockets.asyncio.server import ServerConnection
 from vttbridge.model.answers import RefusedError
 from vttbridge.server import metrics, static
 from vttbridge.server.addresses import checked_address
+from vttbridge.server.damage import damaged_tables
 from vttbridge.server.hub import Hub
 from vttbridge.server.limits import remote_ip
 from vttbridge.server.meter import Meter
@@ -81,7 +82,10 @@ def _header(request: Request, name: str) -> str:
 async def _health(hub: Hub) -> Response:
     try:
         await hub.health.check()
-        response = _text(HTTPStatus.OK, "vttbridge is ready")
+        # Still 200, or a load balancer would take the whole tables offline too.
+        damaged = len(await damaged_tables(hub.store))
+        remark = f". Damaged tables: {damaged}. See the host page" if damaged else ""
+        response = _text(HTTPStatus.OK, f"vttbridge is ready{remark}")
     except StoreUnavailableError as error:
         hub.health.failed(error)
         response = _text(HTTPStatus.SERVICE_UNAVAILABLE, "vttbridge cannot write to its store")

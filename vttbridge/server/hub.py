@@ -3,9 +3,12 @@
 import asyncio
 import time
 
+from vttbridge.server import tasks
 from vttbridge.server.addresses import Address
 from vttbridge.server.allowance import Allowances
+from vttbridge.server.backup_folder import BackupFolder
 from vttbridge.server.health import Health
+from vttbridge.server.host_keys import HostKeys
 from vttbridge.server.limits import Limits
 from vttbridge.server.runner import Runner
 from vttbridge.server.settings import Settings
@@ -22,11 +25,13 @@ class Hub:
         self.settings = settings
         self.store = store
         self.address = Address(settings, store)
+        self.host_keys = HostKeys(store)
+        self.backups = BackupFolder(settings.storage.data_dir)
         self.limits = Limits(settings)
         self.allowances = Allowances(self.limits)
         self.runners: dict[str, Runner] = {}
         self._loading: dict[str, asyncio.Task[Runner]] = {}
-        self.health = Health(store, self._check_tables)
+        self.health = Health(store, self._store_is_back)
         # Watching and unwatching one table must not overtake each other.
         self._watching = asyncio.Lock()
 
@@ -52,7 +57,8 @@ class Hub:
         finally:
             del self._loading[table]
 
-    def _check_tables(self) -> None:
+    def _store_is_back(self) -> None:
+        tasks.spawn(self.host_keys.save())
         for runner in self.runners.values():
             runner.log_changed()
 

@@ -87,7 +87,7 @@ class PausedTable:
             return event.id == pause.position.id or (in_time and not exact)
 
         async for page in pages_before(log, log.state.seq + 1):
-            events = (log.dialect.events.decode(entry.data) for entry in page)
+            events = (log.decode(entry) for entry in page)
             if await meter.run(_rewind(state, events, is_last, hidden)):
                 break
         if not (state.seq and await _in_log(log, log.position)):

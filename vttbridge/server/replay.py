@@ -23,7 +23,8 @@ async def missed_events(
     position, missed, size = after, [], 0
     async for page in pages(log.store, log.table, after, head, SHORT_PAGE):
         size += sum(len(entry.data) for entry in page)
-        if size > limits.REPLAY_BYTES:
+        # A snapshot also gets a client past a damaged event.
+        if size > limits.REPLAY_BYTES or not all(entry.data for entry in page):
             return None
         missed += await meter.run(_retold(log, page, seat))
         position = Position(page[-1].seq, page[-1].id)
@@ -33,7 +34,7 @@ async def missed_events(
 def _retold(log: TableLog, entries: list[Entry], seat: Seat) -> Steps[list[Told]]:
     run = []
     for entry in entries:
-        run.append(told(log.dialect.events.decode(entry.data), seat))
+        run.append(told(log.decode(entry), seat))
         yield
     return run
 

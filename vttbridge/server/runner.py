@@ -17,6 +17,7 @@ from vttbridge.protocol import VERSION
 from vttbridge.protocol.dialect import encode
 from vttbridge.protocol.messages import Close, CueAction, Welcome
 from vttbridge.server import tasks
+from vttbridge.server.access_record import BEFORE_THE_SEAT, DELETED, saved_history
 from vttbridge.server.addresses import Address
 from vttbridge.server.allowance import Allowance, Allowances
 from vttbridge.server.frames import (
@@ -195,7 +196,8 @@ class Runner:
 
     def _on_replaced(self) -> None:
         self.room.flush()
-        self._close_revoked(self._remove_revoked())
+        if shut_out := self._remove_revoked():
+            tasks.spawn(self._close_after_restore(shut_out))
         self.stream.log_replaced()
         self.room.owed = set(self.room)
         if self.room.held_at is not None:
@@ -214,6 +216,15 @@ class Runner:
     def _close_revoked(peers: list[Peer]) -> None:
         for peer in peers:
             peer.dismiss(Close.REVOKED, "revoked", "This link has been revoked.")
+
+    async def _close_after_restore(self, peers: list[Peer]) -> None:
+        try:
+            history = await saved_history(self.log.store, self.log.table)
+            for peer in [peer for peer in peers if history.lost_to_a_restore(peer.key)]:
+                peers.remove(peer)
+                peer.dismiss(Close.REVOKED, "revoked", BEFORE_THE_SEAT)
+        finally:
+            self._close_revoked(peers)
 
     def log_changed(self) -> None:
         if not self._checking:
@@ -241,7 +252,7 @@ class Runner:
     def close_deleted(self) -> None:
         self.deleted = True
         for peer in self.room:
-            peer.dismiss(Close.TABLE_DELETED, "table_deleted", "The host has deleted this table.")
+            peer.dismiss(Close.TABLE_DELETED, DELETED.code, DELETED.message)
 
     async def stop(self) -> None:
         """Finish the commands in flight, and then send everyone away to reconnect."""

@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from vttbridge.archive.replay import UNREADABLE
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.context import Context, DiceSource
@@ -19,8 +20,9 @@ from vttbridge.model.events import Event
 from vttbridge.model.state import State
 from vttbridge.protocol.dialect import Dialect, dialect_in, encode
 from vttbridge.server.chain_guard import ChainGuard, dice_source
+from vttbridge.server.damage import DamagedError, noting_damage
 from vttbridge.server.used_ids import UsedIds
-from vttbridge.store import Entry, Head, Position, Store, StoreError, StoreUnavailableError
+from vttbridge.store import Entry, Head, Position, Store, StoreUnavailableError
 from vttbridge.table.commands.seats import HOST
 from vttbridge.table.commands.undo import Reversal
 from vttbridge.table.decide import decide, renew_dice
@@ -28,6 +30,7 @@ from vttbridge.table.decide import decide, renew_dice
 log = logging.getLogger(__name__)
 
 PAGE = 500
+PAGE_BYTES = 2**17
 SHORT_PAGE = 50
 """For reading that a client asks for: other tables get their turn between pages."""
 GIVE_WAY = b"give way"
@@ -64,10 +67,13 @@ def new_context(dice: DiceSource) -> Context:
     return Context(noise[:8].hex(), time.time_ns() // 1_000_000, dice, id_key=noise[8:])
 
 
-def entry_of(event: Event[Any]) -> Entry:
+def command_of(event: Event[Any]) -> str:
     """Command ids belong to a seat."""
-    command = f"{event.seat}:{event.command}" if event.command else event.id
-    return Entry(event.seq, event.id, command, encode(event))
+    return f"{event.seat}:{event.command}" if event.command else event.id
+
+
+def entry_of(event: Event[Any]) -> Entry:
+    return Entry(event.seq, event.id, command_of(event), encode(event))
 
 
 def epoch_name(epoch: str) -> str:
@@ -79,16 +85,20 @@ async def pages(
     store: Store, table: str, after: Position, head: Position, size: int = PAGE
 ) -> AsyncIterator[list[Entry]]:
     """The entries that follow `after`, stopping short of `head` if the log is another one now."""
+    count = min(size, SHORT_PAGE)
     while after.seq < head.seq:
         # Pages overlap by one entry, which proves that they come from the same log.
         overlap = min(1, after.seq)
         page = await store.read(
-            table, after.seq - overlap, overlap + min(size, head.seq - after.seq)
+            table, after.seq - overlap, overlap + min(count, head.seq - after.seq)
         )
         if len(page) <= overlap or (overlap and page[0].id != after.id):
             return
         yield page[overlap:]
         after = Position(page[-1].seq, page[-1].id)
+        # Events differ a thousandfold in size, and a page should take a few milliseconds.
+        largest = max(len(entry.data) for entry in page[overlap:])
+        count = min(size, PAGE_BYTES // (largest + 1) + 1)
 
 
 class TableLog:
@@ -159,40 +169,57 @@ class TableLog:
     async def _catch_up(self) -> bool:
         """True if there was anything new."""
         before, self.stale = self.position, True
-        for _ in range(_ATTEMPTS):
-            if (head := await self.store.head(self.table)) is None:
-                raise NoSuchTableError
-            if self.state.seq:
-                async for page in pages(self.store, self.table, self.position, head.position):
-                    for entry in page:
-                        self._take(self.dialect.events.decode(entry.data), entry)
-            if self.position == head.position or await self._reload(head):
-                break
-        else:
-            raise StoreError(f"The log of table {self.table} is damaged. Restore a backup.")
+        async with noting_damage(self.store, self.table):
+            head = await self._reach_head()
         if head.secret != self.secret:
             self.secret, self._guard = head.secret, ChainGuard(head.secret)
         self._epoch, self._epoch_name = head.epoch, epoch_name(head.epoch)
         self.stale = False
         return self.position != before
 
+    async def _reach_head(self) -> Head:
+        unreached = None
+        while head := await self.store.head(self.table):
+            if head == unreached:
+                raise DamagedError
+            if self.state.seq:
+                async for page in pages(self.store, self.table, self.position, head.position):
+                    for entry in page:
+                        self._take(self.decode(entry), entry)
+            if self.position == head.position or await self._reload(head):
+                return head
+            unreached = head
+        raise NoSuchTableError
+
+    def decode(self, entry: Entry) -> Event[Any]:
+        try:
+            return self.dialect.events.decode(entry.data)
+        except UNREADABLE:
+            raise DamagedError(entry.seq) from None
+
     async def _reload(self, head: Head) -> bool:
         """Build the state afresh. False if the log was replaced meanwhile."""
         if not (first := await self.store.read(self.table, 0, 1)):
             return False
-        dialect, state, size = dialect_in(first[0].data), State(), 0
+        try:
+            dialect, state, size = dialect_in(first[0].data), State(), 0
+        except UNREADABLE:
+            raise DamagedError(1) from None
         used_ids, snapshot = UsedIds(), await self.store.load_snapshot(self.table)
         if snapshot and snapshot[0].seq <= head.position.seq:
             try:
                 if (saved := msgspec.json.decode(snapshot[1], type=_Snapshot)).used_ids:
                     state, size = dialect.thaw(bytes(saved.state)), len(snapshot[1])
                     used_ids = UsedIds(saved.used_ids)
-            except msgspec.DecodeError:
+            except UNREADABLE:
                 log.warning("Rebuilding a damaged snapshot", extra={"table": self.table})
         start = Position(state.seq, state.event_id)
         async for page in pages(self.store, self.table, start, head.position):
             for entry in page:
-                state.apply(dialect.events.decode(entry.data))
+                try:
+                    state.apply(dialect.events.decode(entry.data))
+                except UNREADABLE:
+                    raise DamagedError(entry.seq) from None
                 used_ids.add(entry.command)
                 size -= len(entry.data)
         if (state.seq, state.event_id) != head.position:
@@ -228,7 +255,7 @@ class TableLog:
 
     async def event_at(self, seq: int) -> Event[Any] | None:
         entries = await self.store.read(self.table, seq - 1, 1)
-        return self.dialect.events.decode(entries[0].data) if entries else None
+        return self.decode(entries[0]) if entries else None
 
     async def has_played(self, seat: Seat, command: Command) -> bool:
         return await self.store.find(self.table, f"{seat.id}:{command.id}") is not None
@@ -290,7 +317,7 @@ class TableLog:
             await self._retire_unsafe_chains()
 
     def _repeat(self, stored: Entry, digest: str) -> Repeat | Refusal:
-        first = self.dialect.events.decode(stored.data)
+        first = self.decode(stored)
         if first.digest == digest:
             return Repeat(first)
         return Refusal("id_reused", "That id was already used for another command.")

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Coroutine
 from typing import Any
 
+from vttbridge.server.damage import DamagedError
 from vttbridge.store import StoreUnavailableError
 
 log = logging.getLogger(__name__)
@@ -30,5 +31,5 @@ async def finish(seconds: float) -> None:
 def _finished(task: asyncio.Task[Any]) -> None:
     _running.discard(task)
     error = None if task.cancelled() else task.exception()
-    if error and not isinstance(error, StoreUnavailableError):
+    if error and not isinstance(error, StoreUnavailableError | DamagedError):
         log.error("A background task failed", exc_info=error)

@@ -28,7 +28,7 @@ async def _serve(settings: Settings, listener: socket.socket) -> None:
     threading.Thread(
         target=stop_with, args=(multiprocessing.parent_process(),), daemon=True
     ).start()
-    async with app.serving(settings, listener):
+    async with app.serving(settings, listener, backing_up=False):
         gc.freeze()
         await stop.wait()
 

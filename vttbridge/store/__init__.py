@@ -3,26 +3,28 @@
 from pathlib import Path
 
 from vttbridge.store.base import (
-    FORMAT,
     START,
     Entry,
     Head,
     Position,
     Store,
+    StoreDamagedError,
     StoreError,
+    StoreFullError,
     StoreUnavailableError,
     Watcher,
 )
 from vttbridge.store.sqlite import SqliteStore
 
 __all__ = [
-    "FORMAT",
     "START",
     "Entry",
     "Head",
     "Position",
     "Store",
+    "StoreDamagedError",
     "StoreError",
+    "StoreFullError",
     "StoreUnavailableError",
     "Watcher",
     "open_store",

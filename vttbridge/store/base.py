@@ -1,10 +1,7 @@
 """What the server asks of a store: one append-only log of bytes per table."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterable, Awaitable, Iterable
 from typing import NamedTuple, Protocol
-
-FORMAT = 1
-"""The version of stored data. A store refuses to open a newer one."""
 
 
 class StoreError(Exception):
@@ -13,6 +10,14 @@ class StoreError(Exception):
 
 class StoreUnavailableError(StoreError):
     """The store is down or full. A write that raised this may still have happened."""
+
+
+class StoreFullError(StoreUnavailableError):
+    """Tables can still be read and deleted, and settings changed."""
+
+
+class StoreDamagedError(StoreUnavailableError):
+    """What was asked for cannot be read. The rest of the store may be whole."""
 
 
 class Position(NamedTuple):
@@ -33,6 +38,10 @@ class Entry(NamedTuple):
     id: str
     command: str
     data: bytes
+    """Read back empty if the entry has been changed or lost since it was written."""
+
+
+Entries = Iterable[Entry] | AsyncIterable[Entry]
 
 
 class Head(NamedTuple):
@@ -69,17 +78,13 @@ class Store(Protocol):
     async def tables(self) -> list[str]: ...
 
     async def create(
-        self,
-        table: str,
-        entries: Sequence[Entry],
-        secret: bytes,
-        *,
-        replace: bool = False,
-        progress: Callable[[int], None] | None = None,
+        self, table: str, entries: Entries, secret: bytes, *, replace: bool | Position = False
     ) -> bool:
-        """Make a whole log appear at once. False if it exists and `replace` is off.
+        """Make a whole log appear at once, holding only a few entries at a time.
 
-        Replacing drops the old snapshot. `progress` hears how many entries are written.
+        False if the table exists and `replace` is off. A position as `replace` allows only a log
+        that still ends there to be replaced. Raises `ValueError` unless commits could have built
+        the new log. After any exception from `entries`, the table is as it was.
         """
 
     async def delete(self, table: str) -> bool:

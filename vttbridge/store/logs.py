@@ -1,18 +1,20 @@
 """Checks and steps that both stores share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterable, AsyncIterator
 
-from vttbridge.store.base import FORMAT, Entry, StoreError
+from vttbridge.store.base import Entries, Entry, StoreError
+from vttbridge.store.checksums import sealed_entry
 
-CHUNK_ENTRIES = 500
-CHUNK_BYTES = 1 << 20
+CHUNK_ENTRIES = 200
+CHUNK_BYTES = 1 << 18
+REPEATED_COMMAND = "An entry of the log repeats an earlier command."
 
 
-def check_format(found: int, where: str) -> None:
-    if found > FORMAT:
+def check_format(found: int, known: int, where: str) -> None:
+    if found > known:
         raise StoreError(
             f"{where} holds data from a newer vttbridge (format {found}; this one reads "
-            f"format {FORMAT}). Upgrade vttbridge to open it."
+            f"format {known}). Upgrade vttbridge to open it."
         )
 
 
@@ -21,23 +23,23 @@ def clamp(number: int) -> int:
     return max(0, min(number, 1 << 62))
 
 
-def check_log(entries: Sequence[Entry]) -> None:
-    """Raise `ValueError` unless commits could have built this log."""
-    commands = set()
-    for seq, entry in enumerate(entries, 1):
-        if entry.seq != seq:
-            raise ValueError(f"Entry {seq} of the log is numbered {entry.seq}.")
-        if entry.command in commands:
-            raise ValueError(f"Entry {seq} of the log repeats an earlier command.")
-        commands.add(entry.command)
+async def _each(entries: Entries) -> AsyncIterator[Entry]:
+    if isinstance(entries, AsyncIterable):
+        async for entry in entries:
+            yield entry
+    else:
+        for entry in entries:
+            yield entry
 
 
-def chunks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
-    """Split a log into pieces that each take a few milliseconds to write."""
+async def sealed_chunks(entries: Entries) -> AsyncIterator[list[Entry]]:
+    """Split a whole log into pieces that each take a few milliseconds to write."""
     chunk: list[Entry] = []
-    size = 0
-    for entry in entries:
-        chunk.append(entry)
+    size = seq = 0
+    async for entry in _each(entries):
+        if entry.seq != (seq := seq + 1):
+            raise ValueError(f"Entry {seq} of the log is numbered {entry.seq}.")
+        chunk.append(sealed_entry(entry))
         size += len(entry.data)
         if len(chunk) == CHUNK_ENTRIES or size >= CHUNK_BYTES:
             yield chunk

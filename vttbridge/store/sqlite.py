@@ -3,55 +3,71 @@
 import asyncio
 import secrets
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
-from vttbridge.store.base import START, Entry, Head, Position, StoreUnavailableError, Watcher
-from vttbridge.store.database import Database, prepare, transaction
-from vttbridge.store.logs import check_log, chunks, clamp
+from vttbridge.store import staging
+from vttbridge.store.base import (
+    START,
+    Entries,
+    Entry,
+    Head,
+    Position,
+    StoreDamagedError,
+    StoreFullError,
+    StoreUnavailableError,
+    Watcher,
+)
+from vttbridge.store.checksums import sealed, sealed_entry, unsealed, unsealed_entry, unsealed_page
+from vttbridge.store.database import Reader, Writer, prepare
+from vttbridge.store.logs import clamp, sealed_chunks
+from vttbridge.store.schema import transaction
+from vttbridge.store.staging import HEAD, IN_PLAY, LOG, RETIRE
 
 POLL_SECONDS = 0.1
-RECOVERY_PROBE_BYTES = 1 << 16
+RECOVERY_PROBE_BYTES = 1 << 18
 
 # The keys do half of the checking: a seq or a command that is taken inserts nothing.
-APPEND = """
-    INSERT OR IGNORE INTO entries SELECT name, :seq, :id, :command, :data FROM tables
-    WHERE name = :table
-    AND :after = coalesce((SELECT id FROM entries WHERE name = :table AND seq = :seq - 1),
-                          CASE :seq WHEN 1 THEN '' END)"""
-HEAD = """
-    SELECT secret, seq, id FROM tables LEFT JOIN entries
-    ON entries.name = :table AND seq = (SELECT max(seq) FROM entries WHERE name = :table)
-    WHERE tables.name = :table"""
-SAVE_SNAPSHOT = """
+APPEND = f"""
+    INSERT OR IGNORE INTO entries SELECT name, :seq, :id, :command, :data FROM {LOG} AS log
+    WHERE :after = coalesce((SELECT id FROM entries WHERE name = log.name AND seq = :seq - 1),
+                            CASE :seq WHEN 1 THEN '' END)"""
+SAVE_SNAPSHOT = f"""
     REPLACE INTO snapshots SELECT name, seq, id, :data FROM entries
-    WHERE name = :table AND seq = :seq AND id = :id"""
-SELECT_ENTRIES = "SELECT seq, id, command, data FROM entries WHERE name = ?"
+    WHERE name = {LOG} AND seq = :seq AND id = :id"""
+# Damage can change even the type of a value.
+DATA = "CAST(coalesce(data, '') AS BLOB)"
+SELECT_ENTRIES = f"SELECT seq, id, command, {DATA} FROM entries WHERE name = {LOG}"
 
 Statement = tuple[str, dict[str, object]]
 
 
 class SqliteStore:
-    """A `Store`. Reads have their own connection, so they never wait for the disk to sync."""
+    """A `Store`."""
 
     def __init__(self, path: Path) -> None:
         self._epoch = "sqlite"
-        self._reader = Database(path)
-        self._writer = Database(path)
-        self._write_lock = asyncio.Lock()
+        self._writer = Writer(path)
+        self._reader = Reader(path, self._writer)
         self._queue: list[tuple[Statement, asyncio.Future[bool]]] = []
         self._flusher: asyncio.Task[None] | None = None
-        self._last_write_failed = False
+        self._may_be_full = True
         self._watchers: dict[str, Watcher] = {}
         self._poller: asyncio.Task[None] | None = None
+        self._remover: asyncio.Task[None] | None = None
 
     @classmethod
     async def open(cls, data_dir: Path) -> Self:
         store = cls(await asyncio.to_thread(prepare, data_dir))
-        if latest := await store.setting("epoch"):
-            store._epoch = latest.decode()
+        try:
+            if latest := await store.setting("epoch"):
+                store._epoch = latest.decode()
+        except BaseException:
+            await store.close()
+            raise
         return store
 
     async def begin_serving(self) -> None:
@@ -61,11 +77,12 @@ class SqliteStore:
         with suppress(StoreUnavailableError):
             sql = "REPLACE INTO settings VALUES ('epoch', :epoch)"
             await self._write(sql, epoch=self._epoch.encode())
+        self._remover = asyncio.create_task(self._remove_unwanted())
 
     async def close(self) -> None:
-        if self._poller:
-            self._poller.cancel()
-            await asyncio.wait([self._poller])
+        for chore in filter(None, (self._poller, self._remover)):
+            chore.cancel()
+            await asyncio.wait([chore])
         if self._flusher:
             await asyncio.wait([self._flusher])
         await self._reader.close()
@@ -73,40 +90,48 @@ class SqliteStore:
 
     async def ping(self) -> None:
         # A full disk may still have room for one page, which is too little for a commit.
-        size = RECOVERY_PROBE_BYTES if self._last_write_failed else 8
+        size = RECOVERY_PROBE_BYTES if self._may_be_full else 8
         await self._write("REPLACE INTO probe VALUES (1, randomblob(:size))", size=size)
+        self._may_be_full = False
 
     async def tables(self) -> list[str]:
-        return [name for (name,) in await self._reader.rows("SELECT name FROM tables ORDER BY 1")]
+        logs = await self._reader.rows(f"SELECT name FROM tables WHERE {IN_PLAY}")
+        return sorted(name.partition(" ")[0] for (name,) in logs)
 
     async def create(
-        self,
-        table: str,
-        entries: Sequence[Entry],
-        secret: bytes,
-        *,
-        replace: bool = False,
-        progress: Callable[[int], None] | None = None,
+        self, table: str, entries: Entries, secret: bytes, *, replace: bool | Position = False
     ) -> bool:
-        check_log(entries)
-        writer = self._writer
-        async with self._long_transaction():
-            if replace:
-                await writer.change("DELETE FROM tables WHERE name = ?", table)
-            if not await writer.change("INSERT OR IGNORE INTO tables VALUES (?, ?)", table, secret):
-                return False
-            for chunk in chunks(entries):
-                await writer.run(_insert, table, chunk)
-                if progress:
-                    progress(chunk[-1].seq)
-        return True
+        writer, created = self._writer, False
+        name = await writer.run(partial(staging.begin, table=table))
+        try:
+            async for chunk in sealed_chunks(entries):
+                await writer.run(partial(staging.add, name=name, entries=chunk))
+            created = await writer.run(lambda db: staging.finish(db, table, name, secret, replace))
+        finally:
+            if not created:
+                with suppress(StoreUnavailableError):
+                    await writer.run_even_if_full(partial(staging.abandon, name=name))
+            if replace or not created:
+                await self._remove_unwanted()
+        return created
 
     async def delete(self, table: str) -> bool:
-        return await self._write("DELETE FROM tables WHERE name = :table", table=table)
+        found = await self._write_even_if_full(RETIRE, table=table)
+        await self._remove_unwanted()
+        return found
+
+    async def _remove_unwanted(self) -> None:
+        """What a failure or a crash leaves is removed the next time."""
+        with suppress(StoreUnavailableError):
+            started = time.monotonic()
+            while await self._writer.run_even_if_full(staging.remove_some):
+                # Another process gets the write lock only by finding it free.
+                await asyncio.sleep(time.monotonic() - started)
+                started = time.monotonic()
+            await self._writer.refill_reserve()
 
     async def head(self, table: str) -> Head | None:
-        rows = await self._reader.run(lambda db: db.execute(HEAD, {"table": table}).fetchall())
-        for secret, seq, event in rows:
+        for secret, seq, event in await self._reader.rows(HEAD, table=table):
             return Head(Position(seq, event) if seq else START, secret, self._epoch)
         return None
 
@@ -114,7 +139,7 @@ class SqliteStore:
         return self._epoch
 
     def commit(self, table: str, after: Position, epoch: str, entry: Entry) -> asyncio.Future[bool]:
-        seq, event, command, data = entry
+        seq, event, command, data = sealed_entry(entry)
         if epoch == self._epoch and seq == after.seq + 1:
             return self._write(
                 APPEND, table=table, after=after.id, seq=seq, id=event, command=command, data=data
@@ -124,21 +149,24 @@ class SqliteStore:
         return refused
 
     async def find(self, table: str, command: str) -> Entry | None:
-        rows = await self._reader.rows(f"{SELECT_ENTRIES} AND command = ?", table, command)
-        return Entry(*rows[0]) if rows else None
+        sql = f"{SELECT_ENTRIES} AND command = :command"
+        rows = await self._reader.rows(sql, table=table, command=command)
+        return unsealed_entry(rows[0]) if rows else None
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
-        sql = f"{SELECT_ENTRIES} AND seq > ? ORDER BY seq LIMIT ?"
-        rows = await self._reader.rows(sql, table, clamp(after), clamp(limit))
-        return [Entry(*row) for row in rows]
+        sql = f"{SELECT_ENTRIES} AND seq > :after ORDER BY seq LIMIT :limit"
+        after, limit = clamp(after), clamp(limit)
+        rows = await self._reader.rows(sql, table=table, after=after, limit=limit)
+        return unsealed_page(map(Entry._make, rows), after, limit)
 
     async def save_snapshot(self, table: str, position: Position, data: bytes) -> None:
-        await self._write(SAVE_SNAPSHOT, table=table, seq=position.seq, id=position.id, data=data)
+        seq, event = position
+        await self._write(SAVE_SNAPSHOT, table=table, seq=seq, id=event, data=sealed(data))
 
     async def load_snapshot(self, table: str) -> tuple[Position, bytes] | None:
-        sql = "SELECT seq, id, data FROM snapshots WHERE name = ?"
-        for seq, event, data in await self._reader.rows(sql, table):
-            return Position(seq, event), data
+        sql = f"SELECT seq, id, {DATA} FROM snapshots WHERE name = {LOG}"
+        for seq, event, data in await self._reader.rows(sql, table=table):
+            return Position(seq, event), unsealed(data)
         return None
 
     async def watch(self, table: str, watcher: Watcher) -> None:
@@ -155,7 +183,7 @@ class SqliteStore:
         """Do nothing: several servers need Redis, and the command line has no one to tell."""
 
     async def setting(self, name: str) -> bytes | None:
-        rows = await self._reader.rows("SELECT value FROM settings WHERE name = ?", name)
+        rows = await self._reader.rows("SELECT value FROM settings WHERE name = :name", name=name)
         return rows[0][0] if rows else None
 
     async def swap_setting(self, name: str, old: bytes | None, new: bytes) -> bool:
@@ -163,7 +191,13 @@ class SqliteStore:
             sql = "INSERT OR IGNORE INTO settings VALUES (:name, :new)"
         else:
             sql = "UPDATE settings SET value = :new WHERE name = :name AND value = :old"
-        return await self._write(sql, name=name, old=old, new=new)
+        return await self._write_even_if_full(sql, name=name, old=old, new=new)
+
+    async def _write_even_if_full(self, sql: str, **values: object) -> bool:
+        with suppress(StoreFullError):
+            return await self._write(sql, **values)
+        [changed] = await self._writer.run_even_if_full(lambda db: _apply(db, [(sql, values)]))
+        return changed
 
     def _write(self, sql: str, **values: object) -> asyncio.Future[bool]:
         """Queue a statement for the next transaction. The result says if it changed a row."""
@@ -176,54 +210,43 @@ class SqliteStore:
     async def _flush(self) -> None:
         """Group commit: what arrives during one sync of the disk shares the next."""
         while self._queue:
-            async with self._write_lock:
-                batch, self._queue = self._queue, []
-                try:
-                    results = await self._writer.run(_apply, [statement for statement, _ in batch])
-                except Exception as error:
-                    self._last_write_failed = True
-                    for _, future in batch:
-                        if not future.done():
-                            future.set_exception(error)
-                else:
-                    self._last_write_failed = False
-                    for (_, future), changed in zip(batch, results, strict=True):
-                        if not future.done():
-                            future.set_result(changed)
+            batch, self._queue = self._queue, []
+            await self._write_batch(batch)
         self._flusher = None
 
-    @asynccontextmanager
-    async def _long_transaction(self) -> AsyncIterator[None]:
-        """A transaction of several jobs, which a cancellation between them rolls back."""
-        async with self._write_lock:
-            try:
-                await self._writer.change("BEGIN IMMEDIATE")
-                yield
-                await self._writer.change("COMMIT")
-            except BaseException:
-                await asyncio.shield(self._writer.run(sqlite3.Connection.rollback))
-                raise
+    async def _write_batch(self, batch: list[tuple[Statement, asyncio.Future[bool]]]) -> None:
+        try:
+            results = await self._writer.run(lambda db: _apply(db, [one for one, _ in batch]))
+        except Exception as error:
+            self._may_be_full = True
+            for statement, future in batch:
+                if isinstance(error, StoreDamagedError) and len(batch) > 1:
+                    # The damage may be in the way of only one of them.
+                    await self._write_batch([(statement, future)])
+                elif not future.done():
+                    future.set_exception(error)
+        else:
+            for (_, future), changed in zip(batch, results, strict=True):
+                if not future.done():
+                    future.set_result(changed)
 
-    async def _data_version(self) -> int:
+    async def _data_version(self) -> int | None:
         # The number moves when any other connection commits, so the writer must be the one to ask.
-        [(version,)] = await self._writer.rows("PRAGMA data_version")
-        return int(version)
+        with suppress(StoreUnavailableError):
+            [(version,)] = await self._writer.rows("PRAGMA data_version")
+            return int(version)
+        return None
 
-    async def _poll(self, seen: int) -> None:
+    async def _poll(self, seen: int | None) -> None:
         loop = asyncio.get_running_loop()
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            with suppress(StoreUnavailableError):
-                if self._watchers and (version := await self._data_version()) != seen:
-                    seen = version
-                    for watcher in self._watchers.values():
-                        loop.call_soon(watcher.log_changed)
+            if self._watchers and (version := await self._data_version()) != seen:
+                seen = version
+                for watcher in self._watchers.values():
+                    loop.call_soon(watcher.log_changed)
 
 
 def _apply(db: sqlite3.Connection, statements: list[Statement]) -> list[bool]:
     with transaction(db):
         return [db.execute(sql, values).rowcount > 0 for sql, values in statements]
-
-
-def _insert(db: sqlite3.Connection, table: str, entries: list[Entry]) -> None:
-    db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", [(table, *e) for e in entries])

@@ -15,7 +15,7 @@ from typing import Any, Self, cast
 
 from hiredis import ProtocolError, Reader, ReplyError, pack_command
 
-from vttbridge.store.base import StoreUnavailableError
+from vttbridge.store.base import StoreDamagedError, StoreFullError, StoreUnavailableError
 from vttbridge.store.redis.endpoint import Address, Endpoint
 
 Arg = bytes | str | int
@@ -119,7 +119,10 @@ class Connection(asyncio.Protocol):
         if "READONLY" in reason:
             # The epoch is over, and the host name may now lead to the new primary.
             return copy(self.close("has become a replica"))
-        return StoreUnavailableError(f"Redis at {self.address} refused: {reason}")
+        if "OOM" in reason:
+            return StoreFullError(f"Redis at {self.address} is full: {reason}")
+        kind = StoreDamagedError if "WRONGTYPE" in reason else StoreUnavailableError
+        return kind(f"Redis at {self.address} refused: {reason}")
 
     async def confirm_epoch(self) -> str:
         """Ask the node again, since a proxy can keep a connection open across a restart."""

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from redis.crc import key_slot
 
+FORMAT = 1
 FORMAT_KEY = b"vttbridge:format"
 TABLE_PREFIX = b"vttbridge:{table:"
 LOG_SUFFIX = b"}:log"
+META_SUFFIX = b"}:meta"
 STAGE_SECONDS = 60
 
 
@@ -27,8 +29,8 @@ class Keys(NamedTuple):
 
 @lru_cache(maxsize=1 << 15)
 def keys_of(table: str) -> Keys:
-    log = TABLE_PREFIX + table.encode() + LOG_SUFFIX
-    return Keys(log, log.removesuffix(b"log") + b"meta", key_slot(log))
+    start = TABLE_PREFIX + table.encode()
+    return Keys(start + LOG_SUFFIX, start + META_SUFFIX, key_slot(start + LOG_SUFFIX))
 
 
 def setting_key(name: str) -> bytes:
@@ -93,15 +95,20 @@ end
 STAGE = f"""{_STAGE_IS_WHOLE}
 for i = 2, #ARGV, 4 do
   local seq, id, command, data = unpack(ARGV, i, i + 3)
+  if redis.call('HSETNX', KEYS[2], 'command:' .. command, seq) == 0 then return 0 end
   redis.call('XADD', KEYS[1], seq .. '-0', 'id', id, 'command', command, 'data', data)
-  redis.call('HSET', KEYS[2], 'seq', seq, 'id', id, 'command:' .. command, seq)
 end
+redis.call('HSET', KEYS[2], 'seq', ARGV[#ARGV - 3], 'id', ARGV[#ARGV - 2])
 redis.call('EXPIRE', KEYS[1], {STAGE_SECONDS})
 redis.call('EXPIRE', KEYS[2], {STAGE_SECONDS})
+return 1
 """
 
 FINISH_STAGE = f"""{_STAGE_IS_WHOLE}
-if ARGV[2] ~= 'replace' and redis.call('EXISTS', KEYS[4]) == 1 then return 0 end
+if ARGV[2] ~= 'any' then
+  local head = redis.call('HMGET', KEYS[4], 'seq', 'id')
+  if ARGV[2] ~= (head[1] and head[1] .. ' ' .. head[2] or 'none') then return 0 end
+end
 redis.call('UNLINK', KEYS[3], KEYS[4])
 for i = 1, 2 do
   redis.call('RENAME', KEYS[i], KEYS[i + 2])
@@ -132,7 +139,8 @@ if entry and entry[2][2] == id then
 end
 """
 
-SWAP_SETTING = """
+# Settings are small, and the host of a full Redis needs them in order to sign in and make room.
+SWAP_SETTING = """#!lua flags=allow-oom
 if redis.call('GET', KEYS[1]) ~= (ARGV[2] or false) then return 0 end
 redis.call('SET', KEYS[1], ARGV[1])
 return 1

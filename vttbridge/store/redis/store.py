@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -12,7 +11,7 @@ from hiredis import ReplyError
 from redis.crc import key_slot
 
 from vttbridge.store.base import (
-    FORMAT,
+    Entries,
     Entry,
     Head,
     Position,
@@ -20,14 +19,17 @@ from vttbridge.store.base import (
     StoreUnavailableError,
     Watcher,
 )
-from vttbridge.store.logs import check_format, check_log, chunks, clamp
+from vttbridge.store.checksums import sealed, sealed_entry, unsealed, unsealed_entry, unsealed_page
+from vttbridge.store.logs import REPEATED_COMMAND, check_format, clamp, sealed_chunks
 from vttbridge.store.redis import layout
-from vttbridge.store.redis.connection import Arg, Command, Connection, settle
+from vttbridge.store.redis.connection import Arg, Command, Connection, parse_info, settle
 from vttbridge.store.redis.durability import Audit
 from vttbridge.store.redis.endpoint import Endpoint
 from vttbridge.store.redis.hints import Hints
 from vttbridge.store.redis.layout import commit_script, keys_of
 from vttbridge.store.redis.nodes import Nodes, ask, is_redirect
+
+FREEING_SECONDS = 5
 
 
 class RedisStore:
@@ -68,44 +70,36 @@ class RedisStore:
 
     async def tables(self) -> list[str]:
         await self._nodes.refresh()
-        prefix, suffix = layout.TABLE_PREFIX, layout.LOG_SUFFIX
-        logs: set[bytes] = set()
+        prefix, suffix = layout.TABLE_PREFIX, layout.META_SUFFIX
+        keys: set[bytes] = set()
         for address in list(self._nodes.primaries):
             connection = await self._nodes.queries.get(address)
             cursor = None
             while cursor != b"0":
                 scan = ("SCAN", cursor or 0, "MATCH", prefix + b"*" + suffix, "COUNT", 1000)
                 cursor, found = connection.check(await connection.ask(*scan))
-                logs.update(found)
-        return sorted(log[len(prefix) : -len(suffix)].decode() for log in logs)
+                keys.update(found)
+        return sorted(key[len(prefix) : -len(suffix)].decode() for key in keys)
 
     async def create(
-        self,
-        table: str,
-        entries: Sequence[Entry],
-        secret: bytes,
-        *,
-        replace: bool = False,
-        progress: Callable[[int], None] | None = None,
+        self, table: str, entries: Entries, secret: bytes, *, replace: bool | Position = False
     ) -> bool:
-        check_log(entries)
         log, meta, slot = keys_of(table)
         call = partial(self._nodes.call, slot)
         await self._nodes.commits.get(self._nodes.owners[slot])  # audits a restarted node
         await _claim_format(self._nodes)  # which may have come back empty
-        if not replace and await call("EXISTS", meta):
-            return False
         mark = b":stage:" + secrets.token_hex(8).encode()
         stage = log + mark, meta + mark
         try:
             await call("EVAL", layout.BEGIN_STAGE, 2, *stage, secret)
-            for chunk in chunks(entries):
+            count = 0
+            async for chunk in sealed_chunks(entries):
                 fields: chain[Arg] = chain.from_iterable(chunk)
-                await call("EVAL", layout.STAGE, 2, *stage, chunk[0].seq - 1, *fields)
-                if progress:
-                    progress(chunk[-1].seq)
+                if not await call("EVAL", layout.STAGE, 2, *stage, count, *fields):
+                    raise ValueError(REPEATED_COMMAND)
+                count += len(chunk)
             finish = self._tell + layout.FINISH_STAGE
-            args = len(entries), "replace" if replace else "keep", *self._hints.audience(table)
+            args = count, _replaceable(replace), *self._hints.audience(table)
             return bool(await call("EVAL", finish, 4, *stage, log, meta, *args))
         finally:
             with suppress(StoreUnavailableError):
@@ -113,7 +107,17 @@ class RedisStore:
 
     async def delete(self, table: str) -> bool:
         script = self._tell + layout.DELETE
-        return bool(await self._run(script, table, *self._hints.audience(table)))
+        found = await self._run(script, table, *self._hints.audience(table))
+        # Redis frees the memory on another thread, and the host may be waiting for that room.
+        with suppress(TimeoutError, StoreUnavailableError):
+            async with asyncio.timeout(FREEING_SECONDS):
+                while await self._is_freeing(keys_of(table).slot):  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
+        return bool(found)
+
+    async def _is_freeing(self, slot: int) -> bool:
+        memory = parse_info(await self._nodes.call(slot, "INFO", "memory"))
+        return memory.get("lazyfree_pending_objects", "0") != "0"
 
     async def head(self, table: str) -> Head | None:
         keys = keys_of(table)
@@ -138,7 +142,7 @@ class RedisStore:
 
     def commit(self, table: str, after: Position, epoch: str, entry: Entry) -> asyncio.Future[bool]:
         log, meta, slot = keys_of(table)
-        args = (b"2", log, meta, *after, *entry, *self._hints.audience(table))
+        args = (b"2", log, meta, *after, *sealed_entry(entry), *self._hints.audience(table))
         done = self._loop.create_future()
         connection = self._nodes.commits.connections.get(self._nodes.owners[slot])
         if connection and connection.epoch == epoch:
@@ -192,23 +196,24 @@ class RedisStore:
 
     async def find(self, table: str, command: str) -> Entry | None:
         found = await self._run(layout.FIND, table, command)
-        return _entry(*found) if found else None
+        return unsealed_entry(_entry(*found)) if found else None
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         if limit <= 0:
             return []
         log, _, slot = keys_of(table)
         page: Command = "XRANGE", log, clamp(after) + 1, "+", "COUNT", clamp(limit)
-        return [_entry(*item) for item in await self._nodes.call(slot, *page)]
+        stored = await self._nodes.call(slot, *page)
+        return unsealed_page((_entry(*item) for item in stored), clamp(after), limit)
 
     async def save_snapshot(self, table: str, position: Position, data: bytes) -> None:
-        await self._run(layout.SAVE_SNAPSHOT, table, *position, data)
+        await self._run(layout.SAVE_SNAPSHOT, table, *position, sealed(data))
 
     async def load_snapshot(self, table: str) -> tuple[Position, bytes] | None:
         _, meta, slot = keys_of(table)
         fields = "snapshot:seq", "snapshot:id", "snapshot"
         seq, event, data = await self._nodes.call(slot, "HMGET", meta, *fields)
-        return None if seq is None else (Position(int(seq), event.decode()), data)
+        return None if seq is None else (Position(int(seq), event.decode()), unsealed(data))
 
     async def watch(self, table: str, watcher: Watcher) -> None:
         await self._hints.watch(table, watcher)
@@ -238,15 +243,22 @@ class RedisStore:
 async def _claim_format(nodes: Nodes) -> None:
     key = layout.FORMAT_KEY
     call = partial(nodes.call, key_slot(key))
-    # Read first: a full Redis refuses SET, yet must open so that tables can be deleted.
     while (found := await call("GET", key)) is None:
-        await call("SET", key, FORMAT, "NX")
+        await call("EVAL", layout.SWAP_SETTING, 1, key, layout.FORMAT)
     where = f"Redis at {nodes.endpoint.address}"
     if not found.isdigit():
         raise StoreError(f"{where} holds damaged data: {key.decode()} is not a number.")
-    check_format(int(found), where)
+    check_format(int(found), layout.FORMAT, where)
+
+
+def _replaceable(replace: bool | Position) -> str:
+    if isinstance(replace, Position):
+        return f"{replace.seq} {replace.id}"
+    return "any" if replace else "none"
 
 
 def _entry(stream_id: bytes, fields: list[bytes]) -> Entry:
     _, event, _, command, _, data = fields
-    return Entry(int(stream_id[:-2]), event.decode(), command.decode(), data)
+    return Entry(
+        int(stream_id[:-2]), event.decode(errors="replace"), command.decode(errors="replace"), data
+    )

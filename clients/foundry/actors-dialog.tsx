@@ -17,19 +17,26 @@ const playersOf = (actor: Actor) =>
   users().contents.filter((user) => !user.isGM && actor.testUserPermission(user, "OWNER"));
 
 /** A player who has not joined yet gets a seat that waits for them. */
-async function seatOf(user: User, table: Table): Promise<string> {
+async function seatOf(user: User, table: Table, signal: AbortSignal): Promise<string> {
   const account = accountOf(user);
   const seats = [...(table.state?.seats.values() ?? [])];
   const known = seats.find((seat) => seat.role === "player" && seat.accounts?.includes(account));
   if (known) return known.id;
-  return (await table.issue({ type: "invite", name: shortName(user.name), account })).seat;
+  return (await table.issue({ type: "invite", name: shortName(user.name), account }, { signal }))
+    .seat;
 }
 
-async function enlist(actor: Actor, table: Table, existing: unknown, made: () => Values) {
+async function enlist(
+  actor: Actor,
+  table: Table,
+  existing: unknown,
+  made: () => Values,
+  signal: AbortSignal,
+) {
   const character = table.state?.characters.get(`${existing}`);
   const described = character ? {} : made();
   const owners = new Set(character?.owners);
-  for (const user of playersOf(actor)) owners.add(await seatOf(user, table));
+  for (const user of playersOf(actor)) owners.add(await seatOf(user, table, signal));
   const event = await table.send(
     character
       ? {
@@ -39,6 +46,7 @@ async function enlist(actor: Actor, table: Table, existing: unknown, made: () =>
           expected: { owners: character.owners ?? [] },
         }
       : { type: "add_character", name: shortName(actor.name), owners: [...owners], ...described },
+    { signal },
   );
   await link(character?.id ?? event.character ?? "", actor.uuid);
 }
@@ -69,18 +77,18 @@ export function ActorsDialog({ actors }: { actors: Actor[] }) {
   );
   const done = useRef(new Set<Actor>()).current;
 
-  const { submit, busy, alert } = useSubmit(async () => {
+  const { submit, busy, alert } = useSubmit(async (signal) => {
     for (const [index, actor] of actors.entries()) {
       const draft = drafts[index] ?? {};
       if (done.has(actor)) continue;
-      await enlist(actor, table, draft.existing, () => readChanged(fields, draft)).catch(
+      await enlist(actor, table, draft.existing, () => readChanged(fields, draft), signal).catch(
         (error) => {
           throw new Error(`${actor.name}: ${messageOf(error)}`);
         },
       );
       done.add(actor);
     }
-    show(null);
+    if (!signal.aborted) show(null);
   });
 
   function section(actor: Actor, index: number) {

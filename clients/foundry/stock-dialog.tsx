@@ -37,7 +37,7 @@ export function StockDialog({ items, shop }: { items: FoundryDocument[]; shop?: 
   const unpriced = all.filter(({ price }) => price === undefined).map(({ name }) => name);
   const suggestions = new Set(items.slice(0, 20).flatMap((item) => pricePaths(item.system, main)));
 
-  const { submit, busy, alert } = useSubmit(async () => {
+  const { submit, busy, alert } = useSubmit(async (signal) => {
     if (priced.length === 0) throw new Error(t("noPrices"));
     const { shop } = readChanged([shopField], target);
     const common = readChanged(others, rest);
@@ -48,10 +48,10 @@ export function StockDialog({ items, shop }: { items: FoundryDocument[]; shop?: 
     // After a refusal part of the way through, a second try adds only the rest.
     for (let from = added; from < wares.length; from += WARES_PER_COMMAND) {
       const some = wares.slice(from, from + WARES_PER_COMMAND);
-      await table.send({ type: "stock_shop", shop, wares: some });
+      await table.send({ type: "stock_shop", shop, wares: some }, { signal });
       setAdded(from + some.length);
     }
-    show(null);
+    if (!signal.aborted) show(null);
     notify("info", t("stocked", { count: wares.length }));
     if (me().isGM) await saveSetting("pricePath", path.trim());
   });

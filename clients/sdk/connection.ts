@@ -71,14 +71,14 @@ export class Connection {
   }
 
   /** Give up on this socket, and try another soon. */
-  drop(): void {
+  drop(closeCode?: number): void {
     const steady = this.status.state === "online" && Date.now() - this.#onlineAt > STEADY_MS;
     if (steady) this.#attempts = 0;
     const { code, message } = this.#farewell ?? {
       code: "unreachable",
-      message: `Cannot reach ${this.address}. Trying again.`,
+      message: closeCode ? undefined : `Cannot reach ${this.address}. Trying again.`,
     };
-    this.#hangUp();
+    this.#hangUp(closeCode);
     this.status = { state: "offline", code, message };
     this.outbox.dropped();
     this.#after(backoff(this.#attempts++), () => this.#open());
@@ -147,12 +147,12 @@ export class Connection {
     this.#timer = setTimeout(action, milliseconds);
   }
 
-  #hangUp(): void {
+  #hangUp(closeCode?: number): void {
     clearTimeout(this.#timer);
     if (this.#socket) {
       // A dead socket may take minutes to report its close, so stop listening now.
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
-      this.#socket.close();
+      this.#socket.close(closeCode);
     }
     this.#socket = this.#farewell = null;
   }

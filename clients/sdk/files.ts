@@ -21,12 +21,17 @@ export class Files {
   }
 
   /** `use` asks the server to do something with the file, before the next one can replace it. */
-  upload<T>(bytes: Uint8Array, onProgress: Progress | undefined, use: () => Promise<T>) {
+  upload<T>(
+    bytes: Uint8Array,
+    onProgress: Progress | undefined,
+    use: () => Promise<T>,
+    signal?: AbortSignal,
+  ) {
     return this.#transfer(async () => {
       let offset = 0;
       do {
         const piece = bytes.subarray(offset, offset + PIECE_BYTES);
-        await this.#ask({ type: "upload", offset, data: toBase64(piece) });
+        await this.#ask({ type: "upload", offset, data: toBase64(piece) }, signal);
         offset += piece.length;
         onProgress?.(offset, bytes.length);
       } while (offset < bytes.length);
@@ -50,8 +55,11 @@ export class Files {
     });
   }
 
-  #ask<Answer>(request: { type: string; [field: string]: unknown }): Promise<Answer> {
-    return this.#outbox.request(request, { slow: true });
+  #ask<Answer>(
+    request: { type: string; [field: string]: unknown },
+    signal?: AbortSignal,
+  ): Promise<Answer> {
+    return this.#outbox.request(request, { slow: true, harmless: true, signal });
   }
 
   #transfer<T>(work: () => Promise<T>): Promise<T> {

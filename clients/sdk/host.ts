@@ -2,6 +2,7 @@ import { Connection } from "./connection.ts";
 import { Files } from "./files.ts";
 import { Listeners } from "./listeners.ts";
 import type {
+  Cancellable,
   Credentials,
   Host,
   HostWelcome,
@@ -12,7 +13,17 @@ import type {
 import { PROTOCOL } from "./wire.ts";
 
 /** Unlike a table's commands, these are not known again by their ids. */
-const UNREPEATABLE = new Set(["create_table", "delete_table", "restore_table"]);
+const UNREPEATABLE = new Set([
+  "create_table",
+  "delete_table",
+  "restore_table",
+  "repair_table",
+  "delete_backups",
+]);
+const HARMLESS = new Set(["list_tables", "list_backups", "preview_delete", "preview_restore"]);
+/** The server stops these if the socket closes with this code before they have taken effect. */
+const STOPPABLE = new Set([...UNREPEATABLE, "preview_restore"]);
+const CLOSE_CANCELLED = 4200;
 
 export const connectHost = (credentials: Credentials): Host => new LiveHost(credentials);
 
@@ -51,12 +62,19 @@ class LiveHost implements Host {
     return this.#listeners.on(name, listener);
   }
 
-  async ask<O extends Operation>(operation: O): Promise<OperationResults[O["type"]]> {
+  async ask<O extends Operation>(
+    operation: O,
+    { signal }: Cancellable = {},
+  ): Promise<OperationResults[O["type"]]> {
     const once = UNREPEATABLE.has(operation.type);
+    const harmless = HARMLESS.has(operation.type);
     const result = await this.#connection.outbox.request<OperationResults[O["type"]]>(operation, {
       ordered: true,
       once,
-      slow: once,
+      harmless,
+      slow: once || harmless,
+      signal,
+      onRecall: () => STOPPABLE.has(operation.type) && this.#connection.drop(CLOSE_CANCELLED),
     });
     const answer: OperationResults[keyof OperationResults] = result;
     if (answer.type === "addresses" && this.welcome) {
@@ -68,6 +86,14 @@ class LiveHost implements Host {
 
   backUp(table: string, onProgress?: Progress) {
     return this.#files.backUp(table, onProgress);
+  }
+
+  withFile<T>(
+    bytes: Uint8Array,
+    use: () => Promise<T>,
+    { signal, onProgress }: Cancellable & { onProgress?: Progress } = {},
+  ) {
+    return this.#files.upload(bytes, onProgress, use, signal);
   }
 
   restore(bytes: Uint8Array, replace = false, onProgress?: Progress) {

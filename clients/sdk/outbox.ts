@@ -12,6 +12,11 @@ export interface Handling {
   slow?: boolean;
   /** The server would do it twice, so fail rather than resend. */
   once?: boolean;
+  /** It changes nothing, so it does not matter whether it was done. */
+  harmless?: boolean;
+  signal?: AbortSignal;
+  /** `signal` has aborted while it was on its way. */
+  onRecall?: () => void;
   /** Called each time, just before it goes out. */
   onSend?: (body: Command) => void;
   /** The server has moved past it without an answer. It is resent unless this settles it. */
@@ -23,6 +28,8 @@ interface Request extends Handling {
   frame: string;
   /** Its place among the frames of this socket, or 0 while it is not in flight. */
   sent: number;
+  /** It has gone out at some time, so it may have been done. */
+  tried?: boolean;
   refusals: number;
   pause?: ReturnType<typeof setTimeout>;
   resolve: (answer: unknown) => void;
@@ -31,6 +38,11 @@ interface Request extends Handling {
 
 const interrupted = () =>
   new RefusedError("interrupted", "The answer was lost. Check whether it worked, then try again.");
+
+const cancelled = ({ tried, harmless }: Partial<Request>) =>
+  tried && !harmless
+    ? new RefusedError("interrupted", "That was cancelled on its way. Check whether it was done.")
+    : new RefusedError("cancelled", "That was cancelled, and nothing was done.");
 
 /** Requests that have no answer yet, oldest first. They outlive any one socket. */
 export class Outbox {
@@ -54,6 +66,7 @@ export class Outbox {
   request<Answer>(fields: { type: string }, handling: Handling = {}): Promise<Answer> {
     return new Promise<unknown>((resolve, reject) => {
       if (this.#closed) throw this.#closed;
+      if (handling.signal?.aborted) throw cancelled({});
       const frame = JSON.stringify({ ...fields, id: handling.id ?? newId() });
       // The server would close the socket, and every reconnection would send it again.
       if (utf8ToBytes(frame).length > FRAME_BYTES) {
@@ -62,6 +75,7 @@ export class Outbox {
       const body: Command = JSON.parse(frame);
       const request = { ...handling, body, frame, sent: 0, refusals: 0, resolve, reject };
       this.#requests.set(body.id, request);
+      handling.signal?.addEventListener("abort", () => this.#cancel(request));
       if (handling.ordered) this.ordered = [...this.ordered, body];
       this.#flush();
       if (handling.ordered) this.#onChange();
@@ -102,7 +116,7 @@ export class Outbox {
     const id = refusal.command ?? this.#inFlight()[0]?.body.id ?? "";
     const request = this.#requests.get(id);
     if (this.#ponged(id) || !request) return;
-    if (!refusal.retryable || request.once) {
+    if (!refusal.retryable || request.once || request.signal?.aborted) {
       this.#take(id)?.reject(errorOf(refusal));
       return;
     }
@@ -134,7 +148,18 @@ export class Outbox {
 
   #retry(request: Request): void {
     request.sent = 0;
-    if (request.once) this.#take(request.body.id)?.reject(interrupted());
+    if (request.signal?.aborted) this.#cancel(request);
+    else if (request.once) this.#take(request.body.id)?.reject(interrupted());
+  }
+
+  /** One that is on its way still gets its answer, but no longer counts as one to keep. */
+  #cancel(request: Request): void {
+    if (!request.sent) {
+      this.#take(request.body.id)?.reject(cancelled(request));
+    } else if (this.#requests.has(request.body.id)) {
+      request.onRecall?.();
+      this.#leaveOrder(request);
+    }
   }
 
   #take(id: string): Request | undefined {
@@ -142,12 +167,15 @@ export class Outbox {
     if (!request) return undefined;
     clearTimeout(request.pause);
     this.#requests.delete(id);
-    if (request.ordered) {
-      this.ordered = this.ordered.filter((body) => body.id !== id);
-      this.#flush();
-      this.#onChange();
-    }
+    this.#leaveOrder(request);
     return request;
+  }
+
+  #leaveOrder(request: Request): void {
+    if (!request.ordered) return;
+    this.ordered = this.ordered.filter((body) => body !== request.body);
+    this.#flush();
+    this.#onChange();
   }
 
   #flush(): void {
@@ -156,6 +184,7 @@ export class Outbox {
       if (request.sent || request.pause) continue;
       if (request.ordered && request.body !== this.ordered[0]) continue;
       request.sent = ++this.#frames;
+      request.tried = true;
       request.onSend?.(request.body);
       this.#transmit(request.frame);
     }

@@ -26,9 +26,9 @@ export function connectOwnSeat(
       return current.state ?? lastState;
     },
     on: (name, listener) => listeners.on(name, listener),
-    async issue(command: LinkCommand) {
+    async issue(command: LinkCommand, options) {
       const old = current;
-      const link = await old.issue(command);
+      const link = await old.issue(command, options);
       // The server sends the reply first, so the old socket has not heard that it is revoked.
       if (command.type === "reissue" && !command.keep && link.seat === old.state?.seat.id) {
         lastState = old.state;

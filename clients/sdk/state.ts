@@ -33,10 +33,14 @@ function patched(state: TableState, seq: number, patches: readonly Patch[]): Tab
 }
 
 export const applied = (state: TableState, event: TableEvent) =>
-  patched(state, event.seq, event.patches ?? []);
+  patched(
+    event.restore ? { ...state, restore: event.restore } : state,
+    event.seq,
+    event.patches ?? [],
+  );
 
 export function fromSnapshot(
-  { head, table, system, address, seat }: Welcome,
+  { head, table, system, address, seat, restore }: Welcome,
   entities: readonly Entity[],
   present: ReadonlySet<string>,
   paused = false,
@@ -58,6 +62,7 @@ export function fromSnapshot(
     undone: new Set(),
     present,
     paused,
+    restore: restore ?? null,
   };
   const patches = entities.map((after) => ({ kind: after.kind, id: after.id, after }));
   return patched(empty, head, patches);

@@ -4,6 +4,7 @@ import { Files } from "./files.ts";
 import { Listeners } from "./listeners.ts";
 import { applied, fromSnapshot } from "./state.ts";
 import type {
+  Cancellable,
   Command,
   Credentials,
   Entity,
@@ -68,20 +69,21 @@ class LiveTable implements Table {
     return this.#listeners.on(name, listener);
   }
 
-  send(command: NewCommand): Promise<TableEvent> {
+  send(command: NewCommand, { signal }: Cancellable = {}): Promise<TableEvent> {
     const onSend = (body: Command) => this.#verifier.sending(body, this.state);
-    return this.#outbox.request(command, { ordered: true, onSend });
+    return this.#outbox.request(command, { ordered: true, onSend, signal });
   }
 
   resend(command: Command): Promise<TableEvent> {
     return this.#outbox.request(command, { ordered: true, id: command.id });
   }
 
-  async issue(command: LinkCommand): Promise<Link> {
+  async issue(command: LinkCommand, { signal }: Cancellable = {}): Promise<Link> {
     let id = "";
     const answer = await this.#outbox
       .request<Link | TableEvent>(command, {
         ordered: true,
+        signal,
         onSend: (body) => {
           id = body.id;
           this.#issuing.set(id, null);
@@ -95,7 +97,7 @@ class LiveTable implements Table {
     if (!("seq" in answer)) return answer;
     // It was done, but the one reply that held the token was lost. Make another for that seat.
     const seat = answer.created ?? "";
-    return this.issue(command.type === "invite" ? { type: "reissue", seat } : command);
+    return this.issue(command.type === "invite" ? { type: "reissue", seat } : command, { signal });
   }
 
   async ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]> {

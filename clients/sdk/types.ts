@@ -21,7 +21,10 @@ export type {
   Tables,
 } from "./generated/host.server.js";
 
-export type TableInfo = Pick<hostServer.ListedTable, "type" | "table" | "name" | "system" | "events">;
+export type TableInfo = Pick<
+  hostServer.ListedTable,
+  "type" | "table" | "name" | "system" | "events"
+>;
 
 /** Any message of a seat's socket, in either direction. */
 export type Root = client.Root | server.Root;
@@ -89,6 +92,8 @@ export interface TableState {
   readonly present: ReadonlySet<string>;
   /** The GM has paused the stream, so spectators get nothing new until it is resumed. */
   readonly paused: boolean;
+  /** The last time that the host restored the table from a backup. */
+  readonly restore?: server.Restore | null;
 }
 
 export interface TableListeners {
@@ -103,6 +108,11 @@ export interface TableListeners {
 
 export type Progress = (done: number, total: number) => void;
 
+export interface Cancellable {
+  /** Once it aborts, the request is never sent, nor sent again. One on its way may still be done. */
+  signal?: AbortSignal;
+}
+
 /** A seat at a table. It reconnects by itself, and its promises reject with `RefusedError`. */
 export interface Table {
   /** The http(s) base that it connects through, with no trailing slash. */
@@ -115,10 +125,10 @@ export interface Table {
   /** Returns a function that removes the listener. */
   on<K extends keyof TableListeners>(name: K, listener: TableListeners[K]): () => void;
   /** Commands take effect once each, in the order of the calls. */
-  send(command: NewCommand): Promise<server.Event>;
+  send(command: NewCommand, options?: Cancellable): Promise<server.Event>;
   /** Send one of an earlier page's `unconfirmed` commands. If it was done, nothing happens twice. */
   resend(command: Command): Promise<server.Event>;
-  issue(command: LinkCommand): Promise<server.Link>;
+  issue(command: LinkCommand, options?: Cancellable): Promise<server.Link>;
   ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]>;
   quote(command: NewCommand): Promise<server.Quote>;
   /** Send a file for `preview_import` to read. */
@@ -158,7 +168,16 @@ export interface Host {
   /** The lasting token, once welcomed. */
   readonly token: string;
   on(name: "change", listener: () => void): () => void;
-  ask<O extends Operation>(operation: O): Promise<OperationResults[O["type"]]>;
+  ask<O extends Operation>(
+    operation: O,
+    options?: Cancellable,
+  ): Promise<OperationResults[O["type"]]>;
+  /** Upload a backup, and keep it on the server while `use` asks for something to be done with it. */
+  withFile<T>(
+    bytes: Uint8Array,
+    use: () => Promise<T>,
+    options?: Cancellable & { onProgress?: Progress },
+  ): Promise<T>;
   backUp(table: string, onProgress?: Progress): Promise<Uint8Array<ArrayBuffer>>;
   restore(
     bytes: Uint8Array,

@@ -17,6 +17,13 @@ export function useMounted() {
   return mounted;
 }
 
+/** Aborts when the dialog closes, however it does. Pass it on with all that the dialog sends. */
+export function useClosing(): AbortSignal {
+  const [controller] = useState(() => new AbortController());
+  useLayoutEffect(() => () => controller.abort(), [controller]);
+  return controller.signal;
+}
+
 /** Draw again whenever a connection changes. */
 export function useChanges(source: { on(name: "change", listener: () => void): () => void }) {
   const [, redraw] = useReducer((n: number, _: number) => n + 1, 0);

@@ -5,6 +5,7 @@ import type { Command, Table } from "../sdk/index.ts";
 import { type PanelOptions, type Tab, usePanel } from "./context.ts";
 import { Icon } from "./icons.tsx";
 import { Log } from "./log/log.tsx";
+import { useChoice } from "./memory.ts";
 import { Chart } from "./screens/chart.tsx";
 import { Connect } from "./screens/connect.tsx";
 import { Game } from "./screens/game.tsx";
@@ -13,7 +14,7 @@ import { Party } from "./screens/party.tsx";
 import { People } from "./screens/people.tsx";
 import { Shops } from "./screens/shop.tsx";
 import { Connection } from "./widgets.tsx";
-import { clockText, humanize } from "./words.ts";
+import { clockText, dateText, humanize } from "./words.ts";
 
 const TABS: Record<string, Tab[]> = {
   spectator: ["party", "log", "chart"],
@@ -66,6 +67,28 @@ function Paused() {
   );
 }
 
+const RESTORE_NOTICE_MS = 14 * 24 * 3600 * 1000;
+
+/** It stays until it is read, since whoever was away would find their play gone unexplained. */
+function RestoreNotice() {
+  const { restore } = usePanel().state;
+  const [seen, setSeen] = useChoice("restore seen");
+  if (!restore || seen === `${restore.at}` || Date.now() - restore.at > RESTORE_NOTICE_MS) {
+    return null;
+  }
+  return (
+    <div class="strip line" role="status">
+      <p class="what">
+        The host has restored a backup. The table went back to how it was on{" "}
+        {dateText(restore.backup_made)}.
+      </p>
+      <button type="button" class="small" onClick={() => setSeen(`${restore.at}`)}>
+        Got it
+      </button>
+    </div>
+  );
+}
+
 interface ShellProps {
   tab: Tab;
   /** There is room for the log beside the current screen. */
@@ -101,6 +124,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
             ))}
           </nav>
           {tab !== "connect" && <Paused />}
+          <RestoreNotice />
           <Unconfirmed />
           <Inbox />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}

@@ -85,6 +85,14 @@ export const Problem = ({ children }: { children: ComponentChildren }) => (
   </div>
 );
 
+/** For a dialog that is waiting for an answer. */
+export const Unsent = ({ state }: Status) =>
+  state === "online" ? null : (
+    <p class="help unsent" role="status">
+      The server cannot be reached. This is sent when it is back, unless you close it first.
+    </p>
+  );
+
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
     <div class="empty">

@@ -27,6 +27,10 @@ export function duration(hours: number): string {
   return hours % 24 ? `${days} ${count(hours % 24, "hour")}` : days;
 }
 
+/** In this device's time zone. */
+export const dateText = (milliseconds: number) =>
+  new Date(milliseconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 export function clockText({ hour = 0, period = 0 }: Clock, periodName: string): string {
   const time = `Day ${numeral(Math.floor(hour / 24) + 1)}, ${`${hour % 24}`.padStart(2, "0")}:00`;
   return periodName && period ? `${periodName} ${period} · ${time}` : time;
@@ -66,7 +70,9 @@ export function titleOf(event: TableEvent): string {
 
 /** Whether this seat has anything to see of an event. */
 export const isShown = (event: TableEvent) =>
-  event.type === "hidden" ? Boolean(event.changes?.length) : event.type !== "new_dice";
+  event.type === "hidden"
+    ? Boolean(event.changes?.length)
+    : event.type !== "new_dice" || Boolean(event.restore);
 
 /** An event as lines of plain text, its title first. Empty when there is nothing to see. */
 export function eventLines(event: TableEvent, scores?: Scores): string[] {

@@ -16,6 +16,13 @@ export interface Hosting {
   /** Take the seat that this token opens. */
   open(token: string): void;
   show(dialog: ComponentChildren): void;
+  /** Say how something went, and read the tables again. */
+  report(news: string, problem?: string): void;
+}
+
+export interface Report {
+  news: string;
+  problem?: string;
 }
 
 /** Tries a link's code, which may be spent, and then the token from an earlier visit. */
@@ -77,11 +84,13 @@ interface HomeProps {
 export function Home({ code, theme, open, children }: HomeProps) {
   const host = useHost(code);
   const [dialog, show] = useState<ComponentChildren>(null);
+  const [latest, setLatest] = useState<Report>({ news: "" });
+  const report = (news: string, problem?: string) => setLatest({ news, problem });
   const root = useRef<HTMLDivElement>(null);
   const size = sizeOf(useWidth(root));
   useLayoutEffect(() => show(null), [host]);
   const refused = host?.status.state === "closed";
-  const hosting = host?.welcome && !refused && { host, open, show };
+  const hosting = host?.welcome && !refused && { host, open, show, report };
   return (
     <div class="vb home" data-theme={theme} data-size={size} ref={root}>
       <div class="frame">
@@ -99,7 +108,7 @@ export function Home({ code, theme, open, children }: HomeProps) {
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
         <div class="screen" tabIndex={0}>
           {host?.status.message && <Problem>{host.status.message}</Problem>}
-          {hosting && <Tables {...hosting} />}
+          {hosting && <Tables {...{ hosting, latest }} />}
           <KnownSeats hosting={Boolean(hosting)} open={open} />
           {hosting && <Friends host={hosting.host} />}
           {(!host || refused) && (

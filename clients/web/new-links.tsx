@@ -11,7 +11,7 @@ import { Task } from "./task.tsx";
 type Props = Hosting & { info: TableInfo };
 type Made = Pick<SeatLink, "seat" | "name" | "url">;
 
-function showLinks({ host, show, info }: Props, links: Made[]) {
+function showLinks({ host, show, info }: Props, links: Made[]): undefined {
   for (const known of knownLinks()) {
     const replaced = links.some(({ seat }) => seat === known.opens?.seat);
     if (replaced && tableOf(known) === info.table) updateLink(known.id, { refused: true });
@@ -34,25 +34,32 @@ function showLinks({ host, show, info }: Props, links: Made[]) {
   );
 }
 
-async function replaceAll(props: Props) {
-  const { links } = await props.host.ask({ type: "replace_links", table: props.info.table });
-  showLinks(props, links);
+async function replaceAll(props: Props, signal: AbortSignal) {
+  const { links } = await props.host.ask(
+    { type: "replace_links", table: props.info.table },
+    { signal },
+  );
+  return showLinks(props, links);
 }
 
 export function ReplaceGmLink(props: Props) {
-  const { host, show, info } = props;
+  const { host, info } = props;
   const [all, setAll] = useState(false);
-  async function replace() {
-    const { seat, url = "" } = await host.ask({ type: "gm_link", table: info.table, keep: false });
-    showLinks(props, [{ seat, name: "GM", url }]);
+  async function replace(signal: AbortSignal) {
+    if (all) return replaceAll(props, signal);
+    const { seat, url = "" } = await host.ask(
+      { type: "gm_link", table: info.table, keep: false },
+      { signal },
+    );
+    return showLinks(props, [{ seat, name: "GM", url }]);
   }
   return (
     <Task
       title={`Replace the GM's link to ${info.name}?`}
       submit={all ? "Replace every link" : "Replace"}
       danger
-      onClose={() => show(null)}
-      perform={all ? () => replaceAll(props) : replace}
+      hosting={props}
+      perform={replace}
     >
       <p>
         Every old link to the GM's seat stops working, also in Foundry and Owlbear Rodeo, and you
@@ -74,15 +81,15 @@ export function ReplaceGmLink(props: Props) {
 }
 
 export function UncheckedLinks(props: Props & { info: Restored }) {
-  const { show, info } = props;
+  const { info } = props;
   return (
     <Task
       title={`${info.name} is restored`}
       submit="Replace every link"
       decline="Keep the links"
       danger
-      onClose={() => show(null)}
-      perform={() => replaceAll(props)}
+      hosting={props}
+      perform={(signal) => replaceAll(props, signal)}
     >
       <p>Links in the backup open these seats. This server cannot tell if any was revoked since.</p>
       <ul class="lines">

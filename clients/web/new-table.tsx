@@ -18,7 +18,8 @@ const EXTRAS = [
   }),
 ];
 
-export function NewTable({ host, open, show }: Hosting) {
+export function NewTable(hosting: Hosting) {
+  const { host, open } = hosting;
   const systems = host.welcome?.systems ?? [];
   const [id, setId] = useState(systems[0]?.id ?? "");
   const [values, setValues] = useState<Values>({ name: "", starter_shop: true, trusting: false });
@@ -27,19 +28,24 @@ export function NewTable({ host, open, show }: Hosting) {
   const fields = loaded?.id === id ? loaded.rules.fields : [];
   const rules = edits[id] ?? fillAll(fields);
 
-  async function create() {
-    const table = await host.ask({
-      type: "create_table",
-      ...values,
-      name: `${read(NAME, values.name)}`,
-      system: id,
-      rules: asValues(readChanged(fields, rules)),
-    });
+  async function create(signal: AbortSignal) {
+    const table = await host.ask(
+      {
+        type: "create_table",
+        ...values,
+        name: `${read(NAME, values.name)}`,
+        system: id,
+        rules: asValues(readChanged(fields, rules)),
+      },
+      { signal },
+    );
+    if (signal.aborted) return "The table was made before you closed the dialog.";
     open(table.tokens.gm ?? "");
+    return undefined;
   }
 
   return (
-    <Task title="New table" submit="Create the table" onClose={() => show(null)} perform={create}>
+    <Task title="New table" submit="Create the table" hosting={hosting} perform={create}>
       <Fields fields={[NAME]} values={values} onChange={setValues} upFront="all" />
       <fieldset class="systems">
         <legend>Game</legend>

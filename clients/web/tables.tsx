@@ -1,66 +1,47 @@
 /** The host's list of tables, and what can be done to each. */
-import { useRef, useState } from "preact/hooks";
-import { RefusedError, type TableInfo } from "../sdk/index.ts";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Host, ListedTable, TableInfo, Tables as TablePage } from "../sdk/index.ts";
 import { Fields } from "../ui/forms/fields.tsx";
 import { read } from "../ui/forms/values.ts";
-import { useAnswer, useId } from "../ui/hooks.ts";
+import { useAnswer } from "../ui/hooks.ts";
 import type { Values } from "../ui/schema.ts";
 import { saveFile } from "../ui/sharing.tsx";
-import { Actions, Empty, Problem } from "../ui/widgets.tsx";
-import { count, messageOf, percent } from "../ui/words.ts";
-import type { Hosting } from "./home.tsx";
+import { Actions, Empty, Problem, useSome } from "../ui/widgets.tsx";
+import { count, dateText, messageOf, percent } from "../ui/words.ts";
+import { Backups, Repair, RestoreFile } from "./backups.tsx";
+import type { Hosting, Report } from "./home.tsx";
 import { forgetLinks, knownSeats, tableOf } from "./known-links.ts";
+import { Delete } from "./losses.tsx";
 import { remember } from "./memory.ts";
-import { ReplaceGmLink, UncheckedLinks } from "./new-links.tsx";
+import { ReplaceGmLink } from "./new-links.tsx";
 import { NAME, NewTable } from "./new-table.tsx";
 import { Task } from "./task.tsx";
 
-type Props = Hosting & { done(news: string): void };
+const SHOWN_AT_FIRST = 20;
+const REFRESH_MS = 20_000;
 
-function Rename({ host, show, done, info }: Props & { info: TableInfo }) {
+function Rename({ hosting, info }: { hosting: Hosting; info: TableInfo }) {
   const [values, setValues] = useState<Values>({ name: info.name });
-  async function rename() {
-    await host.ask({ type: "rename_table", table: info.table, name: `${read(NAME, values.name)}` });
-    done("");
+  async function rename(signal: AbortSignal) {
+    const name = `${read(NAME, values.name)}`;
+    await hosting.host.ask({ type: "rename_table", table: info.table, name }, { signal });
+    return "";
   }
   return (
-    <Task title={`Rename ${info.name}`} submit="Save" onClose={() => show(null)} perform={rename}>
+    <Task hosting={hosting} title={`Rename ${info.name}`} submit="Save" perform={rename}>
       <Fields fields={[NAME]} values={values} onChange={setValues} upFront="all" />
     </Task>
   );
 }
 
-function Delete({ host, show, done, info }: Props & { info: TableInfo }) {
-  async function remove() {
-    await host.ask({ type: "delete_table", table: info.table });
-    forgetLinks((link) => tableOf(link) === info.table);
-    done(`${info.name} is deleted.`);
-  }
-  return (
-    <Task
-      title={`Delete ${info.name}?`}
-      submit="Delete for good"
-      danger
-      onClose={() => show(null)}
-      perform={remove}
-    >
-      <p>Its characters, shops and log are lost. Back it up first if you may want it again.</p>
-    </Task>
-  );
-}
-
-function SignOut({ show }: Hosting) {
+function SignOut(hosting: Hosting) {
   async function signOut() {
     forgetLinks(({ opens }) => !opens || opens.role === "gm");
     remember({ host: "" });
+    return "";
   }
   return (
-    <Task
-      title="Sign out as the host?"
-      submit="Sign out"
-      onClose={() => show(null)}
-      perform={signOut}
-    >
+    <Task title="Sign out as the host?" submit="Sign out" hosting={hosting} perform={signOut}>
       <p>
         This device forgets the host page and every GM's seat. The tables stay. To sign in again,
         restart the server for a new host link, or run <code>vttbridge host link</code>.
@@ -69,133 +50,147 @@ function SignOut({ show }: Hosting) {
   );
 }
 
-function Restore(props: Props) {
-  const { host, show, done } = props;
-  const id = useId();
-  const [file, setFile] = useState<File>();
-  const [replace, setReplace] = useState(false);
-  const [sent, setSent] = useState("");
-  async function restore() {
-    if (!file) throw new Error("Choose a backup file first.");
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    try {
-      const progress = (some: number, all: number) => setSent(percent(some / all));
-      const info = await host.restore(bytes, replace, progress);
-      const unchecked = info.unchecked.length > 0;
-      const links = unchecked ? "" : " Links that were replaced or revoked still do not work.";
-      done(`${info.name} is restored.${links}`);
-      if (unchecked) show(<UncheckedLinks {...props} info={info} />);
-    } catch (error) {
-      if (!(error instanceof RefusedError && error.code === "table_exists")) throw error;
-      setReplace(true);
-      throw new Error(`${error.message} Replacing it loses all play since the backup.`);
-    } finally {
-      setSent("");
-    }
-  }
-  return (
-    <Task
-      title="Restore a backup"
-      submit={replace ? "Replace the table" : "Restore"}
-      danger={replace}
-      onClose={() => show(null)}
-      perform={restore}
-    >
-      <div class="field">
-        <label for={id}>Backup file</label>
-        <input
-          id={id}
-          type="file"
-          onChange={(event) => {
-            setFile(event.currentTarget.files?.[0]);
-            setReplace(false);
-          }}
-        />
-      </div>
-      {sent && <p class="help">Sent {sent}</p>}
-    </Task>
-  );
+async function everyPage(host: Host, after = ""): Promise<TablePage> {
+  const page = await host.ask({ type: "list_tables", after });
+  if (!page.next) return page;
+  return { ...page, tables: [...page.tables, ...(await everyPage(host, page.next)).tables] };
 }
 
-export function Tables(hosting: Hosting) {
-  const { host, open, show } = hosting;
-  const [{ news, problem, version }, setReport] = useState({ news: "", problem: "", version: 0 });
-  const { value, error } = useAnswer(() => host.ask({ type: "list_tables" }), [version]);
-  const section = useRef<HTMLElement>(null);
-  const say = (news: string, problem = "") => setReport((old) => ({ ...old, news, problem }));
-  const complain = (failure: unknown) => say("", messageOf(failure));
-  const props: Props = {
-    ...hosting,
-    done(news) {
-      show(null);
-      setReport({ news, problem: "", version: version + 1 });
-    },
-  };
+/** Those that need the host come first. */
+function inOrder(tables: ListedTable[]): ListedTable[] {
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  return tables
+    .map((info) => ({ ...info, name: info.name || `Table ${info.table}` }))
+    .sort((a, b) => Number(!a.damaged) - Number(!b.damaged) || compare(a.name, b.name));
+}
 
-  async function enter({ table }: TableInfo) {
+interface RowProps {
+  hosting: Hosting;
+  info: ListedTable;
+  backUp(info: TableInfo): Promise<void>;
+}
+
+function Row({ hosting, info, backUp }: RowProps) {
+  const { host, open, show, report } = hosting;
+  const { table, name, damaged, backed_up, backup_failure } = info;
+  const complain = (failure: unknown) => report("", messageOf(failure));
+  async function enter() {
     const known = knownSeats().find((link) => tableOf(link) === table && link.opens.role === "gm");
     open((known ?? (await host.ask({ type: "gm_link", table }))).token);
   }
+  const opening = { label: "Open as GM", act: () => enter().catch(complain) };
+  const repair = { label: "Repair", act: () => show(<Repair {...{ hosting, info }} />) };
+  const system = host.welcome?.systems.find(({ id }) => id === info.system)?.name;
+  const noBackup = damaged
+    ? "No automatic backup. Restore one of your own."
+    : "No automatic backup yet";
+  return (
+    <li class="line">
+      <div class="what">
+        <span class="strong">{name}</span> {damaged && <span class="tag loss">Damaged</span>}
+        <p class="help">{[system, count(info.events, "event")].filter(Boolean).join(" · ")}</p>
+      </div>
+      <Actions
+        of={name}
+        shown={damaged && backed_up ? [{ ...repair, primary: true }] : [opening]}
+        folded={[
+          ...(damaged && backed_up ? [opening] : []),
+          { label: "Rename", act: () => show(<Rename {...{ hosting, info }} />) },
+          { label: "Back up", act: () => backUp(info).catch(complain) },
+          { label: "Backups", act: () => show(<Backups {...{ hosting, table, name }} />) },
+          {
+            label: "Replace the GM's link",
+            act: () => show(<ReplaceGmLink {...hosting} info={info} />),
+          },
+          { label: "Delete", act: () => show(<Delete {...{ hosting, table, name }} />) },
+        ]}
+      />
+      <p class="help backed-up">
+        {backed_up ? `Last good backup: ${dateText(backed_up)}` : noBackup}
+      </p>
+      {backup_failure && <Problem>The last automatic backup failed: {backup_failure}.</Problem>}
+    </li>
+  );
+}
+
+export function Tables({ hosting, latest }: { hosting: Hosting; latest: Report }) {
+  const { host, show, report } = hosting;
+  const online = host.status.state === "online";
+  const [refreshed, refresh] = useState(0);
+  const { value, error, busy } = useAnswer(() => everyPage(host), [latest, online, refreshed]);
+  // Backups are made, and damage is found, while the page is open.
+  useEffect(() => {
+    if (busy) return;
+    const timer = setInterval(() => document.hidden || refresh(Date.now()), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [busy]);
+  const [sought, seek] = useState("");
+  const [progress, setProgress] = useState("");
+  const section = useRef<HTMLElement>(null);
+  const all = useMemo(() => inOrder(value?.tables ?? []), [value]);
+  const searchable = all.length > SHOWN_AT_FIRST;
+  const words = searchable ? sought.trim().toLowerCase() : "";
+  const found = all.filter(
+    ({ name, table }) => name.toLowerCase().includes(words) || table === words,
+  );
+  const [some, more] = useSome(found, SHOWN_AT_FIRST);
 
   async function backUp({ table, name }: TableInfo) {
-    const bytes = await host.backUp(table, (some, all) =>
-      say(`Backing up: ${percent(some / all)}`),
-    );
+    setProgress(`Backing up ${name}…`);
+    const bytes = await host
+      .backUp(table, (done, size) => setProgress(`Backing up: ${percent(done / size)}`))
+      .finally(() => setProgress(""));
     const today = new Date().toISOString().slice(0, 10);
     if (section.current) saveFile(section.current, `${name} ${today}.vttbridge`, bytes);
-    say(`${name} is backed up. Keep the file private: it holds every secret of the table.`);
+    report(`${name} is backed up. Keep the file private: it holds every secret of the table.`);
   }
 
   const adding = [
     { label: "New table", act: () => show(<NewTable {...hosting} />), primary: true },
-    { label: "Restore a backup", act: () => show(<Restore {...props} />) },
+    { label: "Restore a backup", act: () => show(<RestoreFile {...hosting} />) },
   ];
-  const systemName = (id: string) => host.welcome?.systems.find((one) => one.id === id)?.name;
+  const problem = latest.problem || (error ? messageOf(error) : "");
   return (
     <section class="box" aria-label="Your tables" ref={section}>
       <div class="heading">
         <h2>Your tables</h2>
         <Actions
           of="the host"
-          shown={value?.tables.length ? adding : []}
+          shown={all.length > 0 ? adding : []}
           folded={[{ label: "Sign out on this device", act: () => show(<SignOut {...hosting} />) }]}
         />
       </div>
+      {value?.outage && (
+        <Problem>
+          <b>Nobody can play until this is put right.</b> {value.outage} If it is full, make room,
+          or back up a table that you can spare and delete it.
+        </Problem>
+      )}
+      <p class="help" role="status">
+        {progress || latest.news}
+      </p>
+      {problem && <Problem>{problem}</Problem>}
       {value?.tables.length === 0 && (
         <Empty title="Set up your first table">
           <p>A table is one campaign, with its characters, shops and log.</p>
           <Actions of="tables" shown={adding} />
         </Empty>
       )}
+      {searchable && (
+        <input
+          type="search"
+          aria-label="Find a table"
+          placeholder={`Find among ${count(all.length, "table")}`}
+          value={sought}
+          onInput={(event) => seek(event.currentTarget.value)}
+        />
+      )}
       <ul class="lines">
-        {value?.tables.map((info) => (
-          <li key={info.table} class="line">
-            <div class="what">
-              <span class="strong">{info.name}</span>
-              <p class="help">
-                {systemName(info.system)} · {count(info.events, "event")}
-              </p>
-            </div>
-            <Actions
-              of={info.name}
-              shown={[{ label: "Open as GM", act: () => enter(info).catch(complain) }]}
-              folded={[
-                { label: "Rename", act: () => show(<Rename {...props} info={info} />) },
-                { label: "Back up", act: () => backUp(info).catch(complain) },
-                {
-                  label: "Replace the GM's link",
-                  act: () => show(<ReplaceGmLink {...props} info={info} />),
-                },
-                { label: "Delete", act: () => show(<Delete {...props} info={info} />) },
-              ]}
-            />
-          </li>
+        {some.map((info) => (
+          <Row key={info.table} {...{ hosting, info, backUp }} />
         ))}
       </ul>
-      <p class="help" role="status">
-        {news}
-      </p>
-      {problem || error ? <Problem>{problem || messageOf(error)}</Problem> : null}
+      {more}
     </section>
   );
 }

@@ -1,45 +1,63 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Dialog, Problem } from "../ui/widgets.tsx";
+import { useChanges, useClosing } from "../ui/hooks.ts";
+import { Dialog, Problem, Unsent } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
+import type { Hosting } from "./home.tsx";
 
 interface TaskProps {
+  hosting: Hosting;
   title: string;
   submit: string;
   /** A second button that closes it, where doing nothing is a choice of its own. */
   decline?: string;
   danger?: boolean;
-  onClose(): void;
-  /** What it throws is shown, and the dialog stays open. */
-  perform(): Promise<void>;
+  /** There is nothing to agree to yet. */
+  disabled?: boolean;
+  /**
+   * It passes `signal` on, so that closing the dialog cancels it. What it throws is shown. If it
+   * gives news, the dialog closes and the page reports that.
+   */
+  perform(signal: AbortSignal): Promise<string | undefined>;
   children: ComponentChildren;
 }
 
 /** A dialog whose button does something that takes a while and may fail. */
-export function Task({ title, submit, decline, danger, onClose, perform, children }: TaskProps) {
+export function Task(props: TaskProps) {
+  const { hosting, title, submit, decline, danger, disabled, perform, children } = props;
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState("");
+  const closing = useClosing();
+  useChanges(hosting.host);
+  const close = () => hosting.show(null);
   async function start() {
-    if (busy) return;
+    if (busy || disabled) return;
     setBusy(true);
     setProblem("");
-    await perform().catch((error) => setProblem(messageOf(error)));
+    try {
+      const news = await perform(closing);
+      if (news !== undefined) hosting.report(news);
+      if (news !== undefined && !closing.aborted) close();
+    } catch (error) {
+      if (closing.aborted) hosting.report(messageOf(error));
+      else setProblem(messageOf(error));
+    }
     setBusy(false);
   }
   return (
     <Dialog
       title={title}
-      onClose={onClose}
+      onClose={close}
       onSubmit={start}
-      alert={problem && <Problem>{problem}</Problem>}
+      alert={problem ? <Problem>{problem}</Problem> : busy && <Unsent {...hosting.host.status} />}
       footer={
         <>
           {decline && (
-            <button type="button" onClick={onClose}>
+            <button type="button" onClick={close}>
               {decline}
             </button>
           )}
-          <button type="submit" class={danger ? "danger" : "primary"} disabled={busy}>
+          <button type="submit" class={danger ? "danger" : "primary"} disabled={busy || disabled}>
             {busy ? "Working…" : submit}
           </button>
         </>

@@ -121,6 +121,13 @@ async def test_a_bad_file_is_refused_whole(store):
     await restore(store, edited(data, lambda lines: None), replace=True)
 
 
+async def test_an_event_from_a_newer_version_is_not_called_damaged(store):
+    log, _ = await campaign(store, "potestas")
+    data = edited(await back_up(store, log.table), lambda lines: lines[3].update(format=99))
+    with pytest.raises(RefusedError, match="newer vttbridge"):
+        await restore(store, data, replace=True)
+
+
 async def test_an_export_of_a_table_that_is_replaced_meanwhile_has_no_count(store):
     log, _ = await new_table(store, "stardrive")
     for _ in range(PAGE):

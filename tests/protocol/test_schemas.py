@@ -45,7 +45,7 @@ def test_it_refers_to_nothing_outside_itself(name):
 
 def codes_in(*files):
     """The first word of each call that refuses."""
-    call = r"(?:Refus\w+|forbid|_bar|dismiss)\(\s*(?:[\w.]+,\s*)?\"([a-z_]+)\","
+    call = r"(?:Refus\w+|forbid|_bar|dismiss|__init__)\(\s*(?:[\w.]+,\s*)?\"([a-z_]+)\","
     return {code for file in files for code in re.findall(call, file.read_text(encoding="utf-8"))}
 
 

@@ -3,10 +3,12 @@
 import re
 from typing import Any
 
+from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import ONLY, Campaign, Character, Clock, Dossier, Key, Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
 from vttbridge.protocol.dialect import Dialect, dialect_in
+from vttbridge.protocol.stored import NewerFormatError
 from vttbridge.table.views import ONLOOKER, visible_entities
 
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
@@ -23,6 +25,12 @@ class BadLogError(Exception):
         self.seq = seq
 
 
+def refuse_if_newer(error: Exception) -> None:
+    """An event that this version is too old to read is not a damaged one."""
+    if isinstance(error, NewerFormatError):
+        raise RefusedError("newer", "That table is from a newer vttbridge. Update this one.")
+
+
 class Replay:
     def __init__(self) -> None:
         self.state = State()
@@ -37,7 +45,8 @@ class Replay:
             if event.seq != seq or b"\n" in stored or not _is_consistent(event):
                 raise BadLogError(seq)
             self.state.apply(event)
-        except UNREADABLE:
+        except UNREADABLE as error:
+            refuse_if_newer(error)
             raise BadLogError(seq) from None
         return event
 

@@ -47,5 +47,11 @@ CODES = {
     "replaced": "The table was replaced meanwhile",
     "busy": "The table's seats kept changing. Try again",
     "not_recorded": "The table's revoked links could not be saved first",
+    "damaged": "The table's stored log is damaged, until the host repairs or restores it",
+    "newer": "The table has events from a newer vttbridge",
+    "cannot_repair": "No automatic backup holds the damaged part",
+    "store_full": "The host's operation needs room in the store",
+    "file_failed": "The server could not read or write a backup's file",
+    "cancelled": "The host closed the socket with 4200 before it took effect",
     "server_error": "A fault, which the server has logged",
 }

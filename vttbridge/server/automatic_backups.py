@@ -42,7 +42,7 @@ async def back_up_all(
             raise
         except RefusedError as error:
             # Damage is noted where it is found, and a table that was replaced has not failed.
-            if error.refusal.code == "bad_backup":
+            if error.refusal.code in ("bad_backup", "newer"):
                 await _note_failure(store, table, str(error))
         except OSError as error:
             await _note_failure(store, table, error.strerror or str(error))
@@ -116,8 +116,8 @@ async def _restores(backup: BackupFile) -> bool:
         with await asyncio.to_thread(backup.path.open, "rb") as file:
             async for _ in (await ReplayedBackup.open(file)).pages():
                 pass
-    except RefusedError:
-        return False
+    except RefusedError as error:
+        return error.refusal.code != "bad_backup"
     return True
 
 

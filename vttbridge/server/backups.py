@@ -12,7 +12,7 @@ from zlib import crc32
 
 from vttbridge.archive.backup import BackupWriter, check_file
 from vttbridge.archive.export import Exporter
-from vttbridge.archive.replay import UNREADABLE, BadLogError, Replay
+from vttbridge.archive.replay import UNREADABLE, BadLogError, Replay, refuse_if_newer
 from vttbridge.model.answers import RefusedError, not_found
 from vttbridge.server import damage, table_index
 from vttbridge.server.damage import DamagedError, noting_damage
@@ -25,11 +25,14 @@ Progress = Callable[[int, int], None]
 """Hears how much of a job is done, and out of how much. It may stop the job by raising."""
 
 SUFFIX = ".vttbridge"
-CHANGED = "replaced", "The table was restored or deleted meanwhile. Try again."
 
 
 def unheard(done: int, total: int) -> None:
     """For a caller with no use for progress."""
+
+
+def _replaced() -> RefusedError:
+    return RefusedError("replaced", "The table was restored or deleted meanwhile. Try again.")
 
 
 async def head_of(store: Store, table: str) -> Head:
@@ -60,7 +63,7 @@ class _CheckedLog:
             now = await store.head(table)
             if now and (now.secret, now.epoch) == (head.secret, head.epoch):
                 raise DamagedError(self.checked.position.seq + 1)
-            raise RefusedError(*CHANGED)
+            raise _replaced()
 
 
 async def check_log(store: Store, table: str) -> None:
@@ -77,7 +80,8 @@ async def export(store: Store, table: str, progress: Progress = unheard) -> Asyn
         async for page in log.pages(progress):
             try:
                 lines = exporter.page([entry.data for entry in page])
-            except UNREADABLE:
+            except UNREADABLE as error:
+                refuse_if_newer(error)
                 raise DamagedError(page[-1].seq) from None
             yield lines
     yield exporter.finish()
@@ -90,7 +94,7 @@ async def back_up(
     async with noting_damage(store, table):
         head, replay = await head_of(store, table), Replay()
         if (summary := await table_index.summary_of(store, table)) is None:
-            raise RefusedError(*CHANGED)
+            raise _replaced()
         log, now = _CheckedLog(store, table, head), time.time_ns() // 1_000_000
         writer = BackupWriter(file, table, summary.naming.name, now, head.position.seq)
         try:

@@ -56,13 +56,16 @@ async def summary_of(store: Store, table: str) -> Summary | None:
         async with noting_damage(store, table):
             if (head := await store.head(table)) is None:
                 return None
-            read = await _read_on(store, table, summary, head.position)
+            start = summary.position
+            damaged = await _read_on(store, table, summary, head.position)
             if summary.position != head.position:
                 # The log is another one now.
-                summary.position = START
-                read = await _read_on(store, table, summary, head.position)
-            if read > SHORT_PAGE:
+                start = summary.position = START
+                damaged = await _read_on(store, table, summary, head.position)
+            if summary.position.seq - start.seq > SHORT_PAGE:
                 await edit(store, table, lambda saved: _take_naming(saved, summary))
+            if damaged:
+                raise DamagedError(damaged)
     return summary
 
 
@@ -71,10 +74,11 @@ def _take_naming(saved: Summary, newer: Summary) -> None:
 
 
 async def _read_on(store: Store, table: str, summary: Summary, head: Position) -> int:
-    """How many events that took."""
-    start = summary.position
-    async for page in pages(store, table, start, head):
+    """The first damaged event on the way, or 0."""
+    damaged = 0
+    async for page in pages(store, table, summary.position, head):
         for entry in page:
             summary.naming = naming_in(entry.data) or summary.naming
+            damaged = damaged or (0 if entry.data else entry.seq)
         summary.position = Position(page[-1].seq, page[-1].id)
-    return summary.position.seq - start.seq
+    return damaged

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from vttbridge.archive.replay import UNREADABLE
+from vttbridge.archive.replay import UNREADABLE, refuse_if_newer
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.context import Context, DiceSource
@@ -194,7 +194,8 @@ class TableLog:
     def decode(self, entry: Entry) -> Event[Any]:
         try:
             return self.dialect.events.decode(entry.data)
-        except UNREADABLE:
+        except UNREADABLE as error:
+            refuse_if_newer(error)
             raise DamagedError(entry.seq) from None
 
     async def _reload(self, head: Head) -> bool:
@@ -218,7 +219,8 @@ class TableLog:
             for entry in page:
                 try:
                     state.apply(dialect.events.decode(entry.data))
-                except UNREADABLE:
+                except UNREADABLE as error:
+                    refuse_if_newer(error)
                     raise DamagedError(entry.seq) from None
                 used_ids.add(entry.command)
                 size -= len(entry.data)

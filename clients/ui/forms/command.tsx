@@ -9,9 +9,9 @@ import {
   type TableEvent,
 } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
-import { useMounted } from "../hooks.ts";
+import { useClosing } from "../hooks.ts";
 import type { AnyCommand, Field, Values } from "../schema.ts";
-import { Dialog, Problem } from "../widgets.tsx";
+import { Dialog, Problem, Unsent } from "../widgets.tsx";
 import { messageOf, percent } from "../words.ts";
 import { type Edited, useEdit } from "./edit.ts";
 import { Fields } from "./fields.tsx";
@@ -73,7 +73,7 @@ export function CommandDialog({ form }: { form: Form }) {
   const [lead, setLead] = useState(form.lead ?? spec?.help);
   const [failure, setFailure] = useState<Error>();
   const [sending, setSending] = useState(false);
-  const mounted = useMounted();
+  const signal = useClosing();
 
   const fields = tailor(wanted, system, state, form.fixed?.character ?? draft.character);
   const command = attempt(() => {
@@ -82,7 +82,7 @@ export function CommandDialog({ form }: { form: Form }) {
     const built = form.build?.(values) ?? values;
     return { ...form.fixed, ...built, ...secrecy.values, type: form.type };
   });
-  const save = useEdit(form, fields, setDraft);
+  const save = useEdit(form, fields, setDraft, signal);
   const ready = command instanceof FormError ? null : command;
   const { quote, refusal, busy } = useQuote(form.noOdds ? null : ready);
 
@@ -91,12 +91,13 @@ export function CommandDialog({ form }: { form: Form }) {
     const whole = { ...command, ...(quoted !== undefined && { quoted }), ...more };
     setSending(true);
     try {
-      if (form.onLink) return form.onLink(await table.issue(whole as LinkCommand), draft);
-      const event = await (save ? save(draft) : table.send(whole));
-      if (mounted.current) show(null);
+      if (form.onLink)
+        return form.onLink(await table.issue(whole as LinkCommand, { signal }), draft);
+      const event = await (save ? save(draft) : table.send(whole, { signal }));
+      if (!signal.aborted) show(null);
       form.onDone?.(event);
     } catch (error) {
-      if (!mounted.current) return complain(error);
+      if (signal.aborted) return complain(error);
       if (error instanceof RefusedError && error.code === "price_changed") {
         setQuoted(error.quote?.price ?? undefined);
         setLead(error.message);
@@ -148,7 +149,13 @@ export function CommandDialog({ form }: { form: Form }) {
           </button>
         </>
       }
-      alert={problem && <Problem>{messageOf(problem)}</Problem>}
+      alert={
+        sending && table.status.state !== "online" ? (
+          <Unsent {...table.status} />
+        ) : (
+          problem && <Problem>{messageOf(problem)}</Problem>
+        )
+      }
     >
       {lead && <div class="muted">{lead}</div>}
       <Fields

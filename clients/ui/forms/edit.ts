@@ -16,7 +16,12 @@ export interface Edited {
 }
 
 /** Gives the function that saves a draft, if the form is an edit. */
-export function useEdit(form: Form, fields: Field[], setDraft: (draft: Values) => void) {
+export function useEdit(
+  form: Form,
+  fields: Field[],
+  setDraft: (draft: Values) => void,
+  signal: AbortSignal,
+) {
   const { table, state, system } = usePanel();
   const opened = useRef(form.initial ?? {});
   const { type, fixed, edits } = form;
@@ -59,7 +64,7 @@ export function useEdit(form: Form, fields: Field[], setDraft: (draft: Values) =
       if (!now) throw new FormError("Not saved: this was removed while you edited.");
       if (refused && same(refused.now, now)) throw refused.error;
       try {
-        return await table.send(commandFor(draft, now as Values));
+        return await table.send(commandFor(draft, now as Values), { signal });
       } catch (error) {
         // A change was on its way here. It has arrived by now, so the next try can keep it.
         if (!(error instanceof RefusedError && error.code === "stale")) throw error;

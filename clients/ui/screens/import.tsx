@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { ImportPreview, Shop } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { Labelled } from "../forms/fields.tsx";
-import { useAnswer, useId } from "../hooks.ts";
+import { useAnswer, useClosing, useId } from "../hooks.ts";
 import { newField } from "../schema.ts";
 import { Dialog, Problem } from "../widgets.tsx";
 import { count, messageOf, numeral } from "../words.ts";
@@ -54,8 +54,9 @@ function Preview({ wares, total, problems, remarks }: ImportPreview) {
 }
 
 export function ImportDialog({ shop }: { shop: Shop }) {
-  const { table, system, show } = usePanel();
+  const { table, system, show, complain } = usePanel();
   const id = useId();
+  const signal = useClosing();
   const [source, setSource] = useState<File | string>("");
   const [replace, setReplace] = useState<unknown>(false);
   const [failure, setFailure] = useState<unknown>();
@@ -83,9 +84,10 @@ export function ImportDialog({ shop }: { shop: Shop }) {
   async function submit() {
     if (!ready) return;
     setSending(true);
-    await table
-      .send({ type: "import_shop", shop: shop.id, replace })
-      .then(() => show(null), setFailure);
+    await table.send({ type: "import_shop", shop: shop.id, replace }, { signal }).then(
+      () => signal.aborted || show(null),
+      (error) => (signal.aborted ? complain : setFailure)(error),
+    );
     setSending(false);
   }
 

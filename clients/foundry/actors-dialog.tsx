@@ -54,8 +54,9 @@ async function enlist(
 export function ActorsDialog({ actors }: { actors: Actor[] }) {
   const { table, state, system, show } = usePanel();
   const [score = ""] = Object.keys(system.scores);
-  const fields = (system.commands.get("add_character")?.fields ?? []).filter(({ name }) =>
-    ["sheet", "visibility"].includes(name),
+  const fields = (system.commands.get("add_character")?.fields ?? []).filter(
+    // The actor supplies the name and the players, and there is nothing to rule on.
+    (field) => !(field.purpose === "name" || field.gmOnly || field.hidden),
   );
   const choices = [...state.characters.values()].map(({ id, name }) => ({
     value: id,
@@ -105,7 +106,7 @@ export function ActorsDialog({ actors }: { actors: Actor[] }) {
         <Fields
           fields={shown.map((field) => ({ ...field, required: true }))}
           {...{ values, onChange }}
-          upFront={[score]}
+          upFront={({ name }) => name === score}
         />
       </fieldset>
     );

@@ -99,7 +99,7 @@ export function StockDialog({ items, shop }: { items: FoundryDocument[]; shop?: 
         </p>
       )}
       <p class="help">{t("sameForAll")}</p>
-      <Fields fields={others} values={rest} onChange={setRest} upFront={[]} />
+      <Fields fields={others} values={rest} onChange={setRest} upFront={() => false} />
     </Dialog>
   );
 }

@@ -1,11 +1,21 @@
-/** A system's client schema, boiled down to what a form needs. */
+/** A system's client schema, reduced to what a form needs. */
 import type { Table } from "../sdk/index.ts";
-import { type Hints, hintsFor } from "./systems/index.ts";
 import { humanize, type Scores } from "./words.ts";
 
 export type Values = Record<string, unknown>;
 export type AnyCommand = Values & { type: string };
 
+/** A test of one field of a price, an item's detail or the house rules. */
+export interface When {
+  field: string;
+  one_of?: unknown[];
+  at_least?: number;
+}
+
+export type Place =
+  "purchase" | "cart" | "item" | "character" | "newcomer" | "choice" | "game" | "tool";
+
+/** docs/protocol.md says what each hint means, under its `x-` key. */
 export interface Field {
   kind: "text" | "number" | "flag" | "choice" | "ref" | "struct" | "variant" | "list" | "none";
   name: string;
@@ -19,6 +29,12 @@ export interface Field {
   start?: unknown;
   /** What to call choosing nothing. */
   blank?: string;
+  upFront?: boolean | When;
+  rare?: boolean;
+  hidden?: boolean;
+  gmOnly?: boolean;
+  bookkeeping?: boolean;
+  purpose?: "name" | "goods" | "party" | "secrecy" | "next_period";
   /** Bounds on a number, or on the length of a text or a list. */
   min?: number;
   max?: number;
@@ -26,7 +42,7 @@ export interface Field {
   ref?: string;
   /** The `type` of a struct that is one of a variant's kinds. */
   tag?: string;
-  choices: { value: string | number; label: string }[];
+  choices: { value: string | number; label: string; gmOnly?: boolean }[];
   /** A struct's fields, a variant's kinds, or a list's one kind of entry. */
   fields: Field[];
 }
@@ -39,6 +55,12 @@ export interface CommandSpec {
   quotable: boolean;
   /** It belongs to this system rather than to every table. */
   own: boolean;
+  /** None for a command that has a screen of its own. */
+  place?: Place;
+  offered?: When;
+  danger?: boolean;
+  warning?: string;
+  shortcut?: { label: string; when: When; values: Values };
   fields: Field[];
 }
 
@@ -48,12 +70,13 @@ export interface System {
   scores: Scores;
   period: string;
   shiftUnit: string;
-  maxHelpers: number;
+  lostOnFailure: boolean;
+  dismissals: Record<string, string>;
   sheet: Field;
   price: Field;
   rules: Field;
+  detail: Field;
   commands: ReadonlyMap<string, CommandSpec>;
-  hints: Hints;
 }
 
 interface Node {
@@ -74,20 +97,37 @@ interface Node {
   minItems?: number;
   maxItems?: number;
   "x-ref"?: string;
+  "x-up-front"?: boolean | When;
+  "x-rare"?: boolean;
+  "x-hidden"?: boolean;
+  "x-gm-only"?: boolean;
+  "x-bookkeeping"?: boolean;
+  "x-start"?: unknown;
+  "x-blank"?: string;
+  "x-choices"?: Record<string, string>;
+  "x-gm-choices"?: unknown[];
+  "x-purpose"?: Field["purpose"];
   "x-kind"?: string;
   "x-role"?: string;
   "x-quotable"?: boolean;
+  "x-label"?: string;
+  "x-place"?: Place;
+  "x-offered"?: When;
+  "x-danger"?: boolean;
+  "x-warning"?: string;
+  "x-shortcut"?: CommandSpec["shortcut"];
 }
 
 export interface Schema {
   $defs: Record<string, Node>;
-  "x-system": Record<"sheet" | "price" | "rules", Node> & {
+  "x-system": Record<"sheet" | "price" | "rules" | "detail", Node> & {
     id: string;
     name: string;
     scores: Scores;
     period: string;
     shift_unit: string;
-    max_helpers: number;
+    lost_on_failure: boolean;
+    dismissals: Record<string, string>;
     commands: string[];
   };
 }
@@ -101,8 +141,8 @@ const KINDS: Record<string, Field["kind"]> = {
   object: "struct",
 };
 
-/** More choices than this are looked up by name, as occupations are. */
-const LONGEST_SCALE = 15;
+/** A longer list of choices is sorted by label. A shorter one keeps its order, as a scale must. */
+const MAX_UNSORTED = 15;
 
 export function newField(name: string, kind: Field["kind"], more: Partial<Field> = {}): Field {
   const label = humanize(name);
@@ -110,23 +150,26 @@ export function newField(name: string, kind: Field["kind"], more: Partial<Field>
   return { kind, name, label, ...plain, ...more };
 }
 
-/** Sentences that quote the protocol are for programmers. */
+/** Leaves out the sentences that have `code` in them, which are meant for programmers. */
 const forPeople = (text = "") =>
   text
     .split(/(?<=\.)\s+/)
     .filter((sentence) => !sentence.includes("`"))
     .join(" ");
 
+function choicesOf(node: Node): Field["choices"] {
+  const labels = new Map(Object.entries(node["x-choices"] ?? {}));
+  const choices = (node.enum ?? []).map((value) => ({
+    value,
+    label: labels.get(`${value}`) ?? humanize(`${value}`),
+    gmOnly: node["x-gm-choices"]?.includes(value),
+  }));
+  if (choices.length > MAX_UNSORTED) choices.sort((a, b) => a.label.localeCompare(b.label));
+  return choices;
+}
+
 export function readSystem(schema: Schema): System {
   const about = schema["x-system"];
-  const hints = hintsFor(about.id);
-  const labelOf = (name: string) => hints.labels[name] ?? humanize(name);
-
-  function choicesOf(values: (string | number)[]): Field["choices"] {
-    const choices = values.map((value) => ({ value, label: labelOf(`${value}`) }));
-    if (choices.length > LONGEST_SCALE) choices.sort((a, b) => a.label.localeCompare(b.label));
-    return choices;
-  }
 
   function read(name: string, outer: Node, required: boolean): Field {
     const { anyOf, $ref, ...rest } = outer;
@@ -146,8 +189,14 @@ export function readSystem(schema: Schema): System {
       help: forPeople(outer.description),
       required,
       default: outer.default,
-      start: hints.start[name],
-      blank: hints.labels[`no ${name}`],
+      start: outer["x-start"],
+      blank: outer["x-blank"],
+      upFront: outer["x-up-front"],
+      rare: outer["x-rare"],
+      hidden: outer["x-hidden"],
+      gmOnly: outer["x-gm-only"],
+      bookkeeping: outer["x-bookkeeping"],
+      purpose: outer["x-purpose"],
       min: outer.minimum ?? outer.minLength ?? outer.minItems,
       max: outer.maximum ?? outer.maxLength ?? outer.maxItems,
       whole: outer.type === "integer",
@@ -161,7 +210,7 @@ export function readSystem(schema: Schema): System {
       const fields = some.map((option) => read(name, option, true));
       return { ...field, kind: "variant", nullable: some.length < anyOf.length, fields };
     }
-    if (outer.enum) return { ...field, kind: "choice", choices: choicesOf(outer.enum) };
+    if (outer.enum) return { ...field, kind: "choice", choices: choicesOf(outer) };
     if (outer.items) {
       const entry = read(name, { ...outer.items, title: field.label }, true);
       return { ...field, fields: [entry] };
@@ -175,11 +224,16 @@ export function readSystem(schema: Schema): System {
     const { tag: type = "", fields, help } = read("", node, true);
     commands.set(type, {
       type,
-      label: labelOf(type),
+      label: node["x-label"] ?? humanize(type),
       help,
       gmOnly: node["x-role"] === "gm",
       quotable: node["x-quotable"] ?? false,
       own: about.commands.includes(type),
+      place: node["x-place"],
+      offered: node["x-offered"],
+      danger: node["x-danger"],
+      warning: node["x-warning"],
+      shortcut: node["x-shortcut"],
       fields: fields.filter((field) => field.name !== "id" && field.kind !== "none"),
     });
   }
@@ -189,12 +243,13 @@ export function readSystem(schema: Schema): System {
     scores: about.scores,
     period: about.period,
     shiftUnit: about.shift_unit,
-    maxHelpers: about.max_helpers,
+    lostOnFailure: about.lost_on_failure,
+    dismissals: about.dismissals,
     sheet: read("sheet", about.sheet, true),
     price: read("price", about.price, true),
     rules: read("rules", about.rules, true),
+    detail: read("detail", about.detail, false),
     commands,
-    hints: { ...hints, upFront: [...hints.upFront, ...Object.keys(about.scores)] },
   };
 }
 

@@ -119,7 +119,9 @@ class Inventor:
                 i for i in items if self.character is None or i.holder in (self.character, PARTY)
             ]
             suited = [
-                i for i in held if not tag or (i.detail and i.detail.__struct_config__.tag == tag)
+                i
+                for i in held
+                if not tag or (i.detail and tag in ("*", i.detail.__struct_config__.tag))
             ]
             return list(kinds["item"]), [item.id for item in suited]
         every = {

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Struct
 
 from vttbridge.model.fields import CommandId, Input, Name, Role
+from vttbridge.model.hints import Hints
 
 
 def wire_name(class_name: str) -> str:
@@ -21,6 +22,7 @@ class Command(Tagged, frozen=True, kw_only=True):
     """A request to change the table. `role` is the least that may send it."""
 
     role: ClassVar[Role] = "gm"
+    hints: ClassVar[Hints] = Hints()
     id: CommandId
 
     def perform(self, turn: Any) -> None:
@@ -48,11 +50,14 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
     ] = ()
 
 
+GmRuling = Annotated[Ruling | None, Input("GM's ruling", rare=True, gm_only=True)]
+
+
 class Act(Command, frozen=True, kw_only=True):
     """A command that the rules judge: it can be quoted, ruled on and appealed."""
 
     role: ClassVar[Role] = "player"
     intention: ClassVar[tuple[str, ...]] = ()
     """The fields that say what is wanted, apart from how. Asking again replaces a held request."""
-    ruling: Annotated[Ruling | None, Input("GM's ruling")] = None
-    appeal: Annotated[bool, Input("If the rules say no, ask the GM")] = False
+    ruling: GmRuling = None
+    appeal: Annotated[bool, Input("If the rules say no, ask the GM", hidden=True)] = False

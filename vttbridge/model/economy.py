@@ -41,6 +41,15 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     shift_unit: ClassVar[str]
     """What one step of a shop's price shift does, such as "+1 DC"."""
     max_helpers: ClassVar[int] = 0
+    award_unit: ClassVar[str] = ""
+    """What an award is counted in, if not the main score."""
+    lost_on_failure: ClassVar[bool] = False
+    """A score drops when a purchase fails, so a shop says "Risks" and not "Costs"."""
+    dismissals: ClassVar[Mapping[str, str]] = {}
+    """By a choice's type, a warning for a GM who dismisses it.
+
+    "{FIELD}" stands for the name of the item or character whose id the choice has there.
+    """
     example: ClassVar[Example | None] = None
     refusals: ClassVar[Mapping[str, str]] = {}
     """The codes of its own refusals, each with its meaning."""

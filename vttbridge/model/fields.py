@@ -4,7 +4,12 @@ msgspec ignores `Input`, so stored data opens whatever the bounds become. The pr
 enforces them on incoming commands and publishes them in the schemas, where forms read them.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+
+from vttbridge.model.hints import When
 
 SheetT = TypeVar("SheetT")
 PriceT = TypeVar("PriceT")
@@ -13,12 +18,15 @@ RulesT = TypeVar("RulesT")
 DetailT = TypeVar("DetailT")
 ChoiceT = TypeVar("ChoiceT")
 
+Purpose = Literal["name", "goods", "party", "secrecy", "next_period"]
+
 
 class Input:
-    """A field's label, help and `msgspec.Meta` constraints. Later ones override earlier ones.
+    """A field's label, help, hints and `msgspec.Meta` constraints. Later ones override earlier.
 
     `ref` names what an id points at, so a form can offer a list: an entity's kind,
-    "own_character", "holder", "account", or "item:TAG" for items with that detail.
+    "own_character", "holder", "account", "item:TAG" for items with that detail, or "item:*" for
+    those with any. docs/adding-a-system.md explains the other hints.
     """
 
     def __init__(
@@ -27,15 +35,37 @@ class Input:
         description: str | None = None,
         *,
         ref: str | None = None,
+        up_front: bool | When | None = None,
+        rare: bool | None = None,
+        hidden: bool | None = None,
+        gm_only: bool | None = None,
+        bookkeeping: bool | None = None,
+        start: str | float | None = None,
+        blank: str | None = None,
+        choices: Mapping[Any, str] | None = None,
+        gm_choices: Sequence[str] | None = None,
+        purpose: Purpose | None = None,
         **constraints: int | float | str,
     ) -> None:
-        given = {
-            "title": title,
-            "description": description,
-            "extra_json_schema": {"x-ref": ref} if ref else None,
-            **constraints,
+        self.meta = _given({"title": title, "description": description, **constraints})
+        hints = {
+            "x-ref": ref,
+            "x-up-front": up_front,
+            "x-rare": rare,
+            "x-hidden": hidden,
+            "x-gm-only": gm_only,
+            "x-bookkeeping": bookkeeping,
+            "x-start": start,
+            "x-blank": blank,
+            "x-choices": choices,
+            "x-gm-choices": gm_choices,
+            "x-purpose": purpose,
         }
-        self.meta: dict[str, Any] = {key: v for key, v in given.items() if v is not None}
+        self.hints = _given(msgspec.to_builtins(hints, str_keys=True))
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
 
 
 Role = Literal["gm", "player", "spectator"]
@@ -57,6 +87,8 @@ IN_WORDS = {
 }
 
 Name = Annotated[str, Input("Name", min_length=1, max_length=100, pattern=ONE_LINE)]
+TitleName = Annotated[Name, Input(purpose="name")]
+"""The name of what a command is about, which its card's title shows."""
 Text = Annotated[str, Input("Note", max_length=500, pattern=PROSE)]
 Id = Annotated[str, Input(min_length=1, max_length=64)]
 # In Python, `$` alone also matches before a final line break.

@@ -6,19 +6,28 @@ from vttbridge.model import limits
 from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character, Seat
-from vttbridge.model.fields import Input, Name, SeatId, Visibility
+from vttbridge.model.fields import Input, SeatId, TitleName, Visibility
 from vttbridge.model.turn import AnyTurn
 
-Owners = Annotated[tuple[SeatId, ...], Input("Played by", max_length=50)]
+Owners = Annotated[
+    tuple[SeatId, ...], Input("Played by", max_length=50, up_front=True, gm_only=True)
+]
 SeenBy = Annotated[
-    Visibility, Input("Seen by", "Public: everyone. Private: its players and the GM.")
+    Visibility,
+    Input(
+        "Seen by",
+        "Public: everyone. Private: its players and the GM.",
+        rare=True,
+        choices={"gm": "GM only"},
+        gm_choices=["gm"],
+    ),
 ]
 
 
 class NewCharacter(Act, frozen=True, kw_only=True):
     """A player's new character is their own."""
 
-    name: Name
+    name: TitleName
     owners: Owners = ()
     visibility: SeenBy = "public"
 

@@ -15,7 +15,10 @@ from vttbridge.model.fields import Input, Name, OwnCharacterId, PendingId, Price
 from vttbridge.model.inventory import check_room, put_item
 from vttbridge.model.turn import AnyTurn
 
-Secret = Annotated[bool, Input("Keep it secret", "Others see only the new score.")]
+Secret = Annotated[
+    bool, Input("Keep it secret", "Others see only the new score.", purpose="secrecy")
+]
+ForParty = Annotated[bool, Input("For the party", rare=True, purpose="party")]
 
 
 class Goods(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
@@ -37,10 +40,10 @@ class Shopping(Act, Generic[PriceT], frozen=True, kw_only=True):
     character: OwnCharacterId
     ware: WareId | None = None
     offer: Annotated[PendingId | None, Input("The GM's offer")] = None
-    item: Annotated[Goods[PriceT] | None, Input("Something else")] = None
-    quoted: Annotated[PriceT | None, Input("Only at this price")] = None
+    item: Annotated[Goods[PriceT] | None, Input("Something else", purpose="goods")] = None
+    quoted: Annotated[PriceT | None, Input("Only at this price", hidden=True)] = None
     secret: Secret = False
-    party: Annotated[bool, Input("For the party")] = False
+    party: ForParty = False
 
 
 class Order(Struct, Generic[PriceT], frozen=True, omit_defaults=True):

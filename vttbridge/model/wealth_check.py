@@ -20,7 +20,12 @@ AID_BONUS = 2
 
 Take = Annotated[
     Literal[10, 20] | None,
-    Input("Take 10 or 20", "Use that number instead of rolling. 20 takes twenty times as long."),
+    Input(
+        "Take 10 or 20",
+        "Use that number instead of rolling. 20 takes twenty times as long.",
+        up_front=True,
+        blank="No, roll the die",
+    ),
 ]
 Adjustment = Annotated[
     int, Input("Adjust the sale value", "For damage or demand. The GM must agree.", ge=-50, le=50)

@@ -32,9 +32,10 @@ class Mirror:
     def __call__(self, kind: Any) -> Any:
         origin, args = get_origin(kind), get_args(kind)
         if origin is Annotated:
-            meta = {
-                k: v for note in args[1:] if isinstance(note, Input) for k, v in note.meta.items()
-            }
+            inputs = [note for note in args[1:] if isinstance(note, Input)]
+            meta = {k: v for note in inputs for k, v in note.meta.items()}
+            if hints := {k: v for note in inputs for k, v in note.hints.items()}:
+                meta["extra_json_schema"] = hints
             inner = self(args[0])
             return Annotated[inner, msgspec.Meta(**meta)] if self._strict and meta else inner
         if origin is Literal:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from vttbridge.model.system import AnySystem
-from vttbridge.protocol import VERSION, host
+from vttbridge.protocol import VERSION, host, layout
 from vttbridge.protocol import messages as m
 from vttbridge.protocol.dialect import ANY_SYSTEM, OPENERS, QUERIES, Dialect, dialect_of
 from vttbridge.protocol.mirror import Mirror, union
@@ -70,9 +70,12 @@ def _client(dialect: Dialect) -> tuple[dict[str, Any], Any]:
         system.price,
         system.options,
         system.rules,
+        system.detail,
     ]
     document, refs = _document("ClientMessage", kinds, Mirror(strict=True))
     _mark(document, dialect.commands, "command")
+    for command in dialect.commands:
+        layout.add_hints(document["$defs"][command.__name__], command)
     _mark(document, (*QUERIES, m.GetQuote), "query")
     return document, refs
 
@@ -80,10 +83,12 @@ def _client(dialect: Dialect) -> tuple[dict[str, Any], Any]:
 @lru_cache(maxsize=64)
 def client_document(system: AnySystem) -> dict[str, Any]:
     document, refs = _client(dialect_of(system))
+    layout.fit_to_system(document["$defs"], system)
     facts = ("id", "name", "blurb", "scores", "period", "shift_unit", "max_helpers")
+    hints = ("lost_on_failure", "dismissals")
     document["x-system"] = {
-        **{fact: getattr(system, fact) for fact in facts},
-        **dict(zip(("sheet", "price", "options", "rules"), refs, strict=True)),
+        **{fact: getattr(system, fact) for fact in facts + hints},
+        **dict(zip(("sheet", "price", "options", "rules", "detail"), refs, strict=True)),
         "commands": [command.__struct_config__.tag for command in system.commands],
     }
     return document

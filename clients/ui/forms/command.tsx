@@ -15,10 +15,10 @@ import { Dialog, Problem, Unsent } from "../widgets.tsx";
 import { messageOf, percent } from "../words.ts";
 import { type Edited, useEdit } from "./edit.ts";
 import { Fields } from "./fields.tsx";
+import { fieldsForSeat } from "./fields-for-seat.ts";
 import { Odds, useQuote } from "./odds.tsx";
 import { useSecrecy } from "./secrecy.tsx";
-import { tailor } from "./tailor.ts";
-import { asValues, FormError, fillAll, readChanged } from "./values.ts";
+import { asValues, FormError, fillAll, passes, readChanged } from "./values.ts";
 
 export interface Form {
   type: string;
@@ -35,7 +35,8 @@ export interface Form {
   edits?: Edited;
   /** The price that was on screen when the form opened. */
   quoted?: unknown;
-  upFront?: readonly string[] | "all";
+  /** Put no field under "More options". */
+  unfolded?: boolean;
   noOdds?: boolean;
   /** Shown in place of the odds. */
   preview?(quote: Quote, command: Values): ComponentChildren;
@@ -65,9 +66,9 @@ export function CommandDialog({ form }: { form: Form }) {
   const own = (spec?.fields ?? []).filter(({ name }) => !(name in (form.fixed ?? {})));
   const secrecy = useSecrecy(spec, form.fixed);
   const wanted = (form.fields?.(own) ?? own).filter((field) => field !== secrecy.field);
-  const acting = wanted.some((field) => field.ref === "own_character");
+  const acting = wanted.find((field) => field.ref === "own_character");
   const [draft, setDraft] = useState(() =>
-    fillAll(wanted, { ...(acting && { character: me?.id }), ...form.initial, ...form.carried }),
+    fillAll(wanted, { ...(acting && { [acting.name]: me?.id }), ...form.initial, ...form.carried }),
   );
   const [quoted, setQuoted] = useState(form.quoted);
   const [lead, setLead] = useState(form.lead ?? spec?.help);
@@ -75,7 +76,7 @@ export function CommandDialog({ form }: { form: Form }) {
   const [sending, setSending] = useState(false);
   const signal = useClosing();
 
-  const fields = tailor(wanted, system, state, form.fixed?.character ?? draft.character);
+  const fields = fieldsForSeat(wanted, state, spec, { ...draft, ...form.fixed });
   const command = attempt(() => {
     // An edit is read as it is saved, against the table as it is by then.
     const values = form.edits ? {} : readChanged(fields, draft);
@@ -109,6 +110,9 @@ export function CommandDialog({ form }: { form: Form }) {
       setSending(false);
     }
   }
+
+  const isUpFront = ({ upFront = false }: Field) =>
+    typeof upFront === "boolean" ? upFront : passes(upFront, system.price, form.quoted);
 
   const problem = failure ?? refusal;
   const code = problem instanceof RefusedError ? problem.code : "";
@@ -162,9 +166,7 @@ export function CommandDialog({ form }: { form: Form }) {
         // With one character to act for, there is nothing to choose.
         fields={fields.filter((field) => field.ref !== "own_character" || field.choices.length > 1)}
         values={draft}
-        upFront={
-          form.upFront === "all" ? "all" : [...system.hints.upFront, ...(form.upFront ?? [])]
-        }
+        upFront={form.unfolded ? "all" : isUpFront}
         onChange={(values) => {
           setDraft(values);
           setFailure(undefined);

@@ -4,8 +4,8 @@ import { RefusedError } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import type { Field, Values } from "../schema.ts";
 import type { Form } from "./command.tsx";
+import { nameOf } from "./fields-for-seat.ts";
 import { type Clash, merge } from "./merge.ts";
-import { nameOf } from "./tailor.ts";
 import { FormError, fillAll, same, valueText } from "./values.ts";
 
 export interface Edited {

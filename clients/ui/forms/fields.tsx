@@ -6,7 +6,6 @@ import { count, humanize } from "../words.ts";
 import { Control, type Editing, Grid } from "./controls.tsx";
 import { asList, asValues, entryOf, fill, isSwitched, kindOf } from "./values.ts";
 
-const RARE = ["ruling", "secret", "party", "visibility"];
 /** With no more fields than this, by depth of nesting, nothing needs folding. */
 const FEW = [4, 2];
 const LONG_GRID = 3;
@@ -15,8 +14,8 @@ interface Layout {
   fields: Field[];
   values: Values;
   onChange(values: Values): void;
-  /** The optional fields to show unfolded, or "all". */
-  upFront: readonly string[] | "all";
+  /** Which optional fields to show unfolded. */
+  upFront: "all" | ((field: Field) => boolean);
 }
 
 export function Labelled({ field, value, onChange }: Editing) {
@@ -123,11 +122,11 @@ function Optional({ field, value, onChange }: Editing) {
 /** The controls that belong in front, or those that belong in the fold. */
 function draw(layout: Layout, front: boolean, depth = 0): ComponentChildren[] {
   const { fields, values, upFront } = layout;
-  const few = fields.filter(({ name }) => !RARE.includes(name)).length <= (FEW[depth] ?? 0);
+  const few = fields.filter((field) => !field.rare).length <= (FEW[depth] ?? 0);
   return fields.flatMap((field): ComponentChildren[] => {
     const { name } = field;
     const onChange = (value: unknown) => layout.onChange({ ...values, [name]: value });
-    const rare = RARE.includes(name) && upFront !== "all";
+    const rare = field.rare && upFront !== "all";
     if (field.kind === "struct" && !isSwitched(field)) {
       const inner = { fields: field.fields, values: asValues(values[name]), onChange };
       const drawn = rare
@@ -140,8 +139,8 @@ function draw(layout: Layout, front: boolean, depth = 0): ComponentChildren[] {
         </Group>,
       ];
     }
-    const named = upFront === "all" || (upFront.includes(name) && !rare);
-    if (front !== (field.required || named || (few && !rare))) return [];
+    const wanted = upFront === "all" || (upFront(field) && !rare);
+    if (front !== (field.required || wanted || (few && !rare))) return [];
     const nested = field.kind === "struct" || field.kind === "variant";
     const Editor = field.kind === "list" ? List : nested ? Optional : Labelled;
     return [<Editor key={name} field={field} value={values[name]} onChange={onChange} />];

@@ -4,10 +4,10 @@ import type { CommandSpec, Values } from "../schema.ts";
 
 export function useSecrecy(spec: CommandSpec | undefined, fixed: Values = {}) {
   const [choice, choose] = useChoice("purchase");
-  // In the GM's forms for an item, `secret` describes the item and not the act.
-  const field = spec?.quotable ? spec.fields.find(({ name }) => name === "secret") : undefined;
-  const settled = "secret" in fixed;
-  const secret = Boolean(field && (settled ? fixed.secret : choice));
+  const field = spec?.fields.find(({ purpose }) => purpose === "secrecy");
+  const name = field?.name ?? "";
+  const settled = name in fixed;
+  const secret = Boolean(field && (settled ? fixed[name] : choice));
   const control = (onChange: () => void) =>
     field &&
     (secret || !settled) && (
@@ -27,5 +27,5 @@ export function useSecrecy(spec: CommandSpec | undefined, fixed: Values = {}) {
         {secret && <p class="help">{settled ? "It was asked for in secret." : field.help}</p>}
       </div>
     );
-  return { field, control, values: secret ? { secret } : {} };
+  return { field, control, values: secret ? { [name]: true } : {} };
 }

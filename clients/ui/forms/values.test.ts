@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { newField } from "../schema.ts";
 import { merge } from "./merge.ts";
 import { pasted } from "./paste.ts";
-import { read } from "./values.ts";
+import { passes, read } from "./values.ts";
 
 const cost = newField("cost", "number", { required: true, whole: true, min: -5, max: 9000 });
 const name = newField("name", "text");
@@ -36,6 +36,16 @@ test("two edits clash only if they give one field different values", () => {
   const clashes = (typed: string) =>
     merge([cost], { cost: 4 }, { cost: typed }, { cost: 6 }).clashes;
   assert.deepEqual(["4", "6", "5"].map(clashes), [[], [], [{ field: cost, now: 6 }]]);
+});
+
+test("a hint's test reads a field's default where the value is left out", () => {
+  const price = newField("price", "struct", { fields: [{ ...name, default: "Rope" }, cost] });
+  assert.equal(passes({ field: "name", one_of: ["Rope"] }, price, {}), true);
+  assert.equal(passes({ field: "name", one_of: ["Rope"] }, price, { name: "Cord" }), false);
+  const costs = [undefined, -1, 0].map((n) =>
+    passes({ field: "cost", at_least: 0 }, price, { cost: n }),
+  );
+  assert.deepEqual(costs, [false, false, true]);
 });
 
 const rows = ["a", "b", "c"].map((word) => ({ name: word, cost: 1 }));

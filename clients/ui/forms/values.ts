@@ -1,5 +1,5 @@
 /** Between what a form holds, which may be half typed, and what the server takes. */
-import type { Field, Values } from "../schema.ts";
+import type { Field, Values, When } from "../schema.ts";
 import { count, humanize, numeral } from "../words.ts";
 
 export class FormError extends Error {}
@@ -47,6 +47,13 @@ export function fill(field: Field, given?: unknown): unknown {
     default:
       return value;
   }
+}
+
+/** Whether a struct passes a test, with its defaults filled in. */
+export function passes({ field, one_of, at_least }: When, struct: Field, given: unknown): boolean {
+  const value = asValues(fill(struct, given))[field];
+  const enough = at_least === undefined || (typeof value === "number" && value >= at_least);
+  return enough && (one_of?.includes(value) ?? true);
 }
 
 function readNumber(field: Field, draft: unknown): number {

@@ -2,9 +2,8 @@
 import type { Quote } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import type { Form } from "../forms/command.tsx";
-import { nameOf, withoutRuling } from "../forms/tailor.ts";
+import { nameOf } from "../forms/fields-for-seat.ts";
 import { asList } from "../forms/values.ts";
-import type { System } from "../schema.ts";
 import { Facts } from "../widgets.tsx";
 import { numeral, scoreName } from "../words.ts";
 
@@ -27,13 +26,8 @@ function Gains({ quote, to }: { quote: Quote; to: string[] }) {
   );
 }
 
-export function awardForm({ hints, scores }: System): Form {
-  const label = `${hints.awardUnit ?? Object.values(scores)[0]} to add`;
-  return {
-    type: "award",
-    fields: (own) =>
-      withoutRuling(own).map((field) => (field.name === "amount" ? { ...field, label } : field)),
-    upFront: "all",
-    preview: (quote, { to }) => <Gains quote={quote} to={asList(to) as string[]} />,
-  };
-}
+export const AWARD_FORM: Form = {
+  type: "award",
+  unfolded: true,
+  preview: (quote, { to }) => <Gains quote={quote} to={asList(to) as string[]} />,
+};

@@ -2,12 +2,12 @@
 import type { Pending } from "../../sdk/index.ts";
 import type { Panel } from "../context.ts";
 import type { Form } from "../forms/command.tsx";
-import { asValues } from "../forms/values.ts";
 import { commandsAt } from "../places.ts";
 import type { Field, Values } from "../schema.ts";
 
-const GOODS = ["ware", "offer", "item"];
-const besidesGoods = (fields: Field[]) => fields.filter(({ name }) => !GOODS.includes(name));
+const withPurpose = (fields: Field[], wanted: Field["purpose"]) =>
+  fields.filter(({ purpose }) => purpose === wanted);
+const besidesGoods = (fields: Field[]) => fields.filter(({ purpose }) => purpose !== "goods");
 
 /** A purchase, with each other way to pay that the system has, such as a loan. */
 function purchase(panel: Panel, form: Omit<Form, "type">, type = "buy"): Form {
@@ -23,8 +23,7 @@ function purchase(panel: Panel, form: Omit<Form, "type">, type = "buy"): Form {
 export function buyForm(panel: Panel, name: string, price: string, fixed: Values, quoted: unknown) {
   const buyer = panel.state.characters.get(`${fixed.character}`);
   const lead = `${price}, for ${buyer?.name}`;
-  const upFront = panel.system.hints.upFrontAt(asValues(quoted));
-  return purchase(panel, { title: name, lead, fixed, quoted, upFront, fields: besidesGoods });
+  return purchase(panel, { title: name, lead, fixed, quoted, fields: besidesGoods });
 }
 
 /** The GM's offer, to be taken in the way that it was asked for. */
@@ -40,19 +39,18 @@ export function offerForm(panel: Panel, { id, character, goods, text, price, com
 /** Something that is in no shop: the GM names its price, and a player asks for one. */
 export function offShopForm(panel: Panel, character: string): Form {
   const needed = (field: Field) => ({ ...field, required: true, nullable: false });
-  const goods = (own: Field[], parts: string[]) =>
-    own
-      .filter(({ name }) => name === "item")
-      .map((item) => ({
-        ...needed(item),
-        fields: item.fields.filter(({ name }) => parts.includes(name)).map(needed),
-      }));
+  // A player is not asked for the optional part of the goods, which is their price.
+  const goods = (own: Field[]) =>
+    withPurpose(own, "goods").map((item) => ({
+      ...needed(item),
+      fields: item.fields.filter((part) => panel.gm || part.required).map(needed),
+    }));
   if (panel.gm) {
     return purchase(panel, {
       title: "Buy something else",
       lead: `For ${panel.state.characters.get(character)?.name}, at any price.`,
       fixed: { character },
-      fields: (own) => [...goods(own, ["name", "price"]), ...besidesGoods(own)],
+      fields: (own) => [...goods(own), ...besidesGoods(own)],
     });
   }
   return {
@@ -61,7 +59,7 @@ export function offShopForm(panel: Panel, character: string): Form {
     lead: "The GM puts a price on it. You then see the odds, and buy it or walk away.",
     submit: "Ask the GM",
     fixed: { character },
-    fields: (own) => [...goods(own, ["name"]), ...own.filter(({ name }) => name === "party")],
+    fields: (own) => [...goods(own), ...withPurpose(own, "party")],
     noOdds: true,
   };
 }

@@ -114,7 +114,7 @@ function Overlay() {
         fields={FIELDS}
         values={draft}
         onChange={setDraft}
-        upFront={["position", "bar", "theme"]}
+        upFront={({ name }) => ["position", "bar", "theme"].includes(name)}
       />
       <p class="muted">
         In OBS, add a Browser source as large as your canvas, and paste this link. It holds the

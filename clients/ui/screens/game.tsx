@@ -1,40 +1,42 @@
 /** The GM's clock, awards and house rules. */
+
+import type { Clock, Quote } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import type { Form } from "../forms/command.tsx";
-import { withoutRuling } from "../forms/tailor.ts";
 import { commandsAt } from "../places.ts";
-import { newField } from "../schema.ts";
+import { type CommandSpec, newField } from "../schema.ts";
 import { Actions, Problem } from "../widgets.tsx";
 import { clockText, duration, humanize } from "../words.ts";
-import { awardForm } from "./award.tsx";
+import { AWARD_FORM } from "./award.tsx";
 
 const DAYS = newField("days", "number", { default: 0, min: 0, max: 36_000, whole: true });
 
-function Chore({ label, help, form }: { label: string; help: string; form: Form }) {
-  const { ask } = usePanel();
+/** A command's button. `help` replaces the command's own description. */
+function CommandRow({ form, help }: { form: Form; help?: string }) {
+  const { system, ask } = usePanel();
+  const { label = "", help: description } = system.commands.get(form.type) ?? {};
   return (
     <li class="line chore">
-      <p class="what muted">{help}</p>
+      <p class="what muted">{help ?? description}</p>
       <Actions of={label} shown={[{ label, act: () => ask(form) }]} />
     </li>
   );
 }
 
-const warned = (warning?: string): Partial<Form> =>
-  warning
-    ? {
-        fields: withoutRuling,
-        preview: ({ notes }) =>
-          notes.length > 0 && (
-            <Problem>
-              <b>{warning}</b>
-              {notes.map(({ text }, index) => (
-                <p key={index}>{text}</p>
-              ))}
-            </Problem>
-          ),
-      }
-    : {};
+function gameForm({ type, fields, warning }: CommandSpec, { period = 0 }: Clock): Form {
+  const periods = fields.filter(({ purpose }) => purpose === "next_period");
+  const fixed = Object.fromEntries(periods.map(({ name }) => [name, period + 1]));
+  const preview = ({ notes }: Quote) =>
+    notes.length > 0 && (
+      <Problem>
+        <b>{warning}</b>
+        {notes.map(({ text }, index) => (
+          <p key={index}>{text}</p>
+        ))}
+      </Problem>
+    );
+  return { type, fixed, ...(warning && { preview }) };
+}
 
 export function Game() {
   const { table, state, system } = usePanel();
@@ -42,9 +44,10 @@ export function Game() {
   const passTime: Form = {
     type: "advance_clock",
     initial: { days: 1, downtime: clock.downtime },
+    // With days to fill in, the hours need not be given.
     fields: (own) => [
       DAYS,
-      ...own.map((one) => (one.name === "hours" ? { ...one, required: false, default: 0 } : one)),
+      ...own.map((one) => (one.required ? { ...one, required: false, default: 0 } : one)),
     ],
     build: ({ days = 0, hours = 0, ...rest }) => ({
       ...rest,
@@ -58,7 +61,7 @@ export function Game() {
     submit: "Save",
     initial: { name: campaign.name, trusting: campaign.trusting, rules: campaign.rules },
     edits: { now: () => table.state?.campaign },
-    upFront: "all",
+    unfolded: true,
   };
   return (
     <>
@@ -74,31 +77,17 @@ export function Game() {
           </p>
         </div>
         <ul class="lines">
-          <Chore label="Pass time" help="Move the clock on, and set downtime." form={passTime} />
-          {commandsAt("game", system, state).map(({ type, label, help }) => (
-            <Chore
-              key={type}
-              label={label}
-              help={help}
-              form={{
-                type,
-                fixed: system.hints.implied(type, state),
-                ...warned(system.hints.warnings[type]),
-              }}
-            />
+          <CommandRow help="Move the clock on, and set downtime." form={passTime} />
+          {commandsAt("game", system, state).map((command) => (
+            <CommandRow key={command.type} form={gameForm(command, clock)} />
           ))}
         </ul>
       </section>
       <section class="box" aria-label="Awards and rules">
         <h2>Awards and rules</h2>
         <ul class="lines">
-          <Chore
-            label="Give an award"
-            help="Reward one character, or share it out."
-            form={awardForm(system)}
-          />
-          <Chore
-            label="House rules"
+          <CommandRow help="Reward one character, or share it out." form={AWARD_FORM} />
+          <CommandRow
             help={`The table's name, what needs your approval, and the rules of ${system.name}.`}
             form={settings}
           />

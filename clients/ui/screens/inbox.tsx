@@ -2,11 +2,12 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Pending, Prompt, TableEvent } from "../../sdk/index.ts";
-import { usePanel } from "../context.ts";
+import { type Panel, usePanel } from "../context.ts";
+import { fieldsForSeat, nameOf } from "../forms/fields-for-seat.ts";
 import { Odds, useQuote } from "../forms/odds.tsx";
-import { nameOf, tailor } from "../forms/tailor.ts";
 import { facts } from "../forms/values.ts";
-import type { AnyCommand } from "../schema.ts";
+import { characterField } from "../places.ts";
+import type { AnyCommand, Field } from "../schema.ts";
 import { plays, waitingOn } from "../waiting.ts";
 import { Facts, Problem, useSome } from "../widgets.tsx";
 import { percent } from "../words.ts";
@@ -51,11 +52,11 @@ function Particulars({ pending }: { pending: Pending }) {
   const { state, system } = usePanel();
   const { quote, refusal } = useQuote({ type: "approve", pending: pending.id });
   const asked = pending.command ?? {};
-  const own = system.commands.get(`${asked.type}`)?.fields ?? [];
-  const fields = tailor(own, system, state, asked.character).filter(
-    // The title names these already.
-    ({ name, kind }) =>
-      !["character", "name"].includes(name) && !(name === "item" && kind === "ref"),
+  const spec = system.commands.get(`${asked.type}`);
+  const inTitle = ({ name, purpose, ref, required }: Field) =>
+    name === characterField(spec)?.name || purpose === "name" || (ref === "item" && required);
+  const fields = fieldsForSeat(spec?.fields ?? [], state, spec, asked).filter(
+    (field) => !inTitle(field),
   );
   return (
     <>
@@ -66,9 +67,18 @@ function Particulars({ pending }: { pending: Pending }) {
   );
 }
 
+/** The system's warning for this kind of choice. Empty if something that it names is gone. */
+function dismissalWarning({ state, system }: Panel, { choice }: Pending): string {
+  // Splitting leaves each "{FIELD}" at an odd index.
+  const parts = (system.dismissals[`${choice?.type}`] ?? "")
+    .split(/\{(\w+)\}/)
+    .map((part, index) => (index % 2 ? nameOf(state, `${choice?.[part]}`) || null : part));
+  return parts.includes(null) ? "" : parts.join("");
+}
+
 function Waiting({ pending }: { pending: Pending }) {
   const panel = usePanel();
-  const { state, system, gm, ask, run } = panel;
+  const { state, gm, ask, run } = panel;
   const { id, stage, title, character, goods = "", text = "" } = pending;
   const fixed = { pending: id };
   const playing = (who?: string | null) => plays(state, state.characters.get(who ?? ""));
@@ -90,7 +100,7 @@ function Waiting({ pending }: { pending: Pending }) {
     title: "Dismiss it unanswered?",
     lead: (
       <>
-        {title}. <b>{system.hints.dismissal(pending, state)}</b>
+        {title}. <b>{dismissalWarning(panel, pending)}</b>
       </>
     ),
     submit: "Dismiss",
@@ -117,7 +127,7 @@ function Waiting({ pending }: { pending: Pending }) {
               Approve
             </Answer>
             <Answer
-              act={() => ask({ type: "approve", title, lead: "", fixed, upFront: "all", onDone })}
+              act={() => ask({ type: "approve", title, lead: "", fixed, unfolded: true, onDone })}
             >
               Add a ruling
             </Answer>

@@ -3,9 +3,9 @@ import { useMemo } from "preact/hooks";
 import type { Character, Item } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
 import type { Form } from "../forms/command.tsx";
-import { nameOf, PARTY } from "../forms/tailor.ts";
-import { facts } from "../forms/values.ts";
-import { CHARACTER, commandsAt, fits, ITEM, subjectOf } from "../places.ts";
+import { nameOf, PARTY } from "../forms/fields-for-seat.ts";
+import { facts, passes } from "../forms/values.ts";
+import { characterField, commandsAt, fits, itemField } from "../places.ts";
 import type { CommandSpec } from "../schema.ts";
 import { plays } from "../waiting.ts";
 import { type Action, Actions, Empty, Facts, useSome } from "../widgets.tsx";
@@ -13,14 +13,13 @@ import { duration, numeral } from "../words.ts";
 
 /** The system's own commands come first, and removal last. */
 const inOrder = (commands: CommandSpec[]) => {
-  const rank = ({ own, type }: CommandSpec) => (own ? 0 : type.startsWith("remove") ? 2 : 1);
+  const rank = ({ own, danger }: CommandSpec) => (own ? 0 : danger ? 2 : 1);
   return [...commands].sort((a, b) => rank(a) - rank(b));
 };
 
 function actionOn(panel: Panel, command: CommandSpec, name: string, form: Partial<Form>): Action {
-  const { type, label } = command;
-  const [editing, danger] = [type.startsWith("edit"), type.startsWith("remove")];
-  const words = { title: `${name}: ${label}`, ...(editing && { submit: "Save", lead: "" }) };
+  const { type, label, danger } = command;
+  const words = { title: `${name}: ${label}`, ...(form.edits && { submit: "Save", lead: "" }) };
   return { label, act: () => panel.ask({ type, danger, ...words, ...form }) };
 }
 
@@ -29,10 +28,9 @@ function ItemRow({ item }: { item: Item }) {
   const { state, system } = panel;
   const party = item.holder === PARTY.id;
   const usable = party ? panel.me || panel.gm : plays(state, state.characters.get(item.holder));
-  const urgent = system.hints.urgent(item);
   const offered = inOrder(usable ? commandsAt("item", system, state) : []).flatMap((command) => {
-    const subject = subjectOf(command, ITEM);
-    const acting = subjectOf(command, CHARACTER);
+    const subject = itemField(command);
+    const acting = characterField(command);
     if (!subject || !fits(item, subject.ref ?? "", command.own) || (acting && !panel.me)) return [];
     const fixed = {
       [subject.name]: item.id,
@@ -41,12 +39,12 @@ function ItemRow({ item }: { item: Item }) {
     const edit = command.type === "edit_item" && {
       initial: { ...item },
       edits: { now: () => panel.table.state?.items.get(item.id) },
-      upFront: ["name", "note"],
     };
     const usual = { command, action: actionOn(panel, command, item.name, { fixed, ...edit }) };
-    if (urgent?.type !== command.type) return [usual];
-    const action = actionOn(panel, command, item.name, { fixed, initial: urgent.initial });
-    return [{ command, action: { ...action, label: urgent.label } }, usual];
+    const { shortcut } = command;
+    if (!shortcut || !passes(shortcut.when, system.detail, item.detail)) return [usual];
+    const action = actionOn(panel, command, item.name, { fixed, initial: shortcut.values });
+    return [{ command, action: { ...action, label: shortcut.label } }, usual];
   });
   const first = offered.find(({ command }) => command.own && !command.gmOnly);
   const marks = [
@@ -90,11 +88,10 @@ function Inventory({ items }: { items: Item[] }) {
   );
 }
 
-const giving = ({ ask, gm }: Panel, holder: { id: string; name: string }): Action[] => {
+const giving = ({ ask, gm, system }: Panel, holder: { id: string; name: string }): Action[] => {
   const form = { title: `Give ${holder.name} an item`, lead: "", submit: "Give it" };
-  const act = () =>
-    ask({ type: "give_item", ...form, fixed: { holder: holder.id }, upFront: ["price", "detail"] });
-  return gm ? [{ label: "Give an item", act }] : [];
+  const act = () => ask({ type: "give_item", ...form, fixed: { holder: holder.id } });
+  return gm ? [{ label: system.commands.get("give_item")?.label ?? "", act }] : [];
 };
 
 export function ScoreCoins({ character }: { character: Character }) {
@@ -124,16 +121,16 @@ function CharacterCard({ character, items }: { character: Character; items: Item
     edit_character: {
       initial: editable(character),
       edits: { now: () => editable(table.state?.characters.get(id)) },
-      upFront: "all",
+      unfolded: true,
     },
     edit_sheet: {
       initial: { sheet },
       edits: { now: () => table.state?.dossiers.get(id), expected: (now) => now.sheet },
-      upFront: "all",
+      unfolded: true,
     },
   };
   const folded = inOrder(commandsAt("character", system, state)).map((command) => {
-    const fixed = { [subjectOf(command, CHARACTER)?.name ?? ""]: id };
+    const fixed = { [characterField(command)?.name ?? ""]: id };
     return actionOn(panel, command, name, { fixed, ...forms[command.type] });
   });
   const shop = () => {
@@ -148,7 +145,7 @@ function CharacterCard({ character, items }: { character: Character; items: Item
       ? { label: "Time spent shopping", text: duration(hours) }
       : { label: "Downtime left", text: duration(Math.max(0, downtime - hours)) };
   const rest = system.sheet.fields.filter(
-    (field) => !(field.name in system.scores || system.hints.bookkeeping.includes(field.name)),
+    (field) => !(field.name in system.scores || field.bookkeeping),
   );
   return (
     <section class="box character" aria-label={name}>
@@ -201,7 +198,7 @@ function newcomers({ ask, state, system, gm }: Panel): Action[] {
         lead: `${help} ${lead}`,
         noOdds: true,
         // A character starts with a name, whatever order the system lists its fields in.
-        fields: (own) => [...own].sort((a, b) => +(b.name === "name") - +(a.name === "name")),
+        fields: (own) => [...own].sort((a, b) => +(b.purpose === "name") - +(a.purpose === "name")),
       }),
   }));
 }

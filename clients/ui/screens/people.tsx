@@ -1,7 +1,6 @@
 /** Who has a seat, who is here, and the links that let them in. */
 import type { Link, Seat } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
-import type { Field } from "../schema.ts";
 import { Copyable, shareable } from "../sharing.tsx";
 import { type Action, Actions, Dialog } from "../widgets.tsx";
 
@@ -29,16 +28,11 @@ export function inviteAudience(panel: Panel) {
 }
 
 function invite(panel: Panel) {
-  const asRoles = (field: Field) => ({
-    ...field,
-    choices: field.choices.map(({ value, label }) => ({ value, label: ROLES[value] ?? label })),
-  });
   panel.ask({
     type: "invite",
     title: "Invite someone",
     lead: "Each person gets a link of their own, which you can revoke.",
     submit: "Make the link",
-    fields: (own) => own.map(asRoles),
     onLink: (link, { name }) => showLink(panel, `${name}`, link),
   });
 }

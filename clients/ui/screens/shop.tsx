@@ -63,7 +63,7 @@ function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
   const { shop, ware, addToCart } = props;
   const panel = usePanel();
   const { me } = panel;
-  const { scores, hints } = panel.system;
+  const { scores, lostOnFailure } = panel.system;
   const chance = ware.quote?.success?.value;
   const buy = () =>
     panel.ask(
@@ -85,7 +85,7 @@ function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
               <b>{percent(chance)}</b>
               <Meter chance={chance} />
               <p class="help">
-                {chance ? costText(ware.quote, scores, hints.lostOnFailure) : "Out of reach"}
+                {chance ? costText(ware.quote, scores, lostOnFailure) : "Out of reach"}
               </p>
             </>
           )}

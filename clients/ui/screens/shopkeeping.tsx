@@ -26,7 +26,7 @@ export function wareActions({ table, ask, run }: Panel, shop: string, ware: Shel
   // It may have been renamed.
   const edits = { now: async () => editable((await find(name)) ?? (await find(""))) };
   const initial = editable(ware);
-  const edit = { title: name, lead: "", submit: "Save", upFront: ["name", "stock", "note"] };
+  const edit = { title: name, lead: "", submit: "Save" };
   const remove = { title: `Remove ${name}?`, submit: "Remove", danger: true };
   return [
     { label: "Edit", act: () => ask({ type: "edit_ware", fixed, initial, edits, ...edit }) },

@@ -62,6 +62,7 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
 
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     shift_unit = "+5% cost"
+    award_unit = "Wealth levels"
     example = Example(
         {"wealth": 6, "skills": {"bargain": 12}},
         {"cost": 1500, "availability": 0},

@@ -13,7 +13,16 @@ from vttbridge.model.commands import Act
 from vttbridge.model.downtime import bar_retry, check_retry, clear_retry
 from vttbridge.model.entities import Character, Ware
 from vttbridge.model.fields import Input, OwnCharacterId, WareId
-from vttbridge.model.shopping import Order, Secret, Shopping, buyer_of, deliver, place_order
+from vttbridge.model.hints import Hints
+from vttbridge.model.shopping import (
+    ForParty,
+    Order,
+    Secret,
+    Shopping,
+    buyer_of,
+    deliver,
+    place_order,
+)
 from vttbridge.systems.alternity import means, misses, skills
 from vttbridge.systems.alternity.dice import Degree, skill_check
 from vttbridge.systems.alternity.structs import MAX_STEPS, AlternityTurn, Miss, Options, Price
@@ -175,6 +184,7 @@ def _fail(
 class BuyTogether(Act, frozen=True):
     """Buy several wares with one check on their total cost."""
 
+    hints = Hints("Buy with one check")
     intention: ClassVar[tuple[str, ...]] = ("character", "wares")
     character: OwnCharacterId
     wares: Annotated[
@@ -183,10 +193,10 @@ class BuyTogether(Act, frozen=True):
     ]
     options: Annotated[Options | None, Input("Options")] = None
     quoted: Annotated[
-        Annotated[int, Input(ge=1, le=10**15)] | None, Input("Only at this total cost")
+        Annotated[int, Input(ge=1, le=10**15)] | None, Input("Only at this total cost", hidden=True)
     ] = None
     secret: Secret = False
-    party: Annotated[bool, Input("For the party")] = False
+    party: ForParty = False
 
     def perform(self, turn: AlternityTurn) -> None:
         line: Shopping[Price] = Shopping(

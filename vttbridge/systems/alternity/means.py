@@ -14,6 +14,7 @@ from vttbridge.model.downtime import MONTH
 from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, OwnCharacterId
+from vttbridge.model.hints import Hints
 from vttbridge.systems.alternity.structs import (
     KEPT_PURCHASES,
     MAX_COST,
@@ -113,6 +114,7 @@ def serve_forgone(turn: AlternityTurn, since: int) -> None:
 class ClearForgone(Command, frozen=True):
     """Let a character off checks that it gave up."""
 
+    hints = Hints("Clear forgone checks")
     character: CharacterId
     checks: Annotated[int, Input("How many", ge=1, le=100)] = 1
 

@@ -15,7 +15,7 @@ from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.systems.alternity import skills
 from vttbridge.systems.alternity.dice import Degree, skill_check
 from vttbridge.systems.alternity.means import cost_of
-from vttbridge.systems.alternity.structs import MAX_COST, AlternityTurn, Price, SellingSkill
+from vttbridge.systems.alternity.structs import MAX_COST, SKILL, AlternityTurn, Price, SellingSkill
 
 # Percent of the cost, by degree from Critical Failure up.
 _DEPRECIATING = (0, 10, 25, 50, 75)
@@ -33,10 +33,10 @@ class Sell(Act, frozen=True):
 
     character: OwnCharacterId
     item: ItemId
-    skill: Annotated[SellingSkill | None, Input("Skill", "By default, your best that suits.")] = (
-        None
-    )
-    secret: Annotated[bool, Input("Keep it secret")] = False
+    skill: Annotated[
+        SellingSkill | None, SKILL, Input(description="By default, your best that suits.")
+    ] = None
+    secret: Annotated[bool, Input("Keep it secret", purpose="secrecy")] = False
 
     def perform(self, turn: AlternityTurn) -> None:
         seller = turn.own_character(self.character)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from vttbridge.model.commands import Tagged
 from vttbridge.model.fields import Input
+from vttbridge.model.hints import When
 from vttbridge.model.shopping import Order
 from vttbridge.model.turn import Turn
 
@@ -26,11 +27,14 @@ Steps = Annotated[int, Input(ge=0, le=MAX_STEPS)]
 
 SellingSkill = Literal["bargain", "small_business", "corporate", "illicit"]
 BuyingSkill = Literal[SellingSkill, "bureaucracy", "interaction"]
+SKILL = Input(
+    "Skill", up_front=True, blank="The best that suits", choices={"illicit": "Illicit business"}
+)
 Market = Literal["shop", "corporate", "illegal", "requisition"]
 
 
 class Skills(Struct, frozen=True):
-    bargain: Annotated[Score | None, Input("Bargain")] = None
+    bargain: Annotated[Score | None, Input("Bargain", up_front=True)] = None
     small_business: Annotated[Score | None, Input("Small business")] = None
     corporate: Annotated[Score | None, Input("Corporate")] = None
     illicit: Annotated[Score | None, Input("Illicit business")] = None
@@ -45,7 +49,7 @@ class Skills(Struct, frozen=True):
 class BroadScores(Struct, frozen=True):
     business: Annotated[Score | None, Input("Business")] = None
     administration: Annotated[Score | None, Input("Administration")] = None
-    interaction: Annotated[Score | None, Input("Interaction")] = None
+    interaction: Annotated[Score | None, Input("Interaction", up_front=True)] = None
     street_smart: Annotated[Score | None, Input("Street Smart")] = None
     deception: Annotated[Score | None, Input("Deception")] = None
 
@@ -93,6 +97,7 @@ class Price(Struct, frozen=True, omit_defaults=True):
             "3 futuristic, one of a kind or restricted.",
             ge=-1,
             le=3,
+            start=0,
         ),
     ]
     progress_level: Annotated[
@@ -111,13 +116,20 @@ class Price(Struct, frozen=True, omit_defaults=True):
 class Options(Struct, frozen=True, omit_defaults=True):
     skill: Annotated[
         BuyingSkill | None,
+        SKILL,
         Input(
-            "Skill",
-            "By default, your best that suits. Any that does not suit needs the GM, and so does "
-            "broad Interaction, at +2 steps.",
+            description="By default, your best that suits. Any that does not suit needs the GM, "
+            "and so does broad Interaction, at +2 steps.",
         ),
     ] = None
-    street_smart: Annotated[bool, Input("Roll Street Smart first", "For illegal goods.")] = False
+    street_smart: Annotated[
+        bool,
+        Input(
+            "Roll Street Smart first",
+            "For illegal goods.",
+            up_front=When("market", one_of=("illegal",)),
+        ),
+    ] = False
     sway: Annotated[
         Literal["charm", "seduce", "intimidate"] | None, Input("Work on the seller first")
     ] = None
@@ -125,7 +137,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
     contact: Annotated[
         bool, Input("Use a Contact or Allegiance", "-2 steps, if the GM agrees.")
     ] = False
-    forgo: Annotated[Steps, Input("Future checks to give up", "-1 step each.")] = 0
+    forgo: Annotated[Steps, Input("Future checks to give up", "-1 step each.", up_front=True)] = 0
     status: Annotated[
         Literal["authority", "fame"] | None,
         Input("Use status", "If the GM agrees. The item is issued or borrowed, never owned."),

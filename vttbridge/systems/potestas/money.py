@@ -7,6 +7,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
 from vttbridge.model.fields import Input
+from vttbridge.model.hints import Hints
 from vttbridge.systems.potestas.rules import HUNDREDFOLD, Rules
 from vttbridge.systems.potestas.sheet import MIN_VALUE, Play, Value
 
@@ -43,6 +44,7 @@ def credit_money(turn: Play, value: int) -> None:
 class Convert(Act, frozen=True):
     """Turn a Value into money, or money into a Value."""
 
+    hints = Hints("Convert money")
     value: Value | None = None
     money: Annotated[Annotated[float, Input(ge=0.0001, le=10**15)] | None, Input("Money (P)")] = (
         None

@@ -13,6 +13,7 @@ from vttbridge.model.draft import insiders, onlookers, secrecy
 from vttbridge.model.entities import PARTY, Character, Dossier
 from vttbridge.model.events import Modifier
 from vttbridge.model.fields import Input, OwnCharacterId, Role
+from vttbridge.model.hints import Hints
 from vttbridge.model.masking import Mask
 from vttbridge.model.wealth_check import Swing, with_bonus
 from vttbridge.systems.potestas.sheet import Investment, Play, Possession
@@ -77,13 +78,18 @@ def _collect(turn: Play, earner: Character, portfolio: Portfolio) -> None:
 class NewSeason(Act, frozen=True):
     """End the season: everyone's work and investments roll for income."""
 
+    hints = Hints("End the season")
     role: ClassVar[Role] = "gm"
     hours: Annotated[
         int, Input("Hours that pass", "A season is 90 days.", ge=0, le=4 * QUARTER)
     ] = QUARTER
     season: Annotated[
         Annotated[int, Input(ge=1, le=10**6)] | None,
-        Input("Only if it is to be this season", "Guards against paying a season twice."),
+        Input(
+            "Only if it is to be this season",
+            "Guards against paying a season twice.",
+            purpose="next_period",
+        ),
     ] = None
 
     def perform(self, turn: Play) -> None:
@@ -109,6 +115,7 @@ class NewSeason(Act, frozen=True):
 class CollectIncome(Act, frozen=True):
     """See the odds of one character's income. Only the GM can roll it outside a season."""
 
+    hints = Hints("Seasonal income")
     character: OwnCharacterId
 
     def perform(self, turn: Play) -> None:

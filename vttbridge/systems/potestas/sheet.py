@@ -23,8 +23,10 @@ Value = Annotated[int, Input("Value", ge=MIN_VALUE, le=MAX_VALUE)]
 
 class Sheet(Struct, frozen=True):
     wealth: Annotated[int, Input("Wealth", "A new character has 1.", ge=FLOOR, le=100_000)] = 1
-    employed: Annotated[bool, Input("Employed", "Rolls for income each season.")] = False
-    skill: Annotated[int, Input("Skill modifier at work", ge=-20, le=100)] = 0
+    employed: Annotated[bool, Input("Employed", "Rolls for income each season.", up_front=True)] = (
+        False
+    )
+    skill: Annotated[int, Input("Skill modifier at work", ge=-20, le=100, up_front=True)] = 0
     contacts: Annotated[bool, Input("Black-market contacts")] = False
 
 

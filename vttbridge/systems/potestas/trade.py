@@ -15,6 +15,7 @@ from vttbridge.model.downtime import (
 )
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId
+from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.model.shopping import Order, buyer_of, deliver, helpers_of
 from vttbridge.model.wealth_check import (
@@ -119,6 +120,7 @@ def _licensed(turn: Play, seller: Character, goods: str) -> bool:
 class Sell(Act, frozen=True):
     """Pawn something that you or the party own."""
 
+    hints = Hints("Pawn")
     character: OwnCharacterId
     item: ItemId
     black_market: Annotated[

@@ -68,6 +68,8 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
     }
     period = "Adventure"
     shift_unit = "+1 to the Credit Roll"
+    award_unit = "Credit Points"
+    lost_on_failure = True
     example = Example(
         {"credits": 4, "credit_points": 20},
         {"modifier": 1},

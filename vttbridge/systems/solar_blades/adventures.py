@@ -10,6 +10,7 @@ from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act, Command
 from vttbridge.model.entities import Character, Prompt
 from vttbridge.model.fields import STORY, CharacterId, Input, PendingId, Role
+from vttbridge.model.hints import Hints
 from vttbridge.systems.solar_blades.hooks import OUR_HOOKS
 from vttbridge.systems.solar_blades.structs import (
     Sheet,
@@ -67,6 +68,7 @@ def _adventurers(turn: SolarTurn) -> list[Character]:
 class StartAdventure(Act, frozen=True):
     """Start an adventure, at a cost of 1d6 Credit Points for each player's character."""
 
+    hints = Hints("Start an adventure")
     role: ClassVar[Role] = "gm"
     end_current: Annotated[bool, Input("End the current adventure first")] = False
     spare: Annotated[
@@ -103,6 +105,8 @@ class StartAdventure(Act, frozen=True):
 
 class EndAdventure(Command, frozen=True):
     """End the adventure: everyone's Credits and Luck recover."""
+
+    hints = Hints("End the adventure")
 
     def perform(self, turn: SolarTurn) -> None:
         if turn.clock.phase == OVER:

@@ -37,6 +37,7 @@ class Price(Struct, frozen=True, omit_defaults=True):
             "Added to the d6, so higher is dearer. The four factors add to it.",
             ge=-MAX_MODIFIER,
             le=MAX_MODIFIER,
+            start=0,
         ),
     ]
     rarity: Annotated[Factor, Input("Rarity", "Usually +1 if it is rare.")] = 0

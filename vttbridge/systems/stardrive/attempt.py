@@ -19,7 +19,7 @@ from vttbridge.systems.stardrive.sheet import Play
 
 _BEYOND_THE_BROKE = 10
 
-Helper = Annotated[CharacterId | None, Input("Helper")]
+Helper = Annotated[CharacterId | None, Input("Helper", up_front=True)]
 
 
 def enlist(turn: Play, payer: Character, helper_id: str | None) -> list[Character]:

@@ -12,6 +12,7 @@ from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.downtime import QUARTER
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import Input, ItemId
+from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import check_disposable, item_of, put_item
 from vttbridge.model.shopping import Order, Shopping, buyer_of, deliver, place_order
 from vttbridge.model.wealth_check import Take
@@ -62,6 +63,7 @@ def _forecast_first_payment(turn: Play, loan: Loan, wealth: int) -> None:
 class TakeLoan(Shopping[Price], frozen=True):
     """Ask a bank to finance a purchase."""
 
+    hints = Hints("Take a loan")
     years: Annotated[
         int,
         Input(
@@ -69,13 +71,18 @@ class TakeLoan(Shopping[Price], frozen=True):
             "Usually 5, 10 or 20. Outside 5 to 20, the GM must agree.",
             ge=1,
             le=100,
+            up_front=True,
         ),
     ] = 10
     down_percent: Annotated[
-        int, Input("Down payment (%)", "Outside 5 to 20, the GM must agree.", ge=0, le=95)
+        int,
+        Input(
+            "Down payment (%)", "Outside 5 to 20, the GM must agree.", ge=0, le=95, up_front=True
+        ),
     ] = 10
     interest: Annotated[
-        int, Input("Interest", "Added to the loan's DC. Usually 1 to 3.", ge=1, le=10)
+        int,
+        Input("Interest", "Added to the loan's DC. Usually 1 to 3.", ge=1, le=10, up_front=True),
     ] = 1
     collateral: Annotated[ItemId | None, Input("Collateral")] = None
     own_culture: Annotated[bool, Input("A bank of your own culture", "The GM must agree.")] = False

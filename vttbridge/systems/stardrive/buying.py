@@ -6,7 +6,8 @@ from vttbridge.model.commands import Act
 from vttbridge.model.downtime import DAY
 from vttbridge.model.draft import insiders
 from vttbridge.model.entities import PARTY, Character, Item
-from vttbridge.model.fields import Input, Name, OwnCharacterId
+from vttbridge.model.fields import Input, OwnCharacterId, TitleName
+from vttbridge.model.hints import Hints, When
 from vttbridge.model.inventory import check_room, put_item
 from vttbridge.model.shopping import Order, Secret, buyer_of, deliver, helpers_of
 from vttbridge.model.wealth_check import (
@@ -109,6 +110,7 @@ def buy(turn: Play, order: Order[Price], options: Options) -> None:
 class BuyLicence(Act, frozen=True):
     """Apply for a licence to own goods of one rating."""
 
+    hints = Hints("Apply for a licence")
     intention: ClassVar[tuple[str, ...]] = ("character", "rating")
     character: OwnCharacterId
     rating: Annotated[Rating, Input("Rating")]
@@ -152,8 +154,9 @@ class BuyLicence(Act, frozen=True):
 class OnHand(Act, frozen=True):
     """See whether you happen to have something mundane with you."""
 
+    hints = Hints("Is it on hand?", offered=When("on_hand", one_of=(True,)))
     character: OwnCharacterId
-    name: Annotated[Name, Input("Object")]
+    name: Annotated[TitleName, Input("Object")]
     dc: Dc
     secret: Secret = False
 

@@ -11,6 +11,7 @@ from vttbridge.model.commands import Act, Command
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, Role
+from vttbridge.model.hints import Hints
 from vttbridge.model.joining import NewCharacter, new_character
 from vttbridge.model.masking import Mask
 from vttbridge.model.wealth_check import with_bonus
@@ -55,8 +56,9 @@ _WELL_KNOWN = ("celebrity", "dilettante", "entrepreneur", "heir")
 class RollCharacter(NewCharacter, frozen=True):
     """Add a character and roll their starting Wealth."""
 
+    hints = Hints("Roll starting Wealth")
     occupation: Annotated[
-        Occupation | None, Input("Occupation", "From d20 Modern and d20 Future.")
+        Occupation | None, Input("Occupation", "From d20 Modern and d20 Future.", up_front=True)
     ] = None
     occupation_bonus: Annotated[
         Annotated[int, Input(ge=0, le=20)] | None,

@@ -14,6 +14,7 @@ from vttbridge.model.commands import Act, Command
 from vttbridge.model.downtime import QUARTER
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import CharacterId, Input, OwnCharacterId
+from vttbridge.model.hints import Hints, Shortcut, When
 from vttbridge.model.inventory import check_pledge, item_of, put_item
 from vttbridge.model.wealth_check import Take, with_cost
 from vttbridge.systems.stardrive.attempt import Attempt, Helper, enlist
@@ -74,15 +75,33 @@ def _seize_collateral(turn: Play, debt: Possession) -> None:
             turn.card.private_note(f"The bank seizes {item.name}.", turn.draft.audience_of(item))
 
 
+_ALL_DUE = "Pay all that is due"
+_PAYMENTS = {
+    "quarterly": "One quarterly payment",
+    "all_due": _ALL_DUE,
+    "payoff": "Pay off the loan",
+    "extra_only": "Only the extra dollars",
+}
+
+
 class PayLoan(Act, frozen=True):
     """Make a payment on your own loan or the party's."""
 
+    hints = Hints(
+        "Make a payment",
+        shortcut=Shortcut(_ALL_DUE, When("due", at_least=2), {"payment": "all_due"}),
+    )
     intention: ClassVar[tuple[str, ...]] = ("character", "loan")
     character: OwnCharacterId
     loan: LoanId
     payment: Annotated[
         Literal["quarterly", "all_due", "payoff", "extra_only"],
-        Input("Payment", "A payment outside the schedule, short of a payoff, waits for the GM."),
+        Input(
+            "Payment",
+            "A payment outside the schedule, short of a payoff, waits for the GM.",
+            up_front=True,
+            choices=_PAYMENTS,
+        ),
     ] = "quarterly"
     extra: Annotated[Dollars, Input("Extra dollars", "They come straight off the debt.")] = 0
     take: Take = None
@@ -137,6 +156,7 @@ class PayLoan(Act, frozen=True):
 class DeclareDefault(Command, frozen=True):
     """End a loan in default, which costs its debtors 10 on later Credit checks."""
 
+    hints = Hints("Declare a default")
     loan: LoanId
     seize: Annotated[bool, Input("The bank seizes what secures it")] = True
     debtors: Annotated[

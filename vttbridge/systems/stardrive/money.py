@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
-from vttbridge.model.fields import Input, Name, OwnCharacterId
-from vttbridge.model.shopping import Goods, Secret, Shopping, buyer_of, place_order
+from vttbridge.model.fields import Input, Name, OwnCharacterId, TitleName
+from vttbridge.model.hints import Hints
+from vttbridge.model.shopping import ForParty, Goods, Secret, Shopping, buyer_of, place_order
 from vttbridge.systems.stardrive.attempt import Helper, enlist
 from vttbridge.systems.stardrive.buying import buy
 from vttbridge.systems.stardrive.cash import (
@@ -49,6 +50,7 @@ def _sum_of(rules: Rules, dc: int | None, dollars: int | None, guilders: int | N
 class Convert(Act, frozen=True):
     """Turn a purchase DC into cash, or cash into a purchase DC."""
 
+    hints = Hints("Convert money")
     dc: Dc | None = None
     dollars: Dollars | None = None
     guilders: Guilders | None = None
@@ -82,15 +84,16 @@ class Component(Struct, frozen=True, omit_defaults=True):
 class BuyComposite(Act, frozen=True):
     """Buy something of many parts, or a bulk order, with one Wealth check."""
 
+    hints = Hints("Buy in parts or bulk")
     intention: ClassVar[tuple[str, ...]] = ("character", "name")
     character: OwnCharacterId
-    name: Name
+    name: TitleName
     parts: Annotated[tuple[Component, ...], Input("Parts", min_length=1, max_length=50)]
     commodity: Annotated[bool, Input("Trade commodity", "Resells at its full DC.")] = False
     restriction: Restriction = "none"
     options: Annotated[Options | None, Input("Options")] = None
     secret: Secret = False
-    party: Annotated[bool, Input("For the party")] = False
+    party: ForParty = False
     helper: Helper = None
 
     def perform(self, turn: Play) -> None:

@@ -46,6 +46,7 @@ LevelGain = Annotated[
         "Wealth gained on a new level",
         "Star*Drive: a point for each 5 over the DC, and at least 1. "
         "SRD: 1, plus a point for each 5 over, plus a bonus for Profession ranks.",
+        choices={"stardrive": "As Star*Drive has it", "srd": "As the SRD has it"},
     ),
 ]
 BrokeLimits = Annotated[

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
-from vttbridge.model.fields import Input, ItemId, Name, OwnCharacterId
+from vttbridge.model.fields import Input, ItemId, OwnCharacterId, TitleName
+from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.model.wealth_check import Adjustment, approve_gain, with_gain
 from vttbridge.systems.stardrive.attempt import need_time, spend_time
@@ -90,8 +91,9 @@ def _earn(turn: Play, purse: Purse, value: int) -> None:
 class SellService(Act, frozen=True):
     """Take payment for passage, data or anything else that is not an item."""
 
+    hints = Hints("Sell a service")
     character: OwnCharacterId
-    name: Annotated[Name, Input("What is sold")]
+    name: Annotated[TitleName, Input("What is sold")]
     value: Annotated[Dc, Input("Sale value", "The GM must agree.")]
     stick: IntoStick = None
 
@@ -105,11 +107,12 @@ class SellService(Act, frozen=True):
 class SettleContract(Act, frozen=True):
     """Collect your share of the profit on someone else's cargo."""
 
+    hints = Hints("Settle a contract")
     character: OwnCharacterId
     bought_at: Annotated[Dc, Input("The cargo's purchase DC")]
     sold_at: Annotated[Dc, Input("Its sale value")]
     expenses: Annotated[Dollars, Input("Expenses in dollars")] = 0
-    share: Annotated[int, Input("Share of the profit (%)", ge=0, le=100)] = 10
+    share: Annotated[int, Input("Share of the profit (%)", ge=0, le=100, up_front=True)] = 10
     stick: IntoStick = None
 
     def perform(self, turn: Play) -> None:

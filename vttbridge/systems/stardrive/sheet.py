@@ -9,10 +9,11 @@ from msgspec import Struct
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Item
 from vttbridge.model.fields import CharacterId, Id, Input, ItemId
+from vttbridge.model.hints import When
 from vttbridge.model.turn import Turn
 from vttbridge.model.wealth_check import Take
 from vttbridge.systems.stardrive.cash import MAX_DOLLARS
-from vttbridge.systems.stardrive.rules import Rating, Rules
+from vttbridge.systems.stardrive.rules import RATINGS, Rating, Rules
 
 MAX_DC = 200
 
@@ -22,7 +23,7 @@ Bonus = Annotated[int, Input(ge=-20, le=100)]
 Restriction = Annotated[
     Literal["none", Rating], Input("Restriction", "Rated goods need a licence or the black market.")
 ]
-StickId = Annotated[Id, Input("Cred stick", ref="item:stick")]
+StickId = Annotated[Id, Input("Cred stick", ref="item:stick", up_front=True)]
 LoanId = Annotated[Id, Input("Loan", ref="item:loan")]
 
 
@@ -73,7 +74,12 @@ class Options(Struct, frozen=True, omit_defaults=True):
     take: Take = None
     stick: Annotated[StickId | None, Input("Pay with a cred stick", "It always takes 10.")] = None
     black_market: Annotated[
-        bool, Input("On the black market", "Rated goods with no licence, at a higher DC.")
+        bool,
+        Input(
+            "On the black market",
+            "Rated goods with no licence, at a higher DC.",
+            up_front=When("restriction", one_of=RATINGS),
+        ),
     ] = False
     rush_days: Annotated[
         int, Input("Days to save on the black market", "Each adds 1 to the DC.", ge=0, le=364)

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Item
-from vttbridge.model.fields import Input, Name, OwnCharacterId
+from vttbridge.model.fields import Input, OwnCharacterId, TitleName
+from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import check_disposable, check_room, put_item
 from vttbridge.model.shopping import Secret
 from vttbridge.model.wealth_check import approve_gain, with_cost, with_gain
@@ -17,9 +18,10 @@ _DC_OVER_BONUS = 11
 class IssueStick(Act, frozen=True):
     """Have a bank put some of your Wealth on an anonymous cred stick."""
 
+    hints = Hints("Get a cred stick")
     character: OwnCharacterId
     bonus: Annotated[int, Input("The stick's Wealth bonus", ge=0, le=1000)]
-    name: Name = "Cred stick"
+    name: TitleName = "Cred stick"
     secret: Secret = False
 
     def perform(self, turn: Play) -> None:
@@ -61,6 +63,7 @@ class IssueStick(Act, frozen=True):
 class DepositStick(Act, frozen=True):
     """Pay a cred stick back into your own account, which uses it up."""
 
+    hints = Hints("Deposit")
     character: OwnCharacterId
     stick: StickId
 

@@ -74,6 +74,9 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     period = "Cycle"
     shift_unit = "-1 to the Wealth test"
+    dismissals: ClassVar[Mapping[str, str]] = {
+        "missed_upkeep": "{item} lapses if you dismiss this."
+    }
     example = Example(
         {"wealth": 12},
         {"rarity": "scarce", "quantity": "company", "craftsmanship": "common"},

@@ -12,6 +12,7 @@ from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import Input, Role
+from vttbridge.model.hints import Hints
 from vttbridge.systems.virgin_expanse.rescues import lose_wealth
 from vttbridge.systems.virgin_expanse.structs import (
     LOGISTICS,
@@ -56,6 +57,7 @@ def take_back(sheet: Sheet, before: Sheet, after: Sheet) -> Sheet:
 class NewCycle(Act, frozen=True):
     """Start a new cycle: penalties clear, and open mishaps and failed upkeep take effect."""
 
+    hints = Hints("Start a new cycle", hidden=("ruling",), warning="If the cycle starts now:")
     role: ClassVar[Role] = "gm"
     skip_upkeep: Annotated[bool, Input("Go on without this cycle's upkeep")] = False
 

@@ -45,7 +45,7 @@ class Sheet(Struct, frozen=True):
     wealth: Annotated[int, Input("Wealth", ge=0, le=MAX_WEALTH)]
     commerce: Annotated[
         Annotated[int, Input(ge=0, le=100)] | None,
-        Input("Commerce", "Leave it empty without the skill."),
+        Input("Commerce", "Leave it empty without the skill.", up_front=True),
     ] = None
     acquisitions: Annotated[
         Tally, Input("Acquisitions this cycle", "Each is -1 on later ones.")
@@ -59,17 +59,26 @@ class Sheet(Struct, frozen=True):
     stopped: Annotated[bool, Input("Purchasing has ended", "Set by a failed test.")] = False
     discreet: Annotated[bool, Input("Some of these penalties came from a secret deal")] = False
     cycle: Annotated[
-        int, Input("Cycle of these penalties", "Set by each new cycle.", ge=0, le=10**9)
+        int,
+        Input(
+            "Cycle of these penalties", "Set by each new cycle.", ge=0, le=10**9, bookkeeping=True
+        ),
     ] = 0
 
 
 class Price(Struct, frozen=True, omit_defaults=True):
-    rarity: Annotated[Rarity, Input("Rarity", "A hull ignores it.")]
-    quantity: Annotated[Quantity, Input("Quantity", "Single for a component or a hull.")]
-    craftsmanship: Annotated[Craftsmanship, Input("Craftsmanship", "A hull ignores it.")]
+    rarity: Annotated[Rarity, Input("Rarity", "A hull ignores it.", start="average")]
+    quantity: Annotated[
+        Quantity, Input("Quantity", "Single for a component or a hull.", start="single")
+    ]
+    craftsmanship: Annotated[
+        Craftsmanship, Input("Craftsmanship", "A hull ignores it.", start="common")
+    ]
     component: Annotated[Component | None, Input("Ship component type")] = None
     archeotech: Annotated[bool, Input("Archeotech", "At least Extremely Rare.")] = False
-    hull_sp: Annotated[ShipPoints | None, Input("Hull's SP", "Only for a whole ship.")] = None
+    hull_sp: Annotated[
+        ShipPoints | None, Input("Hull's SP", "Only for a whole ship.", up_front=True)
+    ] = None
     unique_modifier: Annotated[
         Adjustment | None, Input("Modifier if Unique", "Unique goods cannot be had without one.")
     ] = None
@@ -85,7 +94,8 @@ class Price(Struct, frozen=True, omit_defaults=True):
 
 class Options(Struct, frozen=True, omit_defaults=True):
     commerce: Annotated[
-        bool, Input("Use Commerce", "Critical +10, success +5, failure -5, fumble -10.")
+        bool,
+        Input("Use Commerce", "Critical +10, success +5, failure -5, fumble -10.", up_front=True),
     ] = False
     hulk: Annotated[
         Annotated[Id, Input(ref="item:hulk")] | None,

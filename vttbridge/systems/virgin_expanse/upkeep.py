@@ -13,6 +13,7 @@ from vttbridge.model.commands import Act, Command
 from vttbridge.model.draft import insiders, onlookers, secrecy
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import CharacterId, Input, ItemId, Role
+from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import put_item
 from vttbridge.systems.virgin_expanse import prices
 from vttbridge.systems.virgin_expanse.dice import Reading, credit_dice, wealth_test
@@ -108,6 +109,7 @@ def _keep_up(turn: ExpanseTurn, payer: Character, assets: list[Holding]) -> None
 class RunUpkeep(Act, frozen=True):
     """Roll this cycle's upkeep for everyone's assets."""
 
+    hints = Hints("Roll upkeep")
     role: ClassVar[Role] = "gm"
     party_payer: Annotated[CharacterId | None, Input("Who keeps up the party's assets")] = None
 
@@ -135,6 +137,7 @@ class RunUpkeep(Act, frozen=True):
 class SetUpkeep(Command, frozen=True):
     """Exempt an asset from upkeep, let it lapse, or put it back in service."""
 
+    hints = Hints("Upkeep")
     item: ItemId
     upkeep: UpkeepStatus
 

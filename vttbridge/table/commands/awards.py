@@ -10,6 +10,7 @@ from vttbridge.model.audience import Audience, covers, narrowed, widened
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character, Item
 from vttbridge.model.fields import Id, Input, Role, Text
+from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import put_item
 from vttbridge.model.turn import AnyTurn
 
@@ -17,6 +18,7 @@ from vttbridge.model.turn import AnyTurn
 class Award(Act, frozen=True):
     """Give an award, split as evenly as it goes. The first named get the odd points."""
 
+    hints = Hints("Give an award", hidden=("ruling",))
     role: ClassVar[Role] = "gm"
     to: Annotated[
         tuple[Annotated[Id, Input(ref="account")], ...], Input("To", min_length=1, max_length=50)

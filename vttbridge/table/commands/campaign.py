@@ -10,6 +10,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.downtime import DAY, hours_text
 from vttbridge.model.entities import Character, Dossier
 from vttbridge.model.fields import Input, Name, RulesT
+from vttbridge.model.hints import Hints
 from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
@@ -37,6 +38,7 @@ class ExpectedSettings(Struct, Generic[RulesT], frozen=True):
 class Configure(Command, Generic[RulesT], frozen=True):
     """Change the table's name, approvals or house rules."""
 
+    hints = Hints("House rules")
     name: Name | UnsetType = UNSET
     trusting: Trusting | UnsetType = UNSET
     rules: Annotated[RulesT | UnsetType, Input("House rules")] = UNSET
@@ -55,6 +57,7 @@ class Configure(Command, Generic[RulesT], frozen=True):
 class AdvanceClock(Command, frozen=True):
     """Let game time pass. Everyone's shopping hours start again from zero."""
 
+    hints = Hints("Pass time")
     hours: Annotated[int, Input("Hours", ge=0, le=_CENTURY)]
     downtime: Annotated[
         Annotated[int, Input(ge=0, le=_CENTURY)] | None,

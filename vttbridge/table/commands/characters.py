@@ -10,6 +10,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character, Pending
 from vttbridge.model.fields import CharacterId, Input, Name, OwnCharacterId, Role, SheetT, Text
+from vttbridge.model.hints import Hints
 from vttbridge.model.joining import NewCharacter, Owners, SeenBy, checked_owners, new_character
 from vttbridge.model.system import TableTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
@@ -18,6 +19,7 @@ from vttbridge.table.commands.edits import EXPECTED, differences, edited
 class AddCharacter(NewCharacter, Generic[SheetT], frozen=True):
     """Add a character with a ready sheet."""
 
+    hints = Hints("Add a character", "newcomer")
     sheet: Annotated[SheetT, Input("Sheet")]
 
     def perform(self, turn: TableTurn) -> None:
@@ -36,6 +38,7 @@ class ExpectedCharacter(Struct, frozen=True):
 class EditCharacter(Command, frozen=True):
     """Rename a character, or change who plays it and who sees it."""
 
+    hints = Hints("Name and players", "character")
     role: ClassVar[Role] = "player"
     character: OwnCharacterId
     name: Name | UnsetType = UNSET
@@ -60,10 +63,12 @@ class EditCharacter(Command, frozen=True):
 class EditSheet(Command, Generic[SheetT], frozen=True):
     """Rewrite a character's sheet."""
 
+    hints = Hints("Edit sheet", "character")
     character: CharacterId
     sheet: Annotated[SheetT, Input("Sheet")]
     expected: Annotated[
-        SheetT | None, Input("Only if the sheet is still this", "Guards against a lost purchase.")
+        SheetT | None,
+        Input("Only if the sheet is still this", "Guards against a lost purchase.", hidden=True),
     ] = None
     reason: Annotated[Text, Input("Reason")] = ""
 
@@ -84,6 +89,7 @@ class EditSheet(Command, Generic[SheetT], frozen=True):
 class RemoveCharacter(Command, frozen=True):
     """Remove a character and all that it holds."""
 
+    hints = Hints("Remove", "character", danger=True)
     character: CharacterId
 
     def perform(self, turn: TableTurn) -> None:
@@ -101,6 +107,7 @@ class RemoveCharacter(Command, frozen=True):
 class AllowRetries(Command, frozen=True):
     """Let a character try again for everything that it has failed to buy."""
 
+    hints = Hints("Allow failed purchases again", "character")
     character: CharacterId
 
     def perform(self, turn: TableTurn) -> None:

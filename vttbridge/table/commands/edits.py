@@ -10,7 +10,9 @@ from vttbridge.model.fields import Input
 
 S = TypeVar("S", bound=Struct)
 
-EXPECTED = Input("Only if these are still so", "Guards against erasing a change made meanwhile.")
+EXPECTED = Input(
+    "Only if these are still so", "Guards against erasing a change made meanwhile.", hidden=True
+)
 
 
 def edited(entity: S, command: Struct) -> S:

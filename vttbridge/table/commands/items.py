@@ -18,16 +18,18 @@ from vttbridge.model.fields import (
     PriceT,
     Text,
 )
+from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import check_disposable, check_room, item_of, put_item
 from vttbridge.model.system import TableTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
 Paid = Annotated[int, Input("What it cost", ge=0, le=10**12)]
 Balance = Annotated[int, Input("Balance", "For things that hold funds.", ge=0, le=1000)]
-Lien = Annotated[ItemId, Input("Secures this loan")]
-Secret = Annotated[bool, Input("Secret")]
+Lien = Annotated[ItemId, Input("Secures this loan", ref="item:*")]
+Secret = Annotated[bool, Input("Secret", rare=True)]
 Stolen = Annotated[bool, Input("Stolen")]
 Borrowed = Annotated[bool, Input("Issued or borrowed")]
+_KIND = Input("Special kind", blank="Ordinary goods")
 
 
 def _holder(turn: TableTurn, holder: str) -> Character | None:
@@ -52,10 +54,11 @@ def _store(turn: TableTurn, item: Item[Any, Any]) -> Item[Any, Any]:
 class GiveItem(Command, Generic[PriceT, DetailT], frozen=True):
     """Give a character or the party something, at no cost."""
 
+    hints = Hints("Give an item")
     holder: HolderId
     name: Name
-    price: Annotated[PriceT | None, Input("Price")] = None
-    detail: Annotated[DetailT | None, Input("Special kind")] = None
+    price: Annotated[PriceT | None, Input("Price", up_front=True)] = None
+    detail: Annotated[DetailT | None, _KIND, Input(up_front=True)] = None
     paid: Paid | None = None
     balance: Balance | None = None
     lien: Lien | None = None
@@ -83,18 +86,19 @@ class ExpectedItem(Struct, Generic[PriceT, DetailT], frozen=True):
 class EditItem(Command, Generic[PriceT, DetailT], frozen=True):
     """Change anything about an item."""
 
+    hints = Hints("Edit", "item")
     item: ItemId
     holder: HolderId | UnsetType = UNSET
-    name: Name | UnsetType = UNSET
+    name: Annotated[Name | UnsetType, Input(up_front=True)] = UNSET
     price: Annotated[PriceT | UnsetType | None, Input("Price")] = UNSET
-    detail: Annotated[DetailT | UnsetType | None, Input("Special kind")] = UNSET
+    detail: Annotated[DetailT | UnsetType | None, _KIND] = UNSET
     paid: Paid | UnsetType | None = UNSET
     balance: Balance | UnsetType | None = UNSET
     lien: Lien | UnsetType | None = UNSET
     secret: Secret | UnsetType = UNSET
     stolen: Stolen | UnsetType = UNSET
     borrowed: Borrowed | UnsetType = UNSET
-    note: Text | UnsetType = UNSET
+    note: Annotated[Text | UnsetType, Input(up_front=True)] = UNSET
     expected: Annotated[ExpectedItem[PriceT, DetailT] | None, EXPECTED] = None
 
     def perform(self, turn: TableTurn) -> None:
@@ -109,6 +113,7 @@ class EditItem(Command, Generic[PriceT, DetailT], frozen=True):
 class RemoveItem(Command, frozen=True):
     """Take an item away, with nothing in return."""
 
+    hints = Hints("Remove", "item", danger=True)
     item: ItemId
 
     def perform(self, turn: TableTurn) -> None:
@@ -120,6 +125,7 @@ class RemoveItem(Command, frozen=True):
 class TransferItem(Act, frozen=True):
     """Hand an item to another character or to the party."""
 
+    hints = Hints("Hand over", "item")
     character: OwnCharacterId
     item: ItemId
     to: Annotated[HolderId, Input("To")]

@@ -8,21 +8,23 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, OptionsT, OwnCharacterId, PriceT, WareId
+from vttbridge.model.hints import Hints
 from vttbridge.model.shopping import Secret, Shopping, guard_stock, on_sale, place_order
 from vttbridge.model.system import TableTurn
 
 PriceTexts = Annotated[
     tuple[Annotated[str, Input(max_length=200)], ...],
-    Input("Only at these prices", "Each ware's price text, in order.", max_length=50),
+    Input("Only at these prices", "Each ware's price text, in order.", max_length=50, hidden=True),
 ]
 
 
 class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
     """Buy from a shop or take an offer. A player's `item` goes to the GM for a price."""
 
+    hints = Hints(place="purchase")
     may_name_price: ClassVar[bool] = False
     options: Annotated[OptionsT | None, Input("Options")] = None
-    helpers: Annotated[tuple[CharacterId, ...], Input("Helpers", max_length=4)] = ()
+    helpers: Annotated[tuple[CharacterId, ...], Input("Helpers", max_length=4, up_front=True)] = ()
 
     def perform(self, turn: TableTurn) -> None:
         order = place_order(turn, self, "tries to buy")
@@ -47,6 +49,7 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
 class BuyList(Act, Generic[OptionsT], frozen=True):
     """Buy a shopping list, with one check for each ware."""
 
+    hints = Hints("Buy one by one", "cart")
     intention: ClassVar[tuple[str, ...]] = ("character", "wares")
     character: OwnCharacterId
     wares: Annotated[tuple[WareId, ...], Input("Shopping list", min_length=1, max_length=50)]

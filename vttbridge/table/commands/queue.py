@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError, not_found
 from vttbridge.model.approvals import Granted
-from vttbridge.model.commands import Act, Command, Ruling
+from vttbridge.model.commands import Act, Command, GmRuling, Ruling
 from vttbridge.model.entities import Character, Pending
 from vttbridge.model.fields import Input, Name, OwnCharacterId, PendingId, PriceT, Role, Text
 from vttbridge.model.system import TableTurn
@@ -43,7 +43,7 @@ class Approve(Command, frozen=True):
     """Let a waiting command go ahead, answering for any helpers too."""
 
     pending: PendingId
-    ruling: Annotated[Ruling | None, Input("GM's ruling")] = None
+    ruling: GmRuling = None
 
     def grant(self, turn: TableTurn) -> Granted:
         pending = _at_stage(turn, self.pending, "approval", "aid")

@@ -16,7 +16,7 @@ from vttbridge.model.turn import AnyTurn
 HOST = Seat("host", "The host", "gm")
 """Stands in for whoever runs the server, who has no seat."""
 
-Account = Annotated[str, Input("Tabletop account", min_length=1, max_length=200)]
+Account = Annotated[str, Input("Tabletop account", min_length=1, max_length=200, hidden=True)]
 
 
 class IssuesLink(Command, frozen=True):
@@ -74,7 +74,10 @@ class Invite(IssuesLink, frozen=True):
     """Make a seat, and a link that opens it."""
 
     name: Name
-    seat_role: Annotated[Literal["player", "gm", "spectator", "overlay"], Input("As")] = "player"
+    seat_role: Annotated[
+        Literal["player", "gm", "spectator", "overlay"],
+        Input("As", choices={"gm": "GM", "spectator": "Audience", "overlay": "Stream overlay"}),
+    ] = "player"
     account: Account | None = None
 
     def perform(self, turn: AnyTurn) -> None:

@@ -131,11 +131,11 @@ class EditWare(Command, Generic[PriceT], frozen=True):
     """Change one of a shop's wares."""
 
     ware: WareId
-    name: Name | UnsetType = UNSET
+    name: Annotated[Name | UnsetType, Input(up_front=True)] = UNSET
     price: Annotated[PriceT | UnsetType, Input("Price")] = UNSET
-    stock: Stock | UnsetType | None = UNSET
+    stock: Annotated[Stock | UnsetType | None, Input(up_front=True)] = UNSET
     hidden: Hidden | UnsetType = UNSET
-    note: Text | UnsetType = UNSET
+    note: Annotated[Text | UnsetType, Input(up_front=True)] = UNSET
     expected: Annotated[ExpectedWare[PriceT] | None, EXPECTED] = None
 
     def perform(self, turn: AnyTurn) -> None:

@@ -1,23 +1,17 @@
 /** Fitting a command's fields to one seat at one table. */
 import type { TableState } from "../../sdk/index.ts";
-import { fits } from "../places.ts";
-import type { Field, System } from "../schema.ts";
+import { characterField, fits } from "../places.ts";
+import type { CommandSpec, Field, Values } from "../schema.ts";
 import { plays } from "../waiting.ts";
 
 export const PARTY = { id: "party", name: "The party" };
-
-/** The panel fills these in, or offers them once they are needed. */
-const UNASKED = ["appeal", "quoted", "expected", "account"];
-const FOR_THE_GM = ["ruling", "owners"];
-
-/** For a command that has no check to rule on. */
-export const withoutRuling = (fields: Field[]) => fields.filter(({ name }) => name !== "ruling");
 
 export function nameOf(state: TableState, id: string): string {
   const named = state.characters.get(id) ?? state.items.get(id) ?? state.seats.get(id);
   return (id === PARTY.id ? PARTY : named)?.name ?? "";
 }
 
+/** What a field that takes an id can name. `actor` is the character that the command is about. */
 function candidates(field: Field, state: TableState, actor: unknown) {
   const [characters, items] = [[...state.characters.values()], [...state.items.values()]];
   const others = characters.filter(({ id }) => id !== actor);
@@ -25,7 +19,7 @@ function candidates(field: Field, state: TableState, actor: unknown) {
     case "own_character":
       return characters.filter((character) => plays(state, character));
     case "character":
-      return field.name === "character" ? characters : others;
+      return others;
     case "holder":
       return [...others, PARTY];
     case "account":
@@ -38,7 +32,7 @@ function candidates(field: Field, state: TableState, actor: unknown) {
       return items.filter(
         (item) =>
           (actor ? [actor, PARTY.id].includes(item.holder) : true) &&
-          (field.name === "lien" ? item.detail : fits(item, field.ref ?? "", true)),
+          fits(item, field.ref ?? "", true),
       );
     default:
       return [];
@@ -46,20 +40,25 @@ function candidates(field: Field, state: TableState, actor: unknown) {
 }
 
 /** The fields to ask for, with names to pick from wherever the command takes an id. */
-export function tailor(fields: Field[], system: System, state: TableState, actor: unknown) {
+export function fieldsForSeat(
+  fields: Field[],
+  state: TableState,
+  command: CommandSpec | undefined,
+  values: Values,
+) {
   const gm = state.seat.role === "gm";
+  const actorField = characterField(command)?.name ?? "";
 
   function fit(field: Field): Field[] {
-    if (UNASKED.includes(field.name) || (!gm && FOR_THE_GM.includes(field.name))) return [];
-    if (field.name === "helpers" && system.maxHelpers === 0) return [];
+    if (field.hidden || (field.gmOnly && !gm)) return [];
+    if (field.kind === "list" && field.max === 0) return [];
     const fitted = { ...field, fields: field.fields.flatMap(fit) };
     if (field.kind === "ref") {
-      const named = candidates(field, state, actor);
+      const named = candidates(field, state, field.name === actorField ? null : values[actorField]);
       fitted.choices = named.map(({ id, name }) => ({ value: id, label: name }));
-    } else if (!gm) {
-      fitted.choices = field.choices.filter(({ value }) => value !== "gm");
+    } else {
+      fitted.choices = field.choices.filter((choice) => gm || !choice.gmOnly);
     }
-    if (field.name === "helpers") fitted.max = system.maxHelpers;
     const picked = field.kind === "list" ? fitted.fields[0] : fitted;
     const nothingToPick = picked?.kind === "ref" && picked.choices.length === 0;
     return nothingToPick && !field.required ? [] : [fitted];

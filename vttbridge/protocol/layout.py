@@ -1,0 +1,58 @@
+"""The `x-` keys from which a page lays out a system's commands."""
+
+from typing import Any
+
+import msgspec
+
+from vttbridge.model.commands import Command
+from vttbridge.model.hints import Place
+from vttbridge.model.joining import NewCharacter
+from vttbridge.model.system import AnySystem
+
+Node = dict[str, Any]
+
+
+def add_hints(definition: Node, command: type[Command]) -> None:
+    hints = msgspec.to_builtins(command.hints)
+    for name in hints.pop("hidden", ()):
+        definition["properties"][name]["x-hidden"] = True
+    definition |= {f"x-{key}": value for key, value in hints.items()}
+
+
+def _ref(field: Node) -> str:
+    """What an id points at, less any ":TAG". The id may be optional."""
+    refs = (option.get("x-ref", "") for option in (field, *field.get("anyOf", ())))
+    return str(next(filter(None, refs), "")).partition(":")[0]
+
+
+def _place(definition: Node, command: type[Command]) -> Place:
+    """Where a person would look for a command, going by what its fields point at."""
+    fields = definition["properties"]
+    required = {_ref(fields[name]) for name in definition["required"]}
+    if "pending" in required:
+        return "choice"
+    if any(_ref(field) == "ware" for field in fields.values()):
+        return "purchase"
+    if any(_ref(field.get("items", {})) == "ware" for field in fields.values()):
+        return "cart"
+    if "item" in required:
+        return "item"
+    if required & {"character", "own_character"}:
+        return "character"
+    if issubclass(command, NewCharacter):
+        return "newcomer"
+    return "game" if command.role == "gm" else "tool"
+
+
+def fit_to_system(definitions: dict[str, Node], system: AnySystem) -> None:
+    """Add the hints that follow from a system's other facts, so that it need not state them."""
+    for command in system.commands:
+        definition = definitions[command.__name__]
+        definition.setdefault("x-place", _place(definition, command))
+    for name, field in definitions[system.sheet.__name__]["properties"].items():
+        if name in system.scores:
+            field["x-up-front"] = True
+    unit = system.award_unit or next(iter(system.scores.values()), "Amount")
+    definitions["Award"]["properties"]["amount"]["title"] = f"{unit} to add"
+    helpers = definitions["Buy"]["properties"]["helpers"]
+    helpers["maxItems"] = min(helpers["maxItems"], system.max_helpers)

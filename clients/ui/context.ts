@@ -1,11 +1,12 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Character, Table, TableEvent, TableState } from "../sdk/index.ts";
-import type { Form } from "./forms/command.tsx";
-import type { Memory } from "./memory.ts";
+import type { Form } from "./forms/form.ts";
 import type { AnyCommand, System } from "./schema.ts";
 
 export type Theme = "light" | "dark" | "auto";
+/** Holds a seat's choices and half-typed text. See memory.ts. */
+export type Memory = Map<string, string>;
 export type Tab = "party" | "shop" | "log" | "chart" | "game" | "people" | "connect";
 
 export interface PanelOptions {

@@ -1,8 +1,6 @@
 /** What a seat has chosen or half typed. It outlasts the screen that it was entered on. */
 import { useState } from "preact/hooks";
-import { usePanel } from "./context.ts";
-
-export type Memory = Map<string, string>;
+import { type Memory, usePanel } from "./context.ts";
 
 /** For a panel whose page lasts as long as its connection. */
 export const PAGE_MEMORY: Memory = new Map();

@@ -4,7 +4,7 @@ import type { BackupInfo, Host, ListedTable } from "../sdk/index.ts";
 import { useAnswer, useId } from "../ui/hooks.ts";
 import { Actions, Dialog, Problem, useSome } from "../ui/widgets.tsx";
 import { count, dateText, messageOf, percent } from "../ui/words.ts";
-import type { Hosting } from "./home.tsx";
+import type { Hosting } from "./hosting.ts";
 import { afterRestore, ConfirmRestore } from "./losses.tsx";
 import { Task } from "./task.tsx";
 

@@ -7,23 +7,10 @@ import { Icon } from "../ui/icons.tsx";
 import { sizeOf } from "../ui/panel.tsx";
 import { Actions, Connection, Empty, Problem } from "../ui/widgets.tsx";
 import { Friends } from "./friends.tsx";
+import type { Report } from "./hosting.ts";
 import { forgetSeat, knownSeats } from "./known-links.ts";
 import { ADDRESS, recall, remember } from "./memory.ts";
 import { Tables } from "./tables.tsx";
-
-export interface Hosting {
-  host: Host;
-  /** Take the seat that this token opens. */
-  open(token: string): void;
-  show(dialog: ComponentChildren): void;
-  /** Say how something went, and read the tables again. */
-  report(news: string, problem?: string): void;
-}
-
-export interface Report {
-  news: string;
-  problem?: string;
-}
 
 /** Tries a link's code, which may be spent, and then the token from an earlier visit. */
 function useHost(code: string | undefined) {

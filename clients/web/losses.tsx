@@ -5,7 +5,7 @@ import { type BackupInfo, type Losses, RefusedError, type Restored } from "../sd
 import { useAnswer, useClosing } from "../ui/hooks.ts";
 import { Problem } from "../ui/widgets.tsx";
 import { count, dateText, messageOf } from "../ui/words.ts";
-import type { Hosting } from "./home.tsx";
+import type { Hosting } from "./hosting.ts";
 import { forgetLinks, tableOf } from "./known-links.ts";
 import { UncheckedLinks } from "./new-links.tsx";
 import { Task } from "./task.tsx";

@@ -4,7 +4,7 @@ import type { Restored, SeatLink, TableInfo } from "../sdk/index.ts";
 import { roleOf } from "../ui/screens/people.tsx";
 import { Copyable, shareable } from "../ui/sharing.tsx";
 import { Dialog } from "../ui/widgets.tsx";
-import type { Hosting } from "./home.tsx";
+import type { Hosting } from "./hosting.ts";
 import { knownLinks, tableOf, updateLink } from "./known-links.ts";
 import { Task } from "./task.tsx";
 

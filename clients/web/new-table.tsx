@@ -3,7 +3,7 @@ import { Fields } from "../ui/forms/fields.tsx";
 import { asValues, fillAll, read, readChanged } from "../ui/forms/values.ts";
 import { useAnswer } from "../ui/hooks.ts";
 import { loadSystem, newField, type Values } from "../ui/schema.ts";
-import type { Hosting } from "./home.tsx";
+import type { Hosting } from "./hosting.ts";
 import { Task } from "./task.tsx";
 
 export const NAME = newField("name", "text", { required: true, min: 1, max: 100 });

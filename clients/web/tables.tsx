@@ -9,7 +9,7 @@ import { saveFile } from "../ui/sharing.tsx";
 import { Actions, Empty, Problem, useSome } from "../ui/widgets.tsx";
 import { count, dateText, messageOf, percent } from "../ui/words.ts";
 import { Backups, Repair, RestoreFile } from "./backups.tsx";
-import type { Hosting, Report } from "./home.tsx";
+import type { Hosting, Report } from "./hosting.ts";
 import { forgetLinks, knownSeats, tableOf } from "./known-links.ts";
 import { Delete } from "./losses.tsx";
 import { remember } from "./memory.ts";

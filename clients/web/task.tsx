@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { useChanges, useClosing } from "../ui/hooks.ts";
 import { Dialog, Problem, Unsent } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
-import type { Hosting } from "./home.tsx";
+import type { Hosting } from "./hosting.ts";
 
 interface TaskProps {
   hosting: Hosting;

@@ -1,55 +1,18 @@
 /** Any command as a dialog: its fields, its live odds, and a way past a refusal. */
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import {
-  type Link,
-  type LinkCommand,
-  type Quote,
-  RefusedError,
-  type TableEvent,
-} from "../../sdk/index.ts";
+import { type LinkCommand, RefusedError } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useClosing } from "../hooks.ts";
 import type { AnyCommand, Field, Values } from "../schema.ts";
 import { Dialog, Problem, Unsent } from "../widgets.tsx";
 import { messageOf, percent } from "../words.ts";
-import { type Edited, useEdit } from "./edit.ts";
+import { useEdit } from "./edit.ts";
 import { Fields } from "./fields.tsx";
 import { fieldsForSeat } from "./fields-for-seat.ts";
+import type { Form } from "./form.ts";
 import { Odds, useQuote } from "./odds.tsx";
 import { useSecrecy } from "./secrecy.tsx";
 import { asValues, FormError, fillAll, passes, readChanged } from "./values.ts";
-
-export interface Form {
-  type: string;
-  title?: string;
-  /** Shown in place of the command's own description. */
-  lead?: ComponentChildren;
-  submit?: string;
-  /** Sent without being asked for. */
-  fixed?: Values;
-  initial?: Values;
-  /** What was typed into another form for the same thing. */
-  carried?: Values;
-  /** For a form that edits something, whose values are `initial` as it opens. */
-  edits?: Edited;
-  /** The price that was on screen when the form opened. */
-  quoted?: unknown;
-  /** Put no field under "More options". */
-  unfolded?: boolean;
-  noOdds?: boolean;
-  /** Shown in place of the odds. */
-  preview?(quote: Quote, command: Values): ComponentChildren;
-  danger?: boolean;
-  /** Ask for other fields than the command's, and turn their values into the command's. */
-  fields?(own: Field[]): Field[];
-  build?(values: Values): Values;
-  /** Other ways to do the same thing. */
-  instead?: { label: string; form(): Form }[];
-  onDone?(event: TableEvent): void;
-  /** For a command that issues a link. */
-  onLink?(link: Link, values: Values): void;
-}
 
 function attempt(make: () => AnyCommand): AnyCommand | FormError {
   try {

@@ -3,17 +3,10 @@ import { useRef } from "preact/hooks";
 import { RefusedError } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import type { Field, Values } from "../schema.ts";
-import type { Form } from "./command.tsx";
 import { nameOf } from "./fields-for-seat.ts";
+import type { Form } from "./form.ts";
 import { type Clash, merge } from "./merge.ts";
 import { FormError, fillAll, same, valueText } from "./values.ts";
-
-export interface Edited {
-  /** Its values at this moment, or nothing if it is gone. */
-  now(): object | undefined | Promise<object | undefined>;
-  /** The command's `expected`, where that is not the old values of the fields being changed. */
-  expected?(now: Values): unknown;
-}
 
 /** Gives the function that saves a draft, if the form is an edit. */
 export function useEdit(

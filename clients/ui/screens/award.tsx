@@ -1,8 +1,8 @@
 /** The form for an award, which shows each score as it would be. */
 import type { Quote } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
-import type { Form } from "../forms/command.tsx";
 import { nameOf } from "../forms/fields-for-seat.ts";
+import type { Form } from "../forms/form.ts";
 import { asList } from "../forms/values.ts";
 import { Facts } from "../widgets.tsx";
 import { numeral, scoreName } from "../words.ts";

@@ -1,7 +1,7 @@
 /** The forms behind every Buy button. */
 import type { Pending } from "../../sdk/index.ts";
 import type { Panel } from "../context.ts";
-import type { Form } from "../forms/command.tsx";
+import type { Form } from "../forms/form.ts";
 import { commandsAt } from "../places.ts";
 import type { Field, Values } from "../schema.ts";
 

@@ -2,7 +2,7 @@
 
 import type { Clock, Quote } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
-import type { Form } from "../forms/command.tsx";
+import type { Form } from "../forms/form.ts";
 import { commandsAt } from "../places.ts";
 import { type CommandSpec, newField } from "../schema.ts";
 import { Actions, Problem } from "../widgets.tsx";

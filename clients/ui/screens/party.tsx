@@ -2,8 +2,8 @@
 import { useMemo } from "preact/hooks";
 import type { Character, Item } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
-import type { Form } from "../forms/command.tsx";
 import { nameOf, PARTY } from "../forms/fields-for-seat.ts";
+import type { Form } from "../forms/form.ts";
 import { facts, passes } from "../forms/values.ts";
 import { characterField, commandsAt, fits, itemField } from "../places.ts";
 import type { CommandSpec } from "../schema.ts";

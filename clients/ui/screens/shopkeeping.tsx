@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import type { Shelved, Shop, Table } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
 import { shopCsv } from "../csv.ts";
-import type { Form } from "../forms/command.tsx";
+import type { Form } from "../forms/form.ts";
 import { saveFile } from "../sharing.tsx";
 import { type Action, Actions } from "../widgets.tsx";
 import { signed } from "../words.ts";

@@ -1,0 +1,17 @@
+import type { ComponentChildren } from "preact";
+import type { Host } from "../sdk/index.ts";
+
+/** What the host page gives its sections and dialogs. */
+export interface Hosting {
+  host: Host;
+  /** Take the seat that this token opens. */
+  open(token: string): void;
+  show(dialog: ComponentChildren): void;
+  /** Say how something went, and read the tables again. */
+  report(news: string, problem?: string): void;
+}
+
+export interface Report {
+  news: string;
+  problem?: string;
+}

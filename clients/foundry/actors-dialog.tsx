@@ -8,7 +8,7 @@ import { newField, type Values } from "../ui/schema.ts";
 import { Dialog } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
 import { type Actor, t, type User, users, valueAt } from "./foundry.ts";
-import { numberIn } from "./mirror.ts";
+import { numberIn } from "./score-sync.ts";
 import { accountOf, shortName } from "./session.ts";
 import { link, setting } from "./settings.ts";
 import { useSubmit } from "./submit.tsx";
@@ -26,7 +26,7 @@ async function seatOf(user: User, table: Table, signal: AbortSignal): Promise<st
     .seat;
 }
 
-async function enlist(
+async function addOrLink(
   actor: Actor,
   table: Table,
   existing: unknown,
@@ -82,7 +82,7 @@ export function ActorsDialog({ actors }: { actors: Actor[] }) {
     for (const [index, actor] of actors.entries()) {
       const draft = drafts[index] ?? {};
       if (done.has(actor)) continue;
-      await enlist(actor, table, draft.existing, () => readChanged(fields, draft), signal).catch(
+      await addOrLink(actor, table, draft.existing, () => readChanged(fields, draft), signal).catch(
         (error) => {
           throw new Error(`${actor.name}: ${messageOf(error)}`);
         },

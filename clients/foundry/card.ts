@@ -13,7 +13,7 @@ import {
 import type { Translate } from "./foundry.ts";
 import { escapeHtml } from "./html.ts";
 
-const MOST_DICE_SHOWN = 40;
+const MAX_DICE_SHOWN = 40;
 
 const line = (kind: string, text: string | undefined) =>
   text ? `<div class="vttbridge-${kind}">${escapeHtml(text)}</div>` : "";
@@ -25,8 +25,8 @@ function dieHtml(die: Die): string {
 }
 
 function rollHtml(roll: Rolled, t: Translate): string {
-  const more = roll.dice.length - MOST_DICE_SHOWN;
-  const dice = roll.dice.slice(0, MOST_DICE_SHOWN).map(dieHtml).join("");
+  const more = roll.dice.length - MAX_DICE_SHOWN;
+  const dice = roll.dice.slice(0, MAX_DICE_SHOWN).map(dieHtml).join("");
   return [
     '<div class="vttbridge-roll"><div>',
     line("detail", roll.label),

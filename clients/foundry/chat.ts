@@ -1,11 +1,11 @@
-// The chat log: posting results to it, checking its cards, and telling this user what it omits.
+// The chat log: posting results, checking its cards, and notifying this user of what it omits.
 import type { Table, TableEvent, Verdict } from "../sdk/index.ts";
 import { waitingOn } from "../ui/waiting.ts";
 import { eventLines, messageOf } from "../ui/words.ts";
 import { cardHtml, footerHtml } from "./card.ts";
+import type { Chat } from "./chat-writer.ts";
 import * as foundry from "./foundry.ts";
 import { type Message, MODULE, notify, t } from "./foundry.ts";
-import type { Chat } from "./poster.ts";
 import { Records } from "./records.ts";
 import { rollData } from "./rolls.ts";
 import { accountOf, type Session } from "./session.ts";

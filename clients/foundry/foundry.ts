@@ -236,7 +236,7 @@ export async function draggedDocuments(text: string): Promise<FoundryDocument[]>
   return (await Promise.all(contents)).flatMap((each) => each ?? []);
 }
 
-interface WindowRecipe {
+interface WindowOptions {
   id: string;
   title: Phrase;
   width: number;
@@ -246,7 +246,7 @@ interface WindowRecipe {
 }
 
 /** Returns a function that opens the window, or brings it forward. */
-export function defineWindow({ id, title, width, height, draw, erase }: WindowRecipe) {
+export function defineWindow({ id, title, width, height, draw, erase }: WindowOptions) {
   let drawn: HTMLElement | undefined;
   class ModuleWindow extends foundry.applications.api.ApplicationV2 {
     static DEFAULT_OPTIONS = {

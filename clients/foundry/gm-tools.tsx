@@ -43,13 +43,13 @@ export function GmTools() {
       foundry
         .draggedDocuments(dragged)
         .then((documents) => offer(panel, documents, shop))
-        .catch(panel.complain);
+        .catch(panel.showError);
     };
   });
   const addSelected = async () => offerActors(panel, foundry.selectedActors());
   return (
     <div class="vttbridge-tools" ref={bar}>
-      <button type="button" class="small" onClick={() => addSelected().catch(panel.complain)}>
+      <button type="button" class="small" onClick={() => addSelected().catch(panel.showError)}>
         {t("addSelected")}
       </button>
       <span class="help">{t("dropHere")}</span>

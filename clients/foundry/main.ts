@@ -1,25 +1,25 @@
 import { type Api, createApi } from "./api.ts";
 import { CardChecker, chatOf, notifyOfPrivateMatters } from "./chat.ts";
+import { ChatWriter } from "./chat-writer.ts";
 import { chatCommands, OWN_COMMAND } from "./commands.ts";
 import * as foundry from "./foundry.ts";
 import { MODULE, notify, onHook, report, t } from "./foundry.ts";
 import { typedText } from "./html.ts";
-import { Mirror } from "./mirror.ts";
-import { Poster } from "./poster.ts";
+import { ScoreSync } from "./score-sync.ts";
 import { Session } from "./session.ts";
 import { registerSettings, setting } from "./settings.ts";
 import { createWindow } from "./window.tsx";
 import "./styles.css";
 
 let session: Session | undefined;
-let mirror: Mirror | undefined;
+let scoreSync: ScoreSync | undefined;
 let api: Api | undefined;
 let open: (record?: number) => unknown = () => {};
 
 const cards = new CardChecker((seq) => open(seq));
 
 /** Returns whether the text was this module's to deal with. */
-function obey(text: string): boolean {
+function runChatCommands(text: string): boolean {
   const commands = chatCommands(text, setting("serverRolls") && setting("table") !== "");
   for (const { formula, mode } of commands) {
     if (formula) api?.roll(formula, { visibility: mode }).catch(report);
@@ -33,13 +33,16 @@ function obey(text: string): boolean {
 onHook("init", () => {
   registerSettings(() => {
     session?.refresh();
-    mirror?.schedule();
+    scoreSync?.schedule();
   });
-  foundry.registerChatCommand(OWN_COMMAND, (html) => obey(typedText(html)));
+  foundry.registerChatCommand(OWN_COMMAND, (html) => runChatCommands(typedText(html)));
 });
 
 // Version 14's chat box sends HTML. Version 13's, and macros on either, send plain text.
-onHook("chatMessage", (_log, text) => !obey(/^\s*<p\b/.test(text) ? typedText(text) : text));
+onHook(
+  "chatMessage",
+  (_log, text) => !runChatCommands(/^\s*<p\b/.test(text) ? typedText(text) : text),
+);
 
 onHook("getSceneControlButtons", ({ tokens }) => {
   if (!tokens) return;
@@ -55,7 +58,7 @@ onHook("getSceneControlButtons", ({ tokens }) => {
 
 onHook("ready", () => {
   session = new Session((table) => {
-    mirror = new Mirror(table, new Poster(table, chatOf(table)));
+    scoreSync = new ScoreSync(table, new ChatWriter(table, chatOf(table)));
     notifyOfPrivateMatters(table);
     table.on("event", (event, info) => foundry.callHook("event", event, info));
   });

@@ -1,4 +1,4 @@
-// What a browser without a seat shows: a form for the GM, and a waiting room for players.
+// What a browser without a seat shows: a form for the GM, and a notice for players to wait.
 import { useState } from "preact/hooks";
 import { parseLink } from "../sdk/index.ts";
 import { Labelled } from "../ui/forms/fields.tsx";
@@ -18,7 +18,7 @@ function situation(session: Session, changing: boolean): [title: Phrase, help: s
   if (me().isGM) return ["pairTitle", t("pairHelp")];
   if (changing) return ["changeSeat", t("changeSeatHelp")];
   if (!setting("table")) return ["waitTitle", t("noTableHelp")];
-  return ["waitTitle", t(setting("admitPlayers") ? "waitHelp" : "closedDoorHelp")];
+  return ["waitTitle", t(setting("admitPlayers") ? "waitHelp" : "notAdmittingHelp")];
 }
 
 interface PairingProps {

@@ -1,9 +1,9 @@
 // Looks up the server's public record of the cards in the chat log, a page at a time.
 import type { Table, TableEvent } from "../sdk/index.ts";
-import { publicHistory } from "./poster.ts";
+import { publicHistory } from "./chat-writer.ts";
 
 const PAGE = 100;
-const MOST_KEPT = 2000;
+const MAX_KEPT = 2000;
 
 export class Records {
   private readonly known = new Map<number, TableEvent>();
@@ -28,7 +28,7 @@ export class Records {
   }
 
   private async fetchAround(seq: number): Promise<void> {
-    if (this.known.size > MOST_KEPT) this.known.clear();
+    if (this.known.size > MAX_KEPT) this.known.clear();
     const near = [seq, ...this.wanted].filter((other) => Math.abs(other - seq) < PAGE);
     const first = Math.min(...near);
     let before: number | null = Math.max(...near) + 1;

@@ -39,9 +39,9 @@ export class Session {
   private joining?: AbortController;
   private request = "";
 
-  /** `equip` is given each new table before anything has arrived on it. */
-  constructor(private readonly equip: (table: Table) => void) {
-    onBroadcast((payload, sender) => this.hear(Object(payload), sender));
+  /** `onTable` is given each new table before anything has arrived on it. */
+  constructor(private readonly onTable: (table: Table) => void) {
+    onBroadcast((payload, sender) => this.receive(Object(payload), sender));
     onHook("userConnected", (user, connected) => connected && user.isGM && this.announce());
   }
 
@@ -73,7 +73,7 @@ export class Session {
       this.problem = "";
       if (!token && table && !me().isGM) this.join(address, table);
     }
-    this.callWaitingPlayers();
+    this.announceAdmitting();
     this.changed();
   }
 
@@ -87,10 +87,10 @@ export class Session {
     table.on("change", () => {
       if (table.status.state === last) return;
       last = table.status.state;
-      this.callWaitingPlayers();
+      this.announceAdmitting();
       this.changed();
     });
-    this.equip(table);
+    this.onTable(table);
     return table;
   }
 
@@ -154,11 +154,11 @@ export class Session {
     return online && this.table?.state?.seat.role === "gm" && setting("admitPlayers");
   }
 
-  private callWaitingPlayers(): void {
+  private announceAdmitting(): void {
     if (this.admitting) broadcast({ type: "admitting" });
   }
 
-  private hear({ type, request }: Record<string, unknown>, sender: User): void {
+  private receive({ type, request }: Record<string, unknown>, sender: User): void {
     if (type === "admitting") this.announce();
     if (type !== "join" || typeof request !== "string" || !this.admitting) return;
     const name = shortName(sender.name);

@@ -2,7 +2,7 @@
 import { read } from "../ui/forms/values.ts";
 import type { Field } from "../ui/schema.ts";
 
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 
 const letters = (word: unknown) => `${word}`.toLowerCase().replace(/[\s_-]/g, "");
 
@@ -22,7 +22,7 @@ export function priceIn(value: unknown, field: Field): unknown {
 /** The data paths below `value` that hold a usable price, to suggest to the GM. */
 export function pricePaths(value: unknown, field: Field, path = "system"): string[] {
   if (priceIn(value, field) !== undefined) return [path];
-  if (!value || typeof value !== "object" || path.split(".").length === DEEPEST) return [];
+  if (!value || typeof value !== "object" || path.split(".").length === MAX_DEPTH) return [];
   return Object.entries(value).flatMap(([key, inner]) =>
     pricePaths(inner, field, `${path}.${key}`),
   );

@@ -1,9 +1,9 @@
 import { useRef } from "preact/hooks";
 import type { Character } from "../sdk/index.ts";
-import type { Party } from "./director.ts";
+import type { Party } from "./scheduler.ts";
 import { numeral, scoreName, signed } from "./words.ts";
 
-const MOST_MEMBERS = 12;
+const MAX_MEMBERS = 12;
 
 function Score({ field, value }: { field: string; value: number }) {
   const last = useRef({ value, by: 0, moves: 0 });
@@ -41,7 +41,7 @@ export function WealthBar({ party }: { party: Party }) {
   const members = [...party.values()].sort((a, b) => unplayed(a) - unplayed(b));
   return (
     <ul class="bar" aria-label="Party Wealth">
-      {members.slice(0, MOST_MEMBERS).map((character) => (
+      {members.slice(0, MAX_MEMBERS).map((character) => (
         <Member key={character.id} character={character} />
       ))}
     </ul>

@@ -1,12 +1,12 @@
 import type { Change, Rolled, Verdict } from "../sdk/index.ts";
 import { DieFace } from "./die.tsx";
-import type { Card } from "./director.ts";
+import type { Card } from "./scheduler.ts";
 import { numeral, scoreName, signed, unbroken } from "./words.ts";
 
-const MOST_DICE = 20;
-const MOST_REPEATED_DICE = 24;
-const MOST_ROWS = 4;
-const MOST_MODIFIERS = 6;
+const MAX_DICE = 20;
+const MAX_REPEATED_DICE = 24;
+const MAX_ROWS = 4;
+const MAX_MODIFIERS = 6;
 
 const totalOf = (roll: Rolled) => (roll.total === null ? "Void" : numeral(roll.total));
 const poolSize = (dice: number) => (dice > 4 ? "large" : dice > 2 ? "medium" : "small");
@@ -20,10 +20,10 @@ function Roll({ roll, tumbling, minor }: { roll: Rolled; tumbling: boolean; mino
   return (
     <div class="roll" data-minor={minor} data-pool={poolSize(roll.dice.length)}>
       <div class="dice">
-        {roll.dice.slice(0, MOST_DICE).map((die, place) => (
+        {roll.dice.slice(0, MAX_DICE).map((die, place) => (
           <DieFace key={place} die={die} place={place} tumbling={tumbling} />
         ))}
-        <More count={roll.dice.length - MOST_DICE} what="dice" />
+        <More count={roll.dice.length - MAX_DICE} what="dice" />
       </div>
       <div class="asked">
         {roll.label && <span class="label">{unbroken(roll.label)}</span>}
@@ -38,9 +38,9 @@ function Roll({ roll, tumbling, minor }: { roll: Rolled; tumbling: boolean; mino
   );
 }
 
-/** The rolls of `6#4d6k3` are equals, so every total shows, under the one formula. */
+/** Repeats such as `6#4d6k3` have no main roll, so every total shows under the one formula. */
 function Repeats({ rolls, tumbling }: { rolls: Rolled[]; tumbling: boolean }) {
-  const withDice = rolls.flatMap((roll) => roll.dice).length <= MOST_REPEATED_DICE;
+  const withDice = rolls.flatMap((roll) => roll.dice).length <= MAX_REPEATED_DICE;
   return (
     <>
       <span class="formula">{`${rolls[0]?.formula}, ${rolls.length} times`}</span>
@@ -104,28 +104,28 @@ export function ResultCard({ card }: { card: Card }) {
       </header>
       {plain && event.title && <p class="comment">{event.title}</p>}
       {repeated && <Repeats rolls={rolls} tumbling={phase === "rolling"} />}
-      {rows.slice(0, phase === "rolling" ? 1 : MOST_ROWS).map((roll, at) => (
+      {rows.slice(0, phase === "rolling" ? 1 : MAX_ROWS).map((roll, at) => (
         <Roll key={at} roll={roll} minor={at > 0} tumbling={at ? !landed : phase === "rolling"} />
       ))}
-      {landed && <More count={rows.length - MOST_ROWS} what="rolls" />}
+      {landed && <More count={rows.length - MAX_ROWS} what="rolls" />}
       {landed && modifiers.length > 0 && (
         <ul class="modifiers">
-          {modifiers.slice(0, MOST_MODIFIERS).map(({ name, value }, at) => (
+          {modifiers.slice(0, MAX_MODIFIERS).map(({ name, value }, at) => (
             <li key={at}>
               {name} <b>{signed(value)}</b>
             </li>
           ))}
-          {modifiers.length > MOST_MODIFIERS && <li>…</li>}
+          {modifiers.length > MAX_MODIFIERS && <li>…</li>}
         </ul>
       )}
       {landed && changes.length > 0 && (
         <ul class="changes">
-          {changes.slice(0, MOST_ROWS).map((change, at) => (
+          {changes.slice(0, MAX_ROWS).map((change, at) => (
             <Moved key={at} change={change} />
           ))}
         </ul>
       )}
-      {landed && <More count={changes.length - MOST_ROWS} what="changes" />}
+      {landed && <More count={changes.length - MAX_ROWS} what="changes" />}
       {landed && event.outcome && <p class="outcome">{event.outcome}</p>}
       {landed && verdict?.state === "failed" && (
         <p class="warning" role="alert">

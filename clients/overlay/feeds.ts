@@ -1,7 +1,7 @@
-// Where the director's material comes from. Each feed returns a function that stops it.
+// The scheduler's sources of events. Each feed returns a function that stops it.
 import { type Credentials, connect, type TableState } from "../sdk/index.ts";
-import type { Director } from "./director.ts";
 import { SAMPLE_PARTY, SAMPLES, TEST_CARD } from "./samples.ts";
+import type { Scheduler } from "./scheduler.ts";
 import { unaired } from "./unaired.ts";
 
 const SAMPLE_MS = 3500;
@@ -9,14 +9,14 @@ const WRONG_SEAT =
   "This is a GM's or a player's link, which can see secrets. " +
   "Use the overlay link from the GM's page instead.";
 
-export function sampleFeed(director: Director, draw: () => void): () => void {
+export function sampleFeed(scheduler: Scheduler, draw: () => void): () => void {
   let played = 0;
   const play = () => {
     const sample = SAMPLES[played++ % SAMPLES.length];
-    if (sample) director.add(Date.now(), ...sample);
+    if (sample) scheduler.add(Date.now(), ...sample);
     draw();
   };
-  director.add(Date.now(), SAMPLE_PARTY);
+  scheduler.add(Date.now(), SAMPLE_PARTY);
   play();
   const timer = setInterval(play, SAMPLE_MS);
   return () => clearInterval(timer);
@@ -24,7 +24,7 @@ export function sampleFeed(director: Director, draw: () => void): () => void {
 
 export function tableFeed(
   credentials: Credentials,
-  director: Director,
+  scheduler: Scheduler,
   draw: () => void,
   giveUp: (why: string) => void,
 ): () => void {
@@ -40,13 +40,13 @@ export function tableFeed(
   async function rewind(state: TableState) {
     early = [];
     // If the past cannot be read, the bar stays empty until the video has caught up.
-    const { opening, steps } = await unaired(table, state, director.options.delay).catch(() => ({
+    const { opening, steps } = await unaired(table, state, scheduler.options.delay).catch(() => ({
       opening: new Map(),
       steps: [],
     }));
-    director.add(Number.NEGATIVE_INFINITY, opening);
+    scheduler.add(Number.NEGATIVE_INFINITY, opening);
     for (const { at, party, event } of steps) {
-      director.add(at, party, { event, verdict: null }, false);
+      scheduler.add(at, party, { event, verdict: null }, false);
     }
     for (const step of early) step();
     early = null;
@@ -56,17 +56,17 @@ export function tableFeed(
   table.on("snapshot", () => {
     const [now, { state }] = [Date.now(), table];
     if (!state || !publicParty()) return;
-    if (director.options.delay && !director.party && !early) rewind(state);
-    inTurn(() => director.snapshot(now, state));
+    if (scheduler.options.delay && !scheduler.party && !early) rewind(state);
+    inTurn(() => scheduler.snapshot(now, state));
   });
   table.on("event", (event, { live }) => {
     const [now, party] = [Date.now(), publicParty()];
     if (!party) return;
-    inTurn(() => director.add(now, party, { event, verdict: table.verdict(event) }, live));
+    inTurn(() => scheduler.add(now, party, { event, verdict: table.verdict(event) }, live));
   });
   table.on("cue", (action) => {
-    if (action === "test") director.test(Date.now(), TEST_CARD);
-    else if (action === "clear") inTurn(() => director.clear());
+    if (action === "test") scheduler.test(Date.now(), TEST_CARD);
+    else if (action === "clear") inTurn(() => scheduler.clear());
     draw();
   });
   const ignoreChanges = table.on("change", () => {
@@ -77,8 +77,8 @@ export function tableFeed(
       giveUp(table.status.message ?? "The connection was closed.");
     }
     // The server ends a pause after the events that it held, so any undo among them is in time.
-    if (table.state?.paused) director.pause();
-    else director.resume(Date.now());
+    if (table.state?.paused) scheduler.pause();
+    else scheduler.resume(Date.now());
     draw();
   });
 

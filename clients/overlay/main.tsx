@@ -1,16 +1,16 @@
 import "./overlay.css";
 import { render } from "preact";
 import { parseLink } from "../sdk/index.ts";
-import { Director } from "./director.ts";
 import { sampleFeed, tableFeed } from "./feeds.ts";
 import { parseOptions } from "./options.ts";
-import { Stage } from "./stage.tsx";
+import { Overlay } from "./overlay.tsx";
+import { Scheduler } from "./scheduler.ts";
 
 const TICK_MS = 50;
 const NO_TOKEN = "This address is not whole. Copy the full overlay link from the GM's page.";
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-let director = new Director(parseOptions(""));
+let scheduler = new Scheduler(parseOptions(""));
 let notice = "";
 let source: string | undefined;
 let stopFeed = () => {};
@@ -18,9 +18,9 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 
 function draw(): void {
   clearTimeout(timer);
-  director.tick(Date.now());
-  render(<Stage director={director} notice={notice} />, document.body);
-  if (director.busy) timer = setTimeout(draw, TICK_MS);
+  scheduler.tick(Date.now());
+  render(<Overlay scheduler={scheduler} notice={notice} />, document.body);
+  if (scheduler.busy) timer = setTimeout(draw, TICK_MS);
 }
 
 function configure(): void {
@@ -31,16 +31,16 @@ function configure(): void {
   options.motion &&= !reducedMotion.matches;
   if (preview) options.delay = 0;
   document.documentElement.classList.toggle("preview", preview);
-  director.options = options;
+  scheduler.options = options;
 
   const wanted = preview ? "preview" : `token ${credentials.token}`;
   if (source !== wanted) {
     source = wanted;
     stopFeed();
-    director = new Director(options);
+    scheduler = new Scheduler(options);
     notice = preview || credentials.token ? "" : NO_TOKEN;
-    if (preview) stopFeed = sampleFeed(director, draw);
-    else if (!notice) stopFeed = tableFeed(credentials, director, draw, (why) => (notice = why));
+    if (preview) stopFeed = sampleFeed(scheduler, draw);
+    else if (!notice) stopFeed = tableFeed(credentials, scheduler, draw, (why) => (notice = why));
   }
   // A frame whose colour scheme differs from its parent's is given an opaque background.
   if (frameElement) {

@@ -1,6 +1,6 @@
 // Made-up results, for the GM's test card and the builder's preview.
 import type { Character, Die, TableEvent } from "../sdk/index.ts";
-import type { Party, Result } from "./director.ts";
+import type { Party, Result } from "./scheduler.ts";
 
 const dice = (sides: number, ...faces: number[]): Die[] => faces.map((face) => ({ sides, face }));
 

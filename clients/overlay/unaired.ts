@@ -1,6 +1,6 @@
 // A page that loads behind delayed video must start from the scores that the video has reached.
 import type { HistoryPage, Table, TableEvent, TableState } from "../sdk/index.ts";
-import type { Party } from "./director.ts";
+import type { Party } from "./scheduler.ts";
 
 /** The scores after an event, and when the server sent it, by this page's clock. */
 interface Step {

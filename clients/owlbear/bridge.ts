@@ -9,7 +9,7 @@ export const ADDRESS = new URL("..", location.href).href.replace(/\/$/, "");
 export type Step = { at: "outside" | "asking"; why?: string } | { at: "seated"; table: Table };
 
 /** An Owlbear player who asks to join, named by the room and never by their own message. */
-export interface Knock {
+export interface JoinRequest {
   player: string;
   name: string;
   color: string;
@@ -21,19 +21,19 @@ export interface View {
   step: Step;
   theme: Theme;
   /** Owlbear's role. It picks a screen, and grants nothing at the table. */
-  runsRoom: boolean;
+  isRoomGm: boolean;
   roomHasTable: boolean;
   isGm: boolean;
   /** The room names a table other than this browser's, or the GM could not make it name one. */
-  elsewhere: boolean;
-  knocks: readonly Knock[];
-  remembers: boolean;
+  tableMismatch: boolean;
+  joinRequests: readonly JoinRequest[];
+  canStore: boolean;
   muted: boolean;
 }
 
 export interface Bridge {
   /** The panel's choices, such as who sees a roll, which must outlast the popover. */
-  memory: Map<string, string>;
+  formState: Map<string, string>;
   watch(listener: (view: View) => void): () => void;
   /** With a pairing code or a seat's link. */
   enter(typed: string): Promise<void>;

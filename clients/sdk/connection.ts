@@ -4,13 +4,13 @@ import { RefusedError } from "./refusal.ts";
 import type { Refused, Status } from "./types.ts";
 import { backoff, type Message, read } from "./wire.ts";
 
-const QUIET_MS = 15_000;
+const IDLE_MS = 15_000;
 const UNANSWERED_MS = 3_000;
-const PATIENCE_MS = 12_000;
-const SLOW_PATIENCE_MS = 300_000;
+const TIMEOUT_MS = 12_000;
+const SLOW_TIMEOUT_MS = 300_000;
 /** A connection that lasts this long starts the backoff afresh. */
 const STEADY_MS = 2_000;
-/** Timers crawl in a hidden tab and stop in sleep, so these are the moments to look again. */
+/** Timers run slow in a hidden tab and stop in sleep, so these events check the socket too. */
 const WAKE_EVENTS = ["online", "visibilitychange"];
 
 interface Owner {
@@ -20,7 +20,7 @@ interface Owner {
   changed(): void;
 }
 
-/** One socket after another, until the server or the owner says that it is over. */
+/** A socket that reconnects, until the server or its owner closes it for good. */
 export class Connection {
   address: string;
   status: Status = { state: "connecting" };
@@ -33,7 +33,8 @@ export class Connection {
   #expecting = false;
   #attempts = 0;
   #onlineAt = 0;
-  #farewell: Refused | null = null;
+  /** The last message, if it was a refusal of the connection itself. It explains a close. */
+  #closeReason: Refused | null = null;
 
   constructor(address: string, owner: Owner) {
     this.address = address;
@@ -62,7 +63,7 @@ export class Connection {
     }
     this.status = { state: "online" };
     this.#onlineAt = Date.now();
-    this.#heard();
+    this.#resetTimer();
     this.outbox.open((frame) => {
       this.#socket?.send(frame);
       if (!this.#expecting) this.#after(UNANSWERED_MS, () => this.#probe());
@@ -74,11 +75,11 @@ export class Connection {
   drop(closeCode?: number): void {
     const steady = this.status.state === "online" && Date.now() - this.#onlineAt > STEADY_MS;
     if (steady) this.#attempts = 0;
-    const { code, message } = this.#farewell ?? {
+    const { code, message } = this.#closeReason ?? {
       code: "unreachable",
       message: closeCode ? undefined : `Cannot reach ${this.address}. Trying again.`,
     };
-    this.#hangUp(closeCode);
+    this.#closeSocket(closeCode);
     this.status = { state: "offline", code, message };
     this.outbox.dropped();
     this.#after(backoff(this.#attempts++), () => this.#open());
@@ -87,7 +88,7 @@ export class Connection {
 
   close(code = "closed", message = "The connection was closed."): void {
     if (this.status.state === "closed") return;
-    this.#hangUp();
+    this.#closeSocket();
     for (const name of WAKE_EVENTS) globalThis.removeEventListener?.(name, this.#wake);
     this.status = { state: "closed", code, message };
     this.outbox.close(new RefusedError(code, message));
@@ -108,22 +109,22 @@ export class Connection {
     socket.onmessage = ({ data }) => this.#receive(read(data));
     socket.onclose = ({ code, reason }) => {
       if (code < 4000 || code > 4099) return this.drop();
-      const said = this.#farewell;
+      const said = this.#closeReason;
       this.close(said?.code ?? (reason || "closed"), said?.message ?? "The server said goodbye.");
     };
   }
 
   #receive(message: Message | null): void {
-    this.#heard();
-    this.#farewell = message?.type === "refused" && !message.command ? message : null;
+    this.#resetTimer();
+    this.#closeReason = message?.type === "refused" && !message.command ? message : null;
     if (message?.type === "reply") this.outbox.resolve(message.command, message.result);
     else if (message?.type === "refused") this.outbox.refuse(message);
     else if (message) this.#owner.receive(message);
   }
 
-  #heard(): void {
+  #resetTimer(): void {
     this.#expecting = false;
-    if (this.status.state === "online") this.#after(QUIET_MS, () => this.#probe());
+    if (this.status.state === "online") this.#after(IDLE_MS, () => this.#probe());
     else this.#awaitAnswer();
   }
 
@@ -134,7 +135,7 @@ export class Connection {
 
   #awaitAnswer(): void {
     this.#expecting = true;
-    this.#after(this.outbox.slow ? SLOW_PATIENCE_MS : PATIENCE_MS, () => this.drop());
+    this.#after(this.outbox.slow ? SLOW_TIMEOUT_MS : TIMEOUT_MS, () => this.drop());
   }
 
   #wake = (): void => {
@@ -147,13 +148,13 @@ export class Connection {
     this.#timer = setTimeout(action, milliseconds);
   }
 
-  #hangUp(closeCode?: number): void {
+  #closeSocket(closeCode?: number): void {
     clearTimeout(this.#timer);
     if (this.#socket) {
       // A dead socket may take minutes to report its close, so stop listening now.
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close(closeCode);
     }
-    this.#socket = this.#farewell = null;
+    this.#socket = this.#closeReason = null;
   }
 }

@@ -74,7 +74,7 @@ class LiveHost implements Host {
       harmless,
       slow: once || harmless,
       signal,
-      onRecall: () => STOPPABLE.has(operation.type) && this.#connection.drop(CLOSE_CANCELLED),
+      onCancel: () => STOPPABLE.has(operation.type) && this.#connection.drop(CLOSE_CANCELLED),
     });
     const answer: OperationResults[keyof OperationResults] = result;
     if (answer.type === "addresses" && this.welcome) {

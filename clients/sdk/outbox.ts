@@ -16,10 +16,10 @@ export interface Handling {
   harmless?: boolean;
   signal?: AbortSignal;
   /** `signal` has aborted while it was on its way. */
-  onRecall?: () => void;
+  onCancel?: () => void;
   /** Called each time, just before it goes out. */
   onSend?: (body: Command) => void;
-  /** The server has moved past it without an answer. It is resent unless this settles it. */
+  /** The server has answered a later ping but not this. It is resent unless this settles it. */
   onPassed?: (body: Command) => void;
 }
 
@@ -99,7 +99,7 @@ export class Outbox {
     for (const id of [...this.#requests.keys()]) this.#take(id)?.reject(error);
   }
 
-  /** The server answers in order, so a ping's answer also shows what it has passed over. */
+  /** The server answers in order, so a ping's answer shows which requests got none. */
   ping(): void {
     if (!this.#transmit) return;
     const id = newId();
@@ -157,7 +157,7 @@ export class Outbox {
     if (!request.sent) {
       this.#take(request.body.id)?.reject(cancelled(request));
     } else if (this.#requests.has(request.body.id)) {
-      request.onRecall?.();
+      request.onCancel?.();
       this.#leaveOrder(request);
     }
   }

@@ -3,7 +3,7 @@ import { errorOf, RefusedError } from "./refusal.ts";
 import type { JoinOptions, PairOptions } from "./types.ts";
 import { PROTOCOL, read } from "./wire.ts";
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
 /** One socket and no retry, since a code or a request is good only once. */
 function obtainToken(
@@ -17,7 +17,7 @@ function obtainToken(
     const socket = new WebSocket(socketUrl(base));
     const unreachable = () => reject(new RefusedError("unreachable", `Cannot reach ${base}.`));
     const abort = () => reject(signal?.reason);
-    let timer = setTimeout(unreachable, PATIENCE_MS);
+    let timer = setTimeout(unreachable, TIMEOUT_MS);
     signal?.addEventListener("abort", abort);
     finish = () => {
       clearTimeout(timer);
@@ -32,7 +32,7 @@ function obtainToken(
       else if (message?.type === "refused") reject(errorOf(message));
       else if (message?.type === "join_request") {
         clearTimeout(timer);
-        timer = setTimeout(unreachable, message.seconds * 1000 + PATIENCE_MS);
+        timer = setTimeout(unreachable, message.seconds * 1000 + TIMEOUT_MS);
         onRequest?.(message.request);
       }
     };

@@ -103,7 +103,7 @@ class LiveTable implements Table {
   async ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]> {
     const slow = query.type === "preview_import";
     const result = await this.#outbox.request<QueryResults[Q["type"]]>(query, { slow });
-    if (result.type === "history_page") this.#verifier.recall(result.anchors ?? []);
+    if (result.type === "history_page") this.#verifier.addPastAnchors(result.anchors ?? []);
     return result;
   }
 
@@ -158,7 +158,7 @@ class LiveTable implements Table {
     }
   }
 
-  /** A roll that went out before the replay announced its dice could not be verified. */
+  /** Sending waits for the replay: a roll sent before its chain is known cannot be verified. */
   #openIfCaughtUp(): void {
     const caughtUp = this.#cursor && this.state && this.state.seq >= this.#head;
     if (caughtUp && this.status.state === "offline") this.#connection.welcomed();
@@ -189,7 +189,7 @@ class LiveTable implements Table {
       if (event.seq > this.state.seq) {
         this.#verifier.follow(event, this.state);
         this.state = applied(this.state, event);
-        // Its patches do not tell the whole change, and a resume would skip the snapshot that does.
+        // A change of access is followed by a snapshot. Resuming from here would skip it.
         if (event.access) this.#cursor = null;
         else if (this.#cursor && event === events.at(-1)) this.#cursor = cursor;
         this.#listeners.emit("event", event, { live: event.seq > this.#head });

@@ -19,7 +19,7 @@ export function read(frame: unknown): Message | null {
   }
 }
 
-/** From `first` milliseconds, doubling up to ten seconds. Jitter keeps a crowd from returning as one. */
+/** From `first` milliseconds, doubling up to ten seconds. Jitter spreads out clients' retries. */
 export function backoff(attempt: number, first = 250): number {
   return Math.min(first * 2 ** attempt, 10_000) * (0.5 + Math.random() / 2);
 }

@@ -5,8 +5,8 @@ import type { Form } from "./forms/form.ts";
 import type { AnyCommand, System } from "./schema.ts";
 
 export type Theme = "light" | "dark" | "auto";
-/** Holds a seat's choices and half-typed text. See memory.ts. */
-export type Memory = Map<string, string>;
+/** Holds a seat's choices and half-typed text. See form-state.ts. */
+export type FormState = Map<string, string>;
 export type Tab = "party" | "shop" | "log" | "chart" | "game" | "people" | "connect";
 
 export interface PanelOptions {
@@ -17,9 +17,9 @@ export interface PanelOptions {
   /** Shown at the end of the panel's header, also while it is connecting. */
   headerContent?: ComponentChildren;
   /** A problem from outside the panel, shown for a while like its own. */
-  complaint?: string;
-  /** Holds the seat's choices, where the page that draws the panel comes and goes. */
-  memory?: Memory;
+  errorText?: string;
+  /** Where to keep the seat's choices, if the page that draws the panel may be destroyed. */
+  formState?: FormState;
 }
 
 export interface Panel {
@@ -30,8 +30,8 @@ export interface Panel {
   /** The character that this seat is acting for. */
   me: Character | undefined;
   /** Changes with every event that could move a price or the odds. */
-  stamp: number;
-  memory: Memory;
+  revision: number;
+  formState: FormState;
   actAs(character: string): void;
   goTo(tab: Tab): void;
   /** Open a command's form. */
@@ -40,7 +40,7 @@ export interface Panel {
   show(dialog: ComponentChildren): void;
   /** Send a command that needs no form, and report its refusal. Gives its event if it was done. */
   run(command: AnyCommand): Promise<TableEvent | undefined>;
-  complain(error: unknown): void;
+  showError(error: unknown): void;
 }
 
 export const PanelContext = createContext<Panel | null>(null);

@@ -33,8 +33,8 @@ export function useChanges(source: { on(name: "change", listener: () => void): (
 const PAUSE_MS = 150;
 
 /**
- * The answer to a question, asked at once and then again after each pause in `inputs`, since
- * the server limits questions. The last answer stays while the next one is on its way.
+ * The answer to a question, asked at once and then again whenever `inputs` have stopped
+ * changing, since the server limits queries. The last answer stays until the next one comes.
  */
 export function useAnswer<T>(question: (() => Promise<T>) | null, inputs: unknown[]) {
   const [answer, setAnswer] = useState<{ value?: T; error?: unknown; busy?: boolean }>({});
@@ -76,7 +76,7 @@ export function useWidth(element: RefObject<HTMLElement>): number {
 }
 
 /** A value that goes back to nothing after a while. */
-export function useFleeting<T>(ms: number) {
+export function useExpiring<T>(ms: number) {
   const [value, setValue] = useState<T | null>(null);
   useEffect(() => {
     if (value === null) return;

@@ -2,12 +2,12 @@ import { type ComponentChildren, Fragment, render } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { RefusedError, type Table, type TableEvent, type TableState } from "../sdk/index.ts";
 import { type Panel, PanelContext, type PanelOptions, type Tab } from "./context.ts";
+import { PAGE_FORM_STATE } from "./form-state.ts";
 import { CommandDialog } from "./forms/command.tsx";
-import { useAnswer, useChanges, useFleeting, useTheme, useWidth } from "./hooks.ts";
+import { useAnswer, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
-import { PAGE_MEMORY } from "./memory.ts";
 import { type System, systemOf } from "./schema.ts";
 import { Header, Shell } from "./shell.tsx";
 import { plays } from "./waiting.ts";
@@ -45,10 +45,10 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
   const mine = [...state.characters.values()].filter((character) => plays(state, character));
   const [wantedTab, goTo] = useState<Tab>("party");
   const [chosen, actAs] = useState("");
-  const [stamp, setStamp] = useState(0);
+  const [revision, setRevision] = useState(0);
   const [dialog, setDialog] = useState({ key: 0, content: null as ComponentChildren });
-  const [complaint, setComplaint] = useFleeting<string>(12_000);
-  const [latest, setLatest] = useFleeting<TableEvent>(8000);
+  const [errorText, setErrorText] = useExpiring<string>(12_000);
+  const [latest, setLatest] = useExpiring<TableEvent>(8000);
   const [running] = useState(() => new Set<string>());
   const tab = wide && wantedTab === "log" ? "party" : wantedTab;
 
@@ -56,15 +56,15 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
     table,
     state,
     system,
-    stamp,
-    memory: options.memory ?? PAGE_MEMORY,
+    revision,
+    formState: options.formState ?? PAGE_FORM_STATE,
     actAs,
     goTo,
     gm: state.seat.role === "gm",
     me: mine.find(({ id }) => id === chosen) ?? mine[0],
     show: (content) => setDialog(({ key }) => ({ key: key + 1, content })),
     ask: (form) => panel.show(<CommandDialog form={form} />),
-    complain: (error) => setComplaint(messageOf(error)),
+    showError: (error) => setErrorText(messageOf(error)),
     async run(command) {
       // A double click is one answer.
       const key = JSON.stringify(command);
@@ -73,7 +73,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
       const event = await table.send(command).catch((error) => {
         const waivable = error instanceof RefusedError && error.waivable;
         if (waivable) panel.ask({ type: command.type, fixed: command });
-        else panel.complain(error);
+        else panel.showError(error);
         return undefined;
       });
       running.delete(key);
@@ -82,7 +82,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
   };
 
   useLayoutEffect(() => {
-    const outdate = () => setStamp((old) => old + 1);
+    const outdate = () => setRevision((old) => old + 1);
     const stops = [
       table.on("snapshot", outdate),
       table.on("event", (event, { live }) => {
@@ -99,7 +99,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
     };
   }, [table]);
 
-  useLayoutEffect(() => setComplaint(options.complaint ?? null), [options.complaint]);
+  useLayoutEffect(() => setErrorText(options.errorText ?? null), [options.errorText]);
 
   useLayoutEffect(() => {
     if (record) panel.show(<RecordDialog seq={record.seq} />);
@@ -115,9 +115,9 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
             </div>
           </Notice>
         )}
-        {complaint && (
-          <Notice onClose={() => setComplaint(null)}>
-            <Problem>{complaint}</Problem>
+        {errorText && (
+          <Notice onClose={() => setErrorText(null)}>
+            <Problem>{errorText}</Problem>
           </Notice>
         )}
       </Shell>

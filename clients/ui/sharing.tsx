@@ -1,13 +1,13 @@
-/** Links, codes and files on their way out of the panel. */
+/** Copying links and codes, and saving files. */
 import { useRef, useState } from "preact/hooks";
 import { encode } from "uqr";
 import type { Table } from "../sdk/index.ts";
-import { useFleeting } from "./hooks.ts";
+import { useExpiring } from "./hooks.ts";
 
 export const isLoopback = (url: string) =>
   /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/i.test(url);
 
-/** A server that knows no public address offers its loopback one. Ours is then no worse. */
+/** A server with no public address makes loopback links. Those get this page's address instead. */
 export function shareable(table: Pick<Table, "address">, url: string): string {
   return isLoopback(url) && !isLoopback(table.address)
     ? url.replace(/^https?:\/\/[^/]+/, table.address)
@@ -45,7 +45,7 @@ interface CopyableProps {
 /** Masked until asked for, since the screen may be on stream. Copying does not unmask it. */
 export function Copyable({ label, text, qr, noNote }: CopyableProps) {
   const [shown, setShown] = useState(false);
-  const [copied, setCopied] = useFleeting<boolean>(4000);
+  const [copied, setCopied] = useExpiring<boolean>(4000);
   const box = useRef<HTMLDivElement>(null);
 
   async function copy() {

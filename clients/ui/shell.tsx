@@ -3,9 +3,9 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Command, Table } from "../sdk/index.ts";
 import { type PanelOptions, type Tab, usePanel } from "./context.ts";
+import { useChoice } from "./form-state.ts";
 import { Icon } from "./icons.tsx";
 import { Log } from "./log/log.tsx";
-import { useChoice } from "./memory.ts";
 import { Chart } from "./screens/chart.tsx";
 import { Connect } from "./screens/connect.tsx";
 import { Game } from "./screens/game.tsx";
@@ -49,7 +49,7 @@ function Unconfirmed() {
   const name = ({ type, formula }: Command) =>
     `${system.commands.get(type)?.label ?? humanize(type)} ${formula ?? ""}`.trim();
   return (
-    <div class={down ? "strip" : "strip patient"} role="status">
+    <div class={down ? "strip" : "strip delayed"} role="status">
       {down && <p>{cause} What you do now is sent when the server is back.</p>}
       {unconfirmed.length > 0 && <p class="strong">Pending: {unconfirmed.map(name).join(", ")}</p>}
     </div>

@@ -18,9 +18,9 @@ interface DialogProps {
 /** It covers the panel alone: a native modal would freeze the tabletop around it. */
 export function Dialog({ title, children, alert, footer, onClose, onSubmit }: DialogProps) {
   const id = useId();
-  const veil = useRef<HTMLDivElement>(null);
+  const backdrop = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const box = veil.current;
+    const box = backdrop.current;
     const opener = box?.ownerDocument.activeElement as HTMLElement | null;
     const behind = box?.closest(".vb")?.querySelector(".frame");
     behind?.setAttribute("inert", "");
@@ -32,7 +32,7 @@ export function Dialog({ title, children, alert, footer, onClose, onSubmit }: Di
     };
   }, []);
   return (
-    <div class="veil" ref={veil}>
+    <div class="backdrop" ref={backdrop}>
       <div
         role="dialog"
         aria-modal="true"
@@ -175,7 +175,7 @@ export function Facts({ facts }: { facts: Fact[] }) {
 }
 
 /** The first of a long list, and a button for more. */
-export function useSome<T>(all: readonly T[], step: number): [T[], ComponentChildren] {
+export function useShowMore<T>(all: readonly T[], step: number): [T[], ComponentChildren] {
   const [most, setMost] = useState(step);
   const more = all.length > most && (
     <button type="button" class="link" onClick={() => setMost(most * 4)}>

@@ -109,7 +109,7 @@ export function spreadText({ amounts }: Spread): string {
   return [range, ...still].join(", or ");
 }
 
-/** What a purchase would cost, in a few words for a shop's shelf. */
+/** What a purchase would cost, in a few words for a shop's list. */
 export function costText(quote: Quote, scores: Scores, lostOnFailure: boolean): string {
   const costs = quote.changes.flatMap(({ field, amounts }) => {
     const losses = amounts.filter(({ amount }) => amount < 0);

@@ -2,11 +2,11 @@
 import { useState } from "preact/hooks";
 import type { BackupInfo, Host, ListedTable } from "../sdk/index.ts";
 import { useAnswer, useId } from "../ui/hooks.ts";
-import { Actions, Dialog, Problem, useSome } from "../ui/widgets.tsx";
+import { Actions, Dialog, Problem, useShowMore } from "../ui/widgets.tsx";
 import { count, dateText, messageOf, percent } from "../ui/words.ts";
+import { ActionDialog } from "./action-dialog.tsx";
 import type { Hosting } from "./hosting.ts";
 import { afterRestore, ConfirmRestore } from "./losses.tsx";
-import { Task } from "./task.tsx";
 
 interface Props {
   hosting: Hosting;
@@ -20,7 +20,7 @@ function DeleteBackups({ hosting, table, name, total }: Props & { total: number 
     return `The backups of ${name} are deleted.`;
   }
   return (
-    <Task
+    <ActionDialog
       hosting={hosting}
       title={`Delete the backups of ${name}?`}
       submit="Delete for good"
@@ -31,7 +31,7 @@ function DeleteBackups({ hosting, table, name, total }: Props & { total: number 
         The table is deleted already. Without its {count(total, "automatic backup")}, only a file of
         your own can bring it back.
       </p>
-    </Task>
+    </ActionDialog>
   );
 }
 
@@ -87,7 +87,7 @@ async function ofDeletedTables(host: Host, after = ""): Promise<BackupInfo[]> {
 
 function DeletedTables({ hosting }: { hosting: Hosting }) {
   const { value = [] } = useAnswer(() => ofDeletedTables(hosting.host), []);
-  const [some, more] = useSome(
+  const [some, more] = useShowMore(
     [...value].sort((a, b) => b.made - a.made),
     10,
   );
@@ -138,14 +138,14 @@ export function RestoreFile(hosting: Hosting) {
       .finally(() => setSent(""));
   }
   return (
-    <Task hosting={hosting} title="Restore a backup" submit="Restore" perform={restore}>
+    <ActionDialog hosting={hosting} title="Restore a backup" submit="Restore" perform={restore}>
       <div class="field">
         <label for={id}>Backup file</label>
         <input id={id} type="file" onChange={(event) => setFile(event.currentTarget.files?.[0])} />
       </div>
       {sent && <p class="help">Sent {sent}</p>}
       <DeletedTables hosting={hosting} />
-    </Task>
+    </ActionDialog>
   );
 }
 
@@ -157,7 +157,7 @@ export function Repair({ hosting, info }: { hosting: Hosting; info: ListedTable 
   }
   const goBack = () => hosting.show(<Backups {...{ hosting, table, name }} />);
   return (
-    <Task hosting={hosting} title={`Repair ${name}`} submit="Repair" perform={repair}>
+    <ActionDialog hosting={hosting} title={`Repair ${name}`} submit="Repair" perform={repair}>
       <p>
         Part of its stored log has changed or cannot be read. Repair takes that part from the backup
         of {dateText(backed_up ?? 0)}, and keeps all play since. If it cannot, it changes nothing.
@@ -165,6 +165,6 @@ export function Repair({ hosting, info }: { hosting: Hosting; info: ListedTable 
       <button type="button" class="link" onClick={goBack}>
         Restore a backup instead
       </button>
-    </Task>
+    </ActionDialog>
   );
 }

@@ -15,7 +15,7 @@ function answers(address: string): Promise<boolean> {
   }).finally(() => worker.terminate());
 }
 
-function Ways({ port, closedToNetwork }: { port?: number; closedToNetwork: boolean }) {
+function HostingOptions({ port, closedToNetwork }: { port?: number; closedToNetwork: boolean }) {
   return (
     <div class="ways">
       <p class="muted">Friends need an address that leads to this computer. Where are they?</p>
@@ -51,15 +51,15 @@ function Ways({ port, closedToNetwork }: { port?: number; closedToNetwork: boole
 export function Friends({ host }: { host: Host }) {
   const id = useId();
   const [typed, setTyped] = useState("");
-  const [{ news, problem }, setReport] = useState<{ news?: string; problem?: string }>({});
+  const [{ notice, problem }, setReport] = useState<{ notice?: string; problem?: string }>({});
   const { address = "", fixed, listening = "", port } = host.welcome?.addresses ?? {};
   const local = isLoopback(address);
   const closedToNetwork = isLoopback(`http://${listening}`) || listening === "::1";
 
   async function check(wanted: string) {
-    setReport({ news: "Trying the address…" });
+    setReport({ notice: "Trying the address…" });
     if (await answers(wanted)) {
-      setReport({ news: "It works: this browser reached vttbridge at that address." });
+      setReport({ notice: "It works: this browser reached vttbridge at that address." });
     } else {
       setReport({
         problem:
@@ -90,7 +90,7 @@ export function Friends({ host }: { host: Host }) {
         {local && <span class="tag ruling">Links work on this computer only</span>}
       </div>
       {local ? (
-        <Ways port={port} closedToNetwork={closedToNetwork} />
+        <HostingOptions port={port} closedToNetwork={closedToNetwork} />
       ) : (
         <>
           <p class="muted">Every new link starts with this address.</p>
@@ -124,7 +124,7 @@ export function Friends({ host }: { host: Host }) {
         </form>
       )}
       <p class="help" role="status">
-        {news}
+        {notice}
       </p>
       {problem && <Problem>{problem}</Problem>}
     </section>

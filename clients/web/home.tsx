@@ -9,21 +9,21 @@ import { Actions, Connection, Empty, Problem } from "../ui/widgets.tsx";
 import { Friends } from "./friends.tsx";
 import type { Report } from "./hosting.ts";
 import { forgetSeat, knownSeats } from "./known-links.ts";
-import { ADDRESS, recall, remember } from "./memory.ts";
+import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
 import { Tables } from "./tables.tsx";
 
 /** Tries a link's code, which may be spent, and then the token from an earlier visit. */
 function useHost(code: string | undefined) {
   const [spent, setSpent] = useState(false);
   const [current, setCurrent] = useState<{ host?: Host }>({});
-  const token = (!spent && code) || recall().host;
+  const token = (!spent && code) || loadSettings().host;
   useLayoutEffect(() => {
     if (!token) return setCurrent({});
     const host = connectHost({ address: ADDRESS, token });
     const stop = host.on("change", () => {
       // Only a code's trade is stored, so nothing here can undo a sign-out.
-      if (token === code && host.welcome) remember({ host: host.token });
-      const over = host.welcome || (host.status.state === "closed" && recall().host);
+      if (token === code && host.welcome) saveSettings({ host: host.token });
+      const over = host.welcome || (host.status.state === "closed" && loadSettings().host);
       if (token === code && over) setSpent(true);
       else setCurrent({ host });
     });
@@ -71,8 +71,8 @@ interface HomeProps {
 export function Home({ code, theme, open, children }: HomeProps) {
   const host = useHost(code);
   const [dialog, show] = useState<ComponentChildren>(null);
-  const [latest, setLatest] = useState<Report>({ news: "" });
-  const report = (news: string, problem?: string) => setLatest({ news, problem });
+  const [latest, setLatest] = useState<Report>({ notice: "" });
+  const report = (notice: string, problem?: string) => setLatest({ notice, problem });
   const root = useRef<HTMLDivElement>(null);
   const size = sizeOf(useWidth(root));
   useLayoutEffect(() => show(null), [host]);

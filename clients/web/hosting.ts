@@ -8,10 +8,10 @@ export interface Hosting {
   open(token: string): void;
   show(dialog: ComponentChildren): void;
   /** Say how something went, and read the tables again. */
-  report(news: string, problem?: string): void;
+  report(notice: string, problem?: string): void;
 }
 
 export interface Report {
-  news: string;
+  notice: string;
   problem?: string;
 }

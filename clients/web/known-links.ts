@@ -4,7 +4,7 @@
  * write cannot bring back what another has just forgotten.
  */
 import { newId } from "../sdk/wire.ts";
-import { erase, load, namesFrom, save, survivesReload } from "./memory.ts";
+import { erase, load, namesFrom, save, survivesReload } from "./storage.ts";
 
 export interface KnownSeat {
   seat: string;

@@ -5,10 +5,10 @@ import { type BackupInfo, type Losses, RefusedError, type Restored } from "../sd
 import { useAnswer, useClosing } from "../ui/hooks.ts";
 import { Problem } from "../ui/widgets.tsx";
 import { count, dateText, messageOf } from "../ui/words.ts";
+import { ActionDialog } from "./action-dialog.tsx";
 import type { Hosting } from "./hosting.ts";
 import { forgetLinks, tableOf } from "./known-links.ts";
 import { UncheckedLinks } from "./new-links.tsx";
-import { Task } from "./task.tsx";
 
 interface ConfirmProps {
   hosting: Hosting;
@@ -39,7 +39,7 @@ function Confirm({ hosting, title, known, preview, words, perform }: ConfirmProp
     }
   }
   return (
-    <Task
+    <ActionDialog
       hosting={hosting}
       title={shown?.title ?? title}
       submit={shown?.submit ?? "Please wait"}
@@ -50,7 +50,7 @@ function Confirm({ hosting, title, known, preview, words, perform }: ConfirmProp
       {shown?.body}
       {error ? <Problem>{messageOf(error)}</Problem> : null}
       {!shown && !error && <p class="muted">Checking what would be lost…</p>}
-    </Task>
+    </ActionDialog>
   );
 }
 
@@ -106,7 +106,7 @@ export function Delete({
   );
 }
 
-/** The news of a restore, or nothing if a further dialog tells it. */
+/** The notice of a restore, or nothing if a further dialog reports it. */
 export function afterRestore(hosting: Hosting, info: Restored): string | undefined {
   if (info.unchecked.length === 0) {
     return `${info.name} is restored. Links that were replaced or revoked still do not work.`;

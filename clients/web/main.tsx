@@ -7,8 +7,8 @@ import { waitingOn } from "../ui/index.ts";
 import { TablePanel } from "../ui/panel.tsx";
 import { Home } from "./home.tsx";
 import { type KnownLink, takeOverStoredSeats, updateLink } from "./known-links.ts";
-import { ADDRESS, recall, remember } from "./memory.ts";
 import { useRoute } from "./route.ts";
+import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
 import { dropForgottenCommands, useUnsent } from "./unsent.ts";
 import "./page.css";
 
@@ -24,7 +24,7 @@ function Seat({ link, theme, onReplaced, children }: SeatProps) {
     connectOwnSeat({ address: ADDRESS, token: link.token }, onReplaced),
   );
   useChanges(table);
-  const complaint = useUnsent(table, link.id);
+  const errorText = useUnsent(table, link.id);
   useEffect(() => () => table.close(), [table]);
   const { state, status } = table;
 
@@ -48,12 +48,12 @@ function Seat({ link, theme, onReplaced, children }: SeatProps) {
     };
   }, [waiting, state?.campaign.name]);
 
-  return <TablePanel table={table} options={{ theme, complaint, headerContent: children }} />;
+  return <TablePanel table={table} options={{ theme, errorText, headerContent: children }} />;
 }
 
 function App() {
   const { link, code, visit, go, replaceLink } = useRoute();
-  const [wanted, setTheme] = useState(recall().theme);
+  const [wanted, setTheme] = useState(loadSettings().theme);
   const theme = useTheme(wanted);
   useEffect(dropForgottenCommands);
 
@@ -65,7 +65,7 @@ function App() {
       aria-label={`Use the ${other} theme`}
       title={`Use the ${other} theme`}
       onClick={() => {
-        remember({ theme: other });
+        saveSettings({ theme: other });
         setTheme(other);
       }}
     >

@@ -4,9 +4,9 @@ import type { Restored, SeatLink, TableInfo } from "../sdk/index.ts";
 import { roleOf } from "../ui/screens/people.tsx";
 import { Copyable, shareable } from "../ui/sharing.tsx";
 import { Dialog } from "../ui/widgets.tsx";
+import { ActionDialog } from "./action-dialog.tsx";
 import type { Hosting } from "./hosting.ts";
 import { knownLinks, tableOf, updateLink } from "./known-links.ts";
-import { Task } from "./task.tsx";
 
 type Props = Hosting & { info: TableInfo };
 type Made = Pick<SeatLink, "seat" | "name" | "url">;
@@ -54,7 +54,7 @@ export function ReplaceGmLink(props: Props) {
     return showLinks(props, [{ seat, name: "GM", url }]);
   }
   return (
-    <Task
+    <ActionDialog
       title={`Replace the GM's link to ${info.name}?`}
       submit={all ? "Replace every link" : "Replace"}
       danger
@@ -76,14 +76,14 @@ export function ReplaceGmLink(props: Props) {
           <span class="help">Players, other GMs and overlays then need their new links.</span>
         </span>
       </label>
-    </Task>
+    </ActionDialog>
   );
 }
 
 export function UncheckedLinks(props: Props & { info: Restored }) {
   const { info } = props;
   return (
-    <Task
+    <ActionDialog
       title={`${info.name} is restored`}
       submit="Replace every link"
       decline="Keep the links"
@@ -101,6 +101,6 @@ export function UncheckedLinks(props: Props & { info: Restored }) {
         ))}
       </ul>
       <p>If one may have leaked, replace them. Everyone then needs their new link from you.</p>
-    </Task>
+    </ActionDialog>
   );
 }

@@ -3,8 +3,8 @@ import { Fields } from "../ui/forms/fields.tsx";
 import { asValues, fillAll, read, readChanged } from "../ui/forms/values.ts";
 import { useAnswer } from "../ui/hooks.ts";
 import { loadSystem, newField, type Values } from "../ui/schema.ts";
+import { ActionDialog } from "./action-dialog.tsx";
 import type { Hosting } from "./hosting.ts";
-import { Task } from "./task.tsx";
 
 export const NAME = newField("name", "text", { required: true, min: 1, max: 100 });
 const EXTRAS = [
@@ -45,7 +45,7 @@ export function NewTable(hosting: Hosting) {
   }
 
   return (
-    <Task title="New table" submit="Create the table" hosting={hosting} perform={create}>
+    <ActionDialog title="New table" submit="Create the table" hosting={hosting} perform={create}>
       <Fields fields={[NAME]} values={values} onChange={setValues} upFront="all" />
       <fieldset class="systems">
         <legend>Game</legend>
@@ -75,6 +75,6 @@ export function NewTable(hosting: Hosting) {
           upFront="all"
         />
       </details>
-    </Task>
+    </ActionDialog>
   );
 }

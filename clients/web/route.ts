@@ -8,7 +8,7 @@ import {
   knownLinks,
   updateLink,
 } from "./known-links.ts";
-import { useMemory } from "./memory.ts";
+import { useStorage } from "./storage.ts";
 
 /** The id of a known link, or perhaps a host link's code for the home page to trade. */
 interface Route {
@@ -47,7 +47,7 @@ export function useRoute() {
   // A visit lasts until the next navigation, also if its link is replaced.
   const [route, setRoute] = useState(() => ({ ...firstRoute(), visit: 0 }));
   const visit = (to: Route) => setRoute((old) => ({ ...to, visit: old.visit + 1 }));
-  useMemory();
+  useStorage();
   useLayoutEffect(() => addEventListener("popstate", () => visit(currentRoute())), []);
   const link = route.link ? knownLink(route.link) : undefined;
   useLayoutEffect(() => history.replaceState(entryFor(link), ""), [route, link?.token]);

@@ -6,16 +6,16 @@ import { read } from "../ui/forms/values.ts";
 import { useAnswer } from "../ui/hooks.ts";
 import type { Values } from "../ui/schema.ts";
 import { saveFile } from "../ui/sharing.tsx";
-import { Actions, Empty, Problem, useSome } from "../ui/widgets.tsx";
+import { Actions, Empty, Problem, useShowMore } from "../ui/widgets.tsx";
 import { count, dateText, messageOf, percent } from "../ui/words.ts";
+import { ActionDialog } from "./action-dialog.tsx";
 import { Backups, Repair, RestoreFile } from "./backups.tsx";
 import type { Hosting, Report } from "./hosting.ts";
 import { forgetLinks, knownSeats, tableOf } from "./known-links.ts";
 import { Delete } from "./losses.tsx";
-import { remember } from "./memory.ts";
 import { ReplaceGmLink } from "./new-links.tsx";
 import { NAME, NewTable } from "./new-table.tsx";
-import { Task } from "./task.tsx";
+import { saveSettings } from "./storage.ts";
 
 const SHOWN_AT_FIRST = 20;
 const REFRESH_MS = 20_000;
@@ -28,25 +28,30 @@ function Rename({ hosting, info }: { hosting: Hosting; info: TableInfo }) {
     return "";
   }
   return (
-    <Task hosting={hosting} title={`Rename ${info.name}`} submit="Save" perform={rename}>
+    <ActionDialog hosting={hosting} title={`Rename ${info.name}`} submit="Save" perform={rename}>
       <Fields fields={[NAME]} values={values} onChange={setValues} upFront="all" />
-    </Task>
+    </ActionDialog>
   );
 }
 
 function SignOut(hosting: Hosting) {
   async function signOut() {
     forgetLinks(({ opens }) => !opens || opens.role === "gm");
-    remember({ host: "" });
+    saveSettings({ host: "" });
     return "";
   }
   return (
-    <Task title="Sign out as the host?" submit="Sign out" hosting={hosting} perform={signOut}>
+    <ActionDialog
+      title="Sign out as the host?"
+      submit="Sign out"
+      hosting={hosting}
+      perform={signOut}
+    >
       <p>
         This device forgets the host page and every GM's seat. The tables stay. To sign in again,
         restart the server for a new host link, or run <code>vttbridge host link</code>.
       </p>
-    </Task>
+    </ActionDialog>
   );
 }
 
@@ -73,12 +78,12 @@ interface RowProps {
 function Row({ hosting, info, backUp }: RowProps) {
   const { host, open, show, report } = hosting;
   const { table, name, damaged, backed_up, backup_failure } = info;
-  const complain = (failure: unknown) => report("", messageOf(failure));
+  const showError = (failure: unknown) => report("", messageOf(failure));
   async function enter() {
     const known = knownSeats().find((link) => tableOf(link) === table && link.opens.role === "gm");
     open((known ?? (await host.ask({ type: "gm_link", table }))).token);
   }
-  const opening = { label: "Open as GM", act: () => enter().catch(complain) };
+  const opening = { label: "Open as GM", act: () => enter().catch(showError) };
   const repair = { label: "Repair", act: () => show(<Repair {...{ hosting, info }} />) };
   const system = host.welcome?.systems.find(({ id }) => id === info.system)?.name;
   const noBackup = damaged
@@ -96,7 +101,7 @@ function Row({ hosting, info, backUp }: RowProps) {
         folded={[
           ...(damaged && backed_up ? [opening] : []),
           { label: "Rename", act: () => show(<Rename {...{ hosting, info }} />) },
-          { label: "Back up", act: () => backUp(info).catch(complain) },
+          { label: "Back up", act: () => backUp(info).catch(showError) },
           { label: "Backups", act: () => show(<Backups {...{ hosting, table, name }} />) },
           {
             label: "Replace the GM's link",
@@ -133,7 +138,7 @@ export function Tables({ hosting, latest }: { hosting: Hosting; latest: Report }
   const found = all.filter(
     ({ name, table }) => name.toLowerCase().includes(words) || table === words,
   );
-  const [some, more] = useSome(found, SHOWN_AT_FIRST);
+  const [some, more] = useShowMore(found, SHOWN_AT_FIRST);
 
   async function backUp({ table, name }: TableInfo) {
     setProgress(`Backing up ${name}…`);
@@ -167,7 +172,7 @@ export function Tables({ hosting, latest }: { hosting: Hosting; latest: Report }
         </Problem>
       )}
       <p class="help" role="status">
-        {progress || latest.news}
+        {progress || latest.notice}
       </p>
       {problem && <Problem>{problem}</Problem>}
       {value?.tables.length === 0 && (

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Command, Table } from "../sdk/index.ts";
 import { messageOf } from "../ui/words.ts";
 import { knownLink } from "./known-links.ts";
-import { ADDRESS } from "./memory.ts";
+import { ADDRESS } from "./storage.ts";
 
 const PREFIX = `vttbridge unsent ${ADDRESS} `;
 

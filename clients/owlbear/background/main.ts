@@ -2,40 +2,40 @@
 import OBR from "@owlbear-rodeo/sdk";
 import { computed } from "@preact/signals";
 import { ADDRESS, type Bridge, type View } from "../bridge.ts";
-import { Door } from "./door.ts";
-import { giveNotice } from "./notices.ts";
-import { remembered, remembers } from "./remembered.ts";
+import { JoinRequests } from "./join-requests.ts";
+import { startNotifications } from "./notices.ts";
 import { followRoom } from "./room.ts";
 import { Seating } from "./seating.ts";
+import { canStore, storedText } from "./storage.ts";
 
 async function start() {
   const room = await followRoom();
   const seating = new Seating(room);
-  const door = new Door(room, seating);
-  const muted = remembered("muted");
-  giveNotice(seating, door, muted);
+  const joinRequests = new JoinRequests(room, seating);
+  const muted = storedText("muted");
+  startNotifications(seating, joinRequests, muted);
 
   const view = computed<View>(() => ({
     step: seating.step.value,
     theme: room.theme.value,
-    runsRoom: room.runsRoom.value,
+    isRoomGm: room.isRoomGm.value,
     roomHasTable: room.table.value !== null,
     isGm: seating.gmOf.value !== null,
-    elsewhere: seating.elsewhere.value,
-    knocks: door.knocks.value,
-    remembers: remembers.value,
+    tableMismatch: seating.tableMismatch.value,
+    joinRequests: joinRequests.waiting.value,
+    canStore: canStore.value,
     muted: muted.value !== "",
   }));
   const bridge: Bridge = {
-    memory: new Map(),
+    formState: new Map(),
     watch: (listener) => view.subscribe(listener),
     enter: (typed) => seating.enter(typed),
     askToJoin: () => seating.askToJoin(),
     stay: () => seating.stay(),
     leave: () => seating.leave(),
     claimRoom: () => seating.claimRoom(),
-    admit: (player, seat) => door.admit(player, seat),
-    turnAway: (player) => door.turnAway(player),
+    admit: (player, seat) => joinRequests.admit(player, seat),
+    turnAway: (player) => joinRequests.turnAway(player),
     mute(on) {
       muted.value = on ? "yes" : "";
     },

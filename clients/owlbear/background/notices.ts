@@ -4,27 +4,27 @@ import { computed, effect, type Signal, signal } from "@preact/signals";
 import type { TableEvent } from "../../sdk/index.ts";
 import { waitingOn } from "../../ui/waiting.ts";
 import { changeText, titleOf, totalText } from "../../ui/words.ts";
-import { calm } from "./calm.ts";
-import type { Door } from "./door.ts";
+import type { JoinRequests } from "./join-requests.ts";
 import { warn } from "./room.ts";
 import type { Seating } from "./seating.ts";
+import { throttle } from "./throttle.ts";
 
 type Variant = Parameters<typeof OBR.notification.show>[1];
 type Notice = { text: string; variant: Variant };
 
 const PERIOD_MS = 5000;
-const LONGEST = 240;
+const MAX_LENGTH = 240;
 const RED = "#c62828";
 const GOLD = "#835400";
 
 function show({ text, variant }: Notice) {
-  const short = text.length > LONGEST ? `${text.slice(0, LONGEST - 1)}…` : text;
+  const short = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH - 1)}…` : text;
   OBR.notification.show(short, variant).catch(warn);
 }
 
 /** Each kind has its own allowance, so a burst of rolls never drowns a warning. */
 const notifier = (allowed: number, several: string) =>
-  calm<Notice>({
+  throttle<Notice>({
     allowed,
     periodMs: PERIOD_MS,
     show,
@@ -36,7 +36,7 @@ const notifier = (allowed: number, several: string) =>
   });
 
 const result = notifier(3, "results");
-const call = notifier(3, "things need you");
+const actionNeeded = notifier(3, "things need you");
 const alarm = notifier(1, "rolls failed the dice check");
 
 function resultOf(event: TableEvent): Notice | null {
@@ -54,10 +54,14 @@ function resultOf(event: TableEvent): Notice | null {
   return { text: parts.filter(Boolean).join(" · "), variant };
 }
 
-export function giveNotice(seating: Seating, door: Door, muted: Signal<string>) {
-  const doubted = signal(false);
+export function startNotifications(
+  seating: Seating,
+  joinRequests: JoinRequests,
+  muted: Signal<string>,
+) {
+  const diceFailed = signal(false);
   OBR.action.onOpenChange(() => {
-    doubted.value = false;
+    diceFailed.value = false;
   });
 
   effect(() => {
@@ -66,7 +70,7 @@ export function giveNotice(seating: Seating, door: Door, muted: Signal<string>) 
       const verdict = table.verdict(event);
       // Even for a replayed roll, and even when muted.
       if (verdict?.state === "failed") {
-        doubted.value = true;
+        diceFailed.value = true;
         alarm({
           text: `Dice check FAILED: ${titleOf(event)}. ${verdict.reason}`,
           variant: "ERROR",
@@ -78,32 +82,35 @@ export function giveNotice(seating: Seating, door: Door, muted: Signal<string>) 
       if (notice && !muted.value) result(notice);
       const touched = new Set(event.patches?.map((patch) => patch.id));
       for (const { id, title } of waitingOn(table.state)) {
-        if (touched.has(id)) call({ text: `Waiting for you: ${title}`, variant: "INFO" });
+        if (touched.has(id)) actionNeeded({ text: `Waiting for you: ${title}`, variant: "INFO" });
       }
     });
   });
 
-  const greeted = new Set<string>();
+  const announced = new Set<string>();
   effect(() => {
-    for (const { player, name } of door.knocks.value) {
-      if (!greeted.has(player)) call({ text: `${name} asks to join the table.`, variant: "INFO" });
-      greeted.add(player);
+    for (const { player, name } of joinRequests.waiting.value) {
+      if (!announced.has(player))
+        actionNeeded({ text: `${name} asks to join the table.`, variant: "INFO" });
+      announced.add(player);
     }
   });
 
-  const stranded = computed(() => {
+  const seatProblem = computed(() => {
     const step = seating.step.value;
     if (step.at === "outside") return step.why ?? "";
-    return seating.elsewhere.value ? "This room does not point to your table. Open Wealth." : "";
+    return seating.tableMismatch.value
+      ? "This room does not point to your table. Open Wealth."
+      : "";
   });
   effect(() => {
-    if (stranded.value) call({ text: stranded.value, variant: "WARNING" });
+    if (seatProblem.value) actionNeeded({ text: seatProblem.value, variant: "WARNING" });
   });
 
   const badge = computed(() => {
     const state = seating.state.value;
-    const waiting = (state ? waitingOn(state).length : 0) + door.knocks.value.length;
-    return doubted.value || stranded.value ? "!" : waiting ? `${waiting}` : undefined;
+    const waiting = (state ? waitingOn(state).length : 0) + joinRequests.waiting.value.length;
+    return diceFailed.value || seatProblem.value ? "!" : waiting ? `${waiting}` : undefined;
   });
   effect(() => {
     const text = badge.value;

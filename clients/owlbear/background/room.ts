@@ -2,12 +2,15 @@
 import OBR, { type Player, type Theme } from "@owlbear-rodeo/sdk";
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 
-const POINTER = "vttbridge/table";
+const TABLE_KEY = "vttbridge/table";
 const CHANNEL = "vttbridge/join";
 const RETRY_MS = 1000;
 
-/** None of these is secret. A request is of no use to anyone but the socket that made it. */
-export type Call =
+/**
+ * "knock" asks to join, and "listening" says that a GM is there to hear it. None of these is
+ * secret: only the socket that made a request gets its token.
+ */
+export type Broadcast =
   | { type: "knock"; table: string; request: string }
   | { type: "withdrawn" }
   | { type: "listening" }
@@ -16,7 +19,7 @@ export type Call =
 export interface Room {
   theme: ReadonlySignal<Theme>;
   party: ReadonlySignal<Player[]>;
-  runsRoom: ReadonlySignal<boolean>;
+  isRoomGm: ReadonlySignal<boolean>;
   /** The id of the table that the room's metadata names. */
   table: ReadonlySignal<string | null>;
 }
@@ -61,15 +64,15 @@ export async function followRoom(): Promise<Room> {
     ),
   ]);
   const table = computed(() => {
-    const id = metadata.value[POINTER];
+    const id = metadata.value[TABLE_KEY];
     return typeof id === "string" && /^[\w-]{1,64}$/.test(id) ? id : null;
   });
-  return { theme, party, table, runsRoom: computed(() => role.value === "GM") };
+  return { theme, party, table, isRoomGm: computed(() => role.value === "GM") };
 }
 
 export async function pointRoomAt(table: string) {
   try {
-    await OBR.room.setMetadata({ [POINTER]: table });
+    await OBR.room.setMetadata({ [TABLE_KEY]: table });
   } catch (cause) {
     const advice = "Other extensions may have filled the room's storage. Seat links still work.";
     throw new Error(`Owlbear would not store the table's id. ${advice}`, { cause });
@@ -80,10 +83,12 @@ export function warn(error: unknown) {
   console.warn("vttbridge: Owlbear refused a call.", error);
 }
 
-export const broadcast = (call: Call) => OBR.broadcast.sendMessage(CHANNEL, call);
+export const broadcast = (message: Broadcast) => OBR.broadcast.sendMessage(CHANNEL, message);
 
 /** `connection` is stamped by Owlbear. The rest is whatever the sender wrote. */
-export function onCall(listener: (call: Record<string, unknown>, connection: string) => void) {
+export function onBroadcast(
+  listener: (message: Record<string, unknown>, connection: string) => void,
+) {
   OBR.broadcast.onMessage(CHANNEL, ({ data, connectionId }) => {
     listener(Object(data), connectionId);
   });

@@ -11,11 +11,11 @@ import {
 } from "../../sdk/index.ts";
 import { connectOwnSeat } from "../../sdk/own-seat.ts";
 import { ADDRESS, type Step } from "../bridge.ts";
-import { remembered } from "./remembered.ts";
-import { accountOf, broadcast, onCall, pointRoomAt, type Room, warn } from "./room.ts";
+import { accountOf, broadcast, onBroadcast, pointRoomAt, type Room, warn } from "./room.ts";
+import { storedText } from "./storage.ts";
 
 /** Broadcasts are not stored, so one that was lost or refused is made again. */
-const KNOCK_MS = 10_000;
+const ANNOUNCE_MS = 10_000;
 const ASK_AGAIN_MS = 5000;
 
 export class Seating {
@@ -26,36 +26,37 @@ export class Seating {
   readonly gmOf = computed(() =>
     this.state.value?.seat.role === "gm" ? this.state.value.table : null,
   );
-  readonly elsewhere = computed(() => {
+  readonly tableMismatch = computed(() => {
     const [named, ours] = [this.room.table.value, this.asked.value ?? this.state.value?.table];
     if (named === null) return this.unclaimed.value && this.gmOf.value !== null;
     return ours !== undefined && named !== ours && named !== this.passedOver.value;
   });
 
-  private readonly token = remembered("token", () => this.leave());
+  private readonly token = storedText("token", () => this.leave());
   private readonly asked = signal<string | null>(null);
   private readonly passedOver = signal<string | null>(null);
   private readonly unclaimed = signal(false);
   private current = new AbortController();
-  private knock = () => {};
-  private untouched = true;
+  private announce = () => {};
+  private neverAsked = true;
   private justEntered = false;
 
   constructor(private readonly room: Room) {
     if (this.token.value) this.sit(this.token.value);
-    // Only the first table is asked for unprompted, since anyone may have written the next.
+    // Ask by itself only for the first table that the room names: anyone could change that later.
     effect(() => {
-      if (room.table.value && !room.runsRoom.value && this.untouched) this.askToJoin();
+      if (room.table.value && !room.isRoomGm.value && this.neverAsked) this.askToJoin();
     });
-    // Only pairing replaces another table, or two GMs would overwrite each other forever.
+    // Replace another table's id only just after pairing, or two GMs would take turns forever.
     effect(() => {
-      if (!this.gmOf.value || !room.runsRoom.value) return;
+      if (!this.gmOf.value || !room.isRoomGm.value) return;
       if (!room.table.value || this.justEntered) this.claimRoom().catch(warn);
       this.justEntered = false;
     });
-    onCall((call, connection) => {
-      if (call.type === "listening") this.knock();
-      if (call.type !== "turned_away" || call.player !== OBR.player.id || !this.asked.value) return;
+    onBroadcast((message, connection) => {
+      if (message.type === "listening") this.announce();
+      if (message.type !== "turned_away" || message.player !== OBR.player.id || !this.asked.value)
+        return;
       const sender = room.party.value.find((player) => player.connectionId === connection);
       if (sender?.role === "GM") this.begin({ at: "outside", why: "The GM did not let you in." });
     });
@@ -100,9 +101,9 @@ export class Seating {
     }
   }
 
-  /** End the step before. The signal aborts when this one ends in turn. */
+  /** Ends the current step and starts this one. The signal aborts when this one ends. */
   private begin(step: Step, asked: string | null = null): AbortSignal {
-    this.untouched = false;
+    this.neverAsked = false;
     this.current.abort();
     this.current = new AbortController();
     batch(() => {
@@ -145,17 +146,17 @@ export class Seating {
       if (!ended.aborted) this.step.value = { at: "asking", why };
     };
     const onRequest = (request: string) => {
-      this.knock = () =>
+      this.announce = () =>
         broadcast({ type: "knock", table, request }).then(
           () => report(),
           () => report("Owlbear did not pass the request on. Trying again."),
         );
-      this.knock();
+      this.announce();
     };
-    const timer = setInterval(() => this.knock(), KNOCK_MS);
+    const timer = setInterval(() => this.announce(), ANNOUNCE_MS);
     ended.addEventListener("abort", () => {
       clearInterval(timer);
-      this.knock = () => {};
+      this.announce = () => {};
       broadcast({ type: "withdrawn" }).catch(warn);
     });
     const account = accountOf(OBR.player.id);
@@ -164,7 +165,7 @@ export class Seating {
         this.sit(await askToJoin({ address: ADDRESS, table, account, onRequest, signal: ended }));
       } catch (error) {
         if (ended.aborted) return;
-        this.knock = () => {};
+        this.announce = () => {};
         const code = error instanceof RefusedError ? error.code : "";
         if (code === "bad_token") {
           this.begin({ at: "outside", why: "This room's table is not on this server." });

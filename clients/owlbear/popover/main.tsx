@@ -4,28 +4,28 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useTheme } from "../../ui/hooks.ts";
 import { Empty } from "../../ui/widgets.tsx";
 import { ADDRESS, type Bridge, type View } from "../bridge.ts";
-import { borrow, findBridge } from "./borrow.ts";
-import { Gate, Page } from "./gate.tsx";
+import { findBridge, proxyOf } from "./background-proxy.ts";
+import { JoinScreen, Page } from "./join-screen.tsx";
 import { Seated } from "./seated.tsx";
 import "./popover.css";
 
-const LOOK_MS = 200;
-const PATIENCE_MS = 10_000;
+const POLL_MS = 200;
+const TIMEOUT_MS = 10_000;
 
 /** Either page may load first, and Owlbear may load the background page again. */
 function useBackground(): Bridge | undefined {
   const [theirs, setTheirs] = useState(() => findBridge());
   useLayoutEffect(() => {
-    const timer = setInterval(() => setTheirs(findBridge()), LOOK_MS);
+    const timer = setInterval(() => setTheirs(findBridge()), POLL_MS);
     return () => clearInterval(timer);
   }, []);
-  return useMemo(() => theirs && borrow(theirs), [theirs]);
+  return useMemo(() => theirs && proxyOf(theirs), [theirs]);
 }
 
 function Starting() {
   const [late, setLate] = useState(false);
   useLayoutEffect(() => {
-    const timer = setTimeout(setLate, PATIENCE_MS, true);
+    const timer = setTimeout(setLate, TIMEOUT_MS, true);
     return () => clearTimeout(timer);
   }, []);
   return (
@@ -70,7 +70,7 @@ function Connected({ bridge }: { bridge: Bridge }) {
   return view.step.at === "seated" ? (
     <Seated {...shared} theirs={view.step.table} />
   ) : (
-    <Gate {...shared} />
+    <JoinScreen {...shared} />
   );
 }
 

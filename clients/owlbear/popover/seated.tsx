@@ -5,20 +5,20 @@ import { usePanel } from "../../ui/context.ts";
 import { Icon } from "../../ui/icons.tsx";
 import { TablePanel } from "../../ui/panel.tsx";
 import { Actions } from "../../ui/widgets.tsx";
-import type { Bridge, Knock } from "../bridge.ts";
+import type { Bridge, JoinRequest } from "../bridge.ts";
 import { useAttempt } from "./attempt.tsx";
-import { borrow } from "./borrow.ts";
-import { Forgetful, Moved, type ScreenProps } from "./gate.tsx";
+import { proxyOf } from "./background-proxy.ts";
+import { NoStorageNote, type ScreenProps, TableChanged } from "./join-screen.tsx";
 
 const inUse = (seat: Seat) => (seat.accounts ?? []).some((one) => one.startsWith("owlbear:"));
 
-function Knocking({ bridge, knock }: { bridge: Bridge; knock: Knock }) {
-  const { state, complain } = usePanel();
-  const { player, name, color, namesake } = knock;
+function JoinRequestCard({ bridge, request }: { bridge: Bridge; request: JoinRequest }) {
+  const { state, showError } = usePanel();
+  const { player, name, color, namesake } = request;
   const seats = [...state.seats.values()]
     .filter((seat) => seat.role === "player")
     .sort((a, b) => Number(inUse(a)) - Number(inUse(b)));
-  const admit = (seat?: string) => bridge.admit(player, seat).catch(complain);
+  const admit = (seat?: string) => bridge.admit(player, seat).catch(showError);
   return (
     <article class="waiting" aria-label={name}>
       <h3 class="presence" style={{ "--dot": color }}>
@@ -83,19 +83,19 @@ function Settings({ bridge, view }: ScreenProps) {
         <p class="help what">This browser forgets its seat. The seat itself stays.</p>
         <Actions of="" shown={[{ label: "Leave this table", act: bridge.leave }]} />
       </div>
-      <Forgetful view={view} />
+      <NoStorageNote view={view} />
     </section>
   );
 }
 
 export function Seated(props: ScreenProps & { theirs: Table }) {
   const { bridge, view, theme, theirs } = props;
-  const table = useMemo(() => borrow(theirs), [theirs]);
+  const table = useMemo(() => proxyOf(theirs), [theirs]);
   const [settings, showSettings] = useState(false);
-  const gmContent = view.knocks.length > 0 && (
+  const gmContent = view.joinRequests.length > 0 && (
     <section class="inbox" aria-label="Asking to join" aria-live="polite">
-      {view.knocks.map((knock) => (
-        <Knocking key={knock.player} bridge={bridge} knock={knock} />
+      {view.joinRequests.map((request) => (
+        <JoinRequestCard key={request.player} bridge={bridge} request={request} />
       ))}
     </section>
   );
@@ -110,21 +110,21 @@ export function Seated(props: ScreenProps & { theirs: Table }) {
       <Icon name="more" />
     </button>
   );
-  const elsewhere =
-    view.elsewhere &&
-    (view.isGm && view.runsRoom ? <Unclaimed {...props} /> : <Moved bridge={bridge} />);
+  const tableMismatch =
+    view.tableMismatch &&
+    (view.isGm && view.isRoomGm ? <Unclaimed {...props} /> : <TableChanged bridge={bridge} />);
   return (
     <>
       <main>
         <TablePanel
           table={table}
-          options={{ theme, gmContent, headerContent, memory: bridge.memory }}
+          options={{ theme, gmContent, headerContent, formState: bridge.formState }}
         />
       </main>
-      {(elsewhere || settings) && (
+      {(tableMismatch || settings) && (
         <aside class="vb drawer" data-theme={theme} data-size="narrow">
           <div class="screen">
-            {elsewhere}
+            {tableMismatch}
             {settings && <Settings {...props} />}
           </div>
         </aside>

@@ -35,7 +35,7 @@ export const withoutLabels = (formula: string) => formula.replace(/\[[^\]]*\]/g,
 const sumOf = (results: Result[]) =>
   results.reduce((sum, { worth }) => operate("+", sum, worth), ratio(0));
 
-class Reckoning {
+class Evaluator {
   readonly thrown: Result[] = [];
   readonly terms: DiceTerm[] = [];
   #text: string;
@@ -159,7 +159,7 @@ class Reckoning {
       },
     );
     const counted = modifiers.some(({ scores }) => scores);
-    // A member's dice share its lot.
+    // A member's dice are marked as it is: dropped, a success or a failure.
     for (const { result, dice } of members) {
       const { out, success, failure, worth } = result;
       const marks = counted && !out ? { success, failure, ...(!worth[0] && { worth }) } : { out };
@@ -187,16 +187,16 @@ const isMarkedAs = (die: Die, { out, worth, success, failure }: Result) =>
 
 /** Whether the formula asks for just these dice and gives this total. Null for unknown notation. */
 export function addsUp(roll: Rolled): boolean | null {
-  const reckoning = new Reckoning(roll);
+  const evaluator = new Evaluator(roll);
   let total: number | null;
   try {
-    total = reckoning.total();
+    total = evaluator.total();
   } catch (reason) {
     return reason === WRONG ? false : null;
   }
-  if (reckoning.thrown.length !== roll.dice.length) return false;
+  if (evaluator.thrown.length !== roll.dice.length) return false;
   if (total === null || roll.total === null) return total === roll.total;
-  const marked = reckoning.thrown.every((result, at) => isMarkedAs(roll.dice[at] as Die, result));
+  const marked = evaluator.thrown.every((result, at) => isMarkedAs(roll.dice[at] as Die, result));
   // A fraction may round differently in its last place.
   const slack = Number.isInteger(total) ? 0 : Math.abs(total) * 1e-15;
   return marked && Math.abs(total - roll.total) <= slack;
@@ -204,11 +204,11 @@ export function addsUp(roll: Rolled): boolean | null {
 
 /** A roll's dice terms in the order drawn, or null if its dice do not fit its formula. */
 export function diceTerms(roll: Rolled): DiceTerm[] | null {
-  const reckoning = new Reckoning(roll);
+  const evaluator = new Evaluator(roll);
   try {
-    reckoning.total();
+    evaluator.total();
   } catch {
     return null;
   }
-  return reckoning.terms;
+  return evaluator.terms;
 }

@@ -168,7 +168,7 @@ test("history is checked against the chains held, and is honest about the rest",
 
 test("an anchor from history checks old rolls, and revives no chain", () => {
   const { hear, verifier } = watching();
-  verifier.recall([...anchors("old"), { chain: "a", anchor: link("x", 0) }]);
+  verifier.addPastAnchors([...anchors("old"), { chain: "a", anchor: link("x", 0) }]);
   expect(verifier.verdict(roll("old", 1000)), /^verified.*server's word/);
   expect(verifier.verdict(roll("old", 1000)), /^failed.*reuses/);
   const fair = { chain: "old", n: 3, link: link("x", 3) };
@@ -180,7 +180,7 @@ test("an anchor from history checks old rolls, and revives no chain", () => {
 test("an anchor from history does not vouch for a roll that this page had asked for", () => {
   const { send, verifier } = watching();
   send("roll");
-  verifier.recall(anchors("late"));
+  verifier.addPastAnchors(anchors("late"));
   expect(verifier.verdict(roll("late", 1, { command: "mine" })), /^unverified.*before the server/);
 });
 

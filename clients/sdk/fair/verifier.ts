@@ -13,7 +13,7 @@ import { CHAIN_LENGTH, Chain, drawFace, fairDraw } from "./chain.ts";
 import { addsUp } from "./total.ts";
 
 /** What was true when one of this client's commands first went out. */
-interface Own {
+interface SentCommand {
   type: string;
   seat: string | undefined;
   /** The id that must seed its dice. Unknown only if it answers a request that was never seen. */
@@ -35,7 +35,7 @@ const ON_RECORD =
   "connected then, so it takes the server's word that they were locked in before the roll.";
 const RANK = { failed: 0, unverified: 1, verified: 2 };
 
-/** The gravest of these, and the first among equals. */
+/** The worst of these verdicts, or the first of those that are equally bad. */
 function worst(...verdicts: (Verdict | null | undefined)[]): Verdict | null {
   const given = verdicts.filter((verdict) => !!verdict);
   return given.sort((a, b) => RANK[a.state] - RANK[b.state])[0] ?? null;
@@ -51,11 +51,11 @@ export class Verifier {
   /** The chains that are not retired, the one in use first, and its last link. */
   #current: string[] = [];
   #used = 0;
-  #own = new Map<string, Own>();
+  #own = new Map<string, SentCommand>();
   /** The id of each of this client's commands that was held, by the request that holds it. */
   #held = new Map<string, string>();
   /** Faults that show only in an event's place in the log, by event id. */
-  #outOfTurn = new Map<string, Verdict>();
+  #orderFaults = new Map<string, Verdict>();
   #verdicts = new WeakMap<TableEvent, Verdict | null>();
 
   snapshot({ anchors = [], used = 0, last = "" }: Chains): void {
@@ -67,8 +67,8 @@ export class Verifier {
     if (chain?.has(used, last)) chain.spent = Math.max(chain.spent, used);
   }
 
-  /** Take the anchors that came with a page of history. They vouch for no roll to come. */
-  recall(anchors: readonly Anchor[]): void {
+  /** Take the anchors that came with a page of history. They verify only past rolls. */
+  addPastAnchors(anchors: readonly Anchor[]): void {
     for (const anchor of anchors) this.#learn(anchor, CHAIN_LENGTH);
   }
 
@@ -96,12 +96,12 @@ export class Verifier {
     if (event.type === "pending" && event.created && this.#ownOf(event) && !event.asked) {
       this.#held.set(event.created, nonceOf(event));
     }
-    // A link spent on no visible dice is a link skipped, which the next roll then shows.
+    // A link used with no visible dice counts as skipped, so the next roll fails the check.
     if (event.fair && publicDice(event).length > 0) {
       const fault = worst(this.#advance(event.fair), this.#checkHeld(event, before));
-      if (fault) this.#outOfTurn.set(event.id, fault);
+      if (fault) this.#orderFaults.set(event.id, fault);
     }
-    // Only now, so that no event can vouch for its own dice.
+    // Last, so that an event's dice are never checked against an anchor that came with them.
     this.#announce(event.anchors ?? []);
     this.verdict(event);
   }
@@ -111,7 +111,7 @@ export class Verifier {
     if (verdict === undefined) {
       verdict = worst(
         this.#checkOwn(event),
-        this.#outOfTurn.get(event.id),
+        this.#orderFaults.get(event.id),
         this.#checkFaces(event),
         this.#checkRolls(event),
       );
@@ -156,7 +156,7 @@ export class Verifier {
   #checkHeld(event: TableEvent, before: TableState): Verdict | null {
     const ids = (event.patches ?? [])
       .filter(({ kind, after }) => kind === "pending" && !after)
-      // An offer recalls what was asked for, but is taken with a new command.
+      // An offer stores the command that asked for it, but is taken with a new command.
       .filter(({ id }) => before.pending.get(id)?.stage !== "offer")
       .filter(({ id }) => event.asked || before.pending.get(id)?.command?.type === event.type)
       .flatMap(({ id }) => this.#heldId(id, before) ?? []);
@@ -164,7 +164,7 @@ export class Verifier {
   }
 
   /** Ids are public, so another seat's command may have the same one as a finished one of ours. */
-  #ownOf(event: TableEvent): Own | undefined {
+  #ownOf(event: TableEvent): SentCommand | undefined {
     const own = this.#own.get(event.command ?? "");
     return event.seat && event.seat !== own?.seat ? undefined : own;
   }

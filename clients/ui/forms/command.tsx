@@ -1,4 +1,4 @@
-/** Any command as a dialog: its fields, its live odds, and a way past a refusal. */
+/** Any command as a dialog: its fields, its live odds, and what can be done about a refusal. */
 import { useState } from "preact/hooks";
 import { type LinkCommand, RefusedError } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
@@ -24,7 +24,7 @@ function attempt(make: () => AnyCommand): AnyCommand | FormError {
 }
 
 export function CommandDialog({ form }: { form: Form }) {
-  const { table, state, system, me, gm, ask, show, complain } = usePanel();
+  const { table, state, system, me, gm, ask, show, showError } = usePanel();
   const spec = system.commands.get(form.type);
   const own = (spec?.fields ?? []).filter(({ name }) => !(name in (form.fixed ?? {})));
   const secrecy = useSecrecy(spec, form.fixed);
@@ -61,7 +61,7 @@ export function CommandDialog({ form }: { form: Form }) {
       if (!signal.aborted) show(null);
       form.onDone?.(event);
     } catch (error) {
-      if (signal.aborted) return complain(error);
+      if (signal.aborted) return showError(error);
       if (error instanceof RefusedError && error.code === "price_changed") {
         setQuoted(error.quote?.price ?? undefined);
         setLead(error.message);

@@ -1,4 +1,4 @@
-/** Laying what was typed into a form over whatever others have changed since it opened. */
+/** Merging what was typed into a form with whatever others have changed since it opened. */
 import type { Field, Values } from "../schema.ts";
 import { asList, asValues, entryOf, fill, kindOf, read, same } from "./values.ts";
 

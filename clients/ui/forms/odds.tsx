@@ -6,11 +6,11 @@ import { duration, NOTE_MARKS, percent, scoreName, signed, span, spreadText } fr
 
 /** The odds of a command, kept fresh as it and the table change. */
 export function useQuote(command: AnyCommand | null) {
-  const { table, system, stamp } = usePanel();
+  const { table, system, revision } = usePanel();
   const quotable = command && system.commands.get(command.type)?.quotable;
   const { value, error, busy } = useAnswer(quotable ? () => table.quote(command) : null, [
     JSON.stringify(command),
-    stamp,
+    revision,
   ]);
   return { quote: value, refusal: error instanceof RefusedError ? error : undefined, busy };
 }

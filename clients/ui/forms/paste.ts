@@ -13,10 +13,10 @@ function cellValue(column: Field, text: string): unknown {
 }
 
 const FACES = /^(\d+)(?:\s*[-–]\s*(\d+))?[.):]?$/;
-const MOST_FACES = 100;
+const MAX_FACES = 100;
 
 /** A percentile table ends at "00". */
-const face = (digits: string) => Number(digits) || MOST_FACES;
+const face = (digits: string) => Number(digits) || MAX_FACES;
 
 /**
  * A book's random table as one text for each face, less the numbers and the heading. Its halves
@@ -32,12 +32,12 @@ function byFace(lines: string[][]): string[] | null {
   for (const cells of rows) {
     for (let at = 0; cells.slice(at).join("").trim(); at += 2) {
       const [, low, high = low] = FACES.exec(cells[at]?.trim() ?? "") ?? [];
-      if (!low || !high || face(high) > MOST_FACES) return null;
+      if (!low || !high || face(high) > MAX_FACES) return null;
       for (let n = face(low); n <= face(high); n++) faces.push([n, cells[at + 1] ?? ""]);
     }
   }
   faces.sort(([a], [b]) => a - b);
-  // Without cells, only a count from 1 tells numbering from texts that begin with a number.
+  // With no tabs, a leading number may be part of the text, unless the lines count up from 1.
   const numbered = inCells || (faces.length > 1 && faces.every(([n], index) => n === index + 1));
   return numbered && faces.length > 0 ? faces.map(([, text]) => text) : null;
 }

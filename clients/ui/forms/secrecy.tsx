@@ -1,5 +1,5 @@
 /** "Keep it secret" is one choice for every form that has it, and holds until it is changed. */
-import { useChoice } from "../memory.ts";
+import { useChoice } from "../form-state.ts";
 import type { CommandSpec, Values } from "../schema.ts";
 
 export function useSecrecy(spec: CommandSpec | undefined, fixed: Values = {}) {

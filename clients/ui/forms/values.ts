@@ -1,4 +1,4 @@
-/** Between what a form holds, which may be half typed, and what the server takes. */
+/** Converts between a form's draft, which may be half typed, and what the server takes. */
 import type { Field, Values, When } from "../schema.ts";
 import { count, humanize, numeral } from "../words.ts";
 
@@ -126,7 +126,7 @@ export function read(field: Field, draft: unknown): unknown {
   }
 }
 
-/** A command's fields, less those that say nothing. */
+/** A command's fields, less the optional ones that were left as they started. */
 export function readChanged(fields: Field[], draft: Values): Values {
   const said = fields.filter((field) => field.required || !same(draft[field.name], fill(field)));
   return Object.fromEntries(said.map((field) => [field.name, read(field, draft[field.name])]));

@@ -6,9 +6,9 @@ import { Problem } from "../widgets.tsx";
 import { dieText, duration, numeral, scoreName, signed, titleOf, totalText } from "../words.ts";
 import { RecordDialog } from "./record.tsx";
 
-const MOST_DICE = 30;
+const MAX_DICE = 30;
 /** The server refuses to undo these. */
-const FINAL =
+const NOT_UNDOABLE =
   /^(hidden|create_table|undo|refund|invite|reissue|rename_seat|revoke|pair_code|redeem|admit)$/;
 
 function Face({ die }: { die: Die }) {
@@ -30,10 +30,10 @@ function RollRow({ roll }: { roll: Rolled }) {
   return (
     <div class="roll">
       <span class="dice">
-        {roll.dice.slice(0, MOST_DICE).map((die, index) => (
+        {roll.dice.slice(0, MAX_DICE).map((die, index) => (
           <Face key={index} die={die} />
         ))}
-        {roll.dice.length > MOST_DICE && <span>and {roll.dice.length - MOST_DICE} more</span>}
+        {roll.dice.length > MAX_DICE && <span>and {roll.dice.length - MAX_DICE} more</span>}
       </span>
       <span class="formula">
         {roll.label && <span>{roll.label}</span>}
@@ -106,7 +106,7 @@ export function Card({ event }: { event: TableEvent }) {
         <button type="button" class="link" onClick={() => show(<RecordDialog seq={event.seq} />)}>
           Record
         </button>
-        {gm && !undone && !FINAL.test(event.type) && (
+        {gm && !undone && !NOT_UNDOABLE.test(event.type) && (
           <button type="button" class="link" onClick={undo}>
             Undo
           </button>

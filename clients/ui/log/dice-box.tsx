@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { usePanel } from "../context.ts";
+import { useChoice, useDraft } from "../form-state.ts";
 import { useMounted } from "../hooks.ts";
-import { useChoice, useDraft } from "../memory.ts";
 import { Problem } from "../widgets.tsx";
 import { messageOf } from "../words.ts";
 import { withDie } from "./formula.ts";
@@ -10,7 +10,7 @@ const SIDES = [4, 6, 8, 10, 12, 20, 100];
 const DOUBLE_TAP_MS = 500;
 
 export function DiceBox() {
-  const { table, gm, complain } = usePanel();
+  const { table, gm, showError } = usePanel();
   const [secrecy, setSecrecy, secrecyNow] = useChoice("roll");
   const visibility = secrecy || "public";
   const [formula, setFormula, formulaNow] = useDraft("formula");
@@ -46,7 +46,7 @@ export function DiceBox() {
     } catch (error) {
       const putBack = secrecyNow() === secrecy && !formulaNow();
       if (putBack) setFormula(wanted);
-      const report = mounted.current ? setProblem : complain;
+      const report = mounted.current ? setProblem : showError;
       report(putBack ? messageOf(error) : `“${wanted}” was not rolled. ${messageOf(error)}`);
     }
   }

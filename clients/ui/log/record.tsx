@@ -27,7 +27,7 @@ function recordOf(event: TableEvent, verdict: Verdict | null, scores: words.Scor
   return lines.flatMap(([label, text]) => (text ? [{ label, text }] : []));
 }
 
-/** Always fetched afresh, so that it is the server's word and not a copy that someone passed on. */
+/** Always fetched from the server, since a copy in a chat message could have been edited. */
 export function RecordDialog({ seq }: { seq: number }) {
   const { table, state, system, show } = usePanel();
   const { value, error } = useAnswer(

@@ -62,7 +62,7 @@ function Plot({ lines, times, label }: { lines: Line[]; times: number[]; label: 
 }
 
 export function Chart() {
-  const { table, state, system, complain } = usePanel();
+  const { table, state, system, showError } = usePanel();
   const { events, loading, older } = useHistory(table, 200, true);
   const scores = Object.entries(system.scores);
   const [field, setField] = useState(scores[0]?.[0] ?? "");
@@ -86,7 +86,7 @@ export function Chart() {
       const ledger = ledgerCsv(await wholeHistory(table, isMoney), state.undone, system.scores);
       saveFile(button, `${state.campaign.name} ledger.csv`, ledger);
     } catch (error) {
-      complain(error);
+      showError(error);
     }
     setSaving(false);
   }

@@ -10,13 +10,13 @@ import {
 import type { CueAction } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { Fields } from "../forms/fields.tsx";
-import { useAnswer, useFleeting, useWidth } from "../hooks.ts";
+import { useAnswer, useExpiring, useWidth } from "../hooks.ts";
 import { newField, type Values } from "../schema.ts";
 import { Copyable, shareable } from "../sharing.tsx";
 import { Actions } from "../widgets.tsx";
 import { inviteAudience, showPairCode } from "./people.tsx";
 
-const STAGE_WIDTH = 1280;
+const CANVAS_WIDTH = 1280;
 const TEST_SENT = "A test card is on its way.";
 const NO_OVERLAY = "No overlay is connected, so nothing was shown.";
 
@@ -33,11 +33,11 @@ const FIELDS = OPTION_NAMES.map((name) => {
 
 function Preview({ link }: { link: string }) {
   const box = useRef<HTMLDivElement>(null);
-  const scale = useWidth(box) / STAGE_WIDTH;
+  const scale = useWidth(box) / CANVAS_WIDTH;
   // Waits for a pause in typing, since each new link loads the page again.
   const { value: settled } = useAnswer(async () => link, [link]);
   return (
-    <div class="stage" ref={box}>
+    <div class="overlay-preview" ref={box}>
       {settled && (
         <iframe
           key={settled}
@@ -52,10 +52,10 @@ function Preview({ link }: { link: string }) {
 }
 
 function Overlay() {
-  const { table, state, complain } = usePanel();
+  const { table, state, showError } = usePanel();
   const [draft, setDraft] = useState<Values>(DEFAULTS);
   const [token, setToken] = useState("");
-  const [said, say] = useFleeting<string>(5000);
+  const [said, say] = useExpiring<string>(5000);
   const options = parseOptions(`${new URLSearchParams(draft as Record<string, string>)}`);
   const preview = overlayLink(table.address, null, options);
   // The server lets only its own pages frame the overlay.
@@ -69,10 +69,10 @@ function Overlay() {
           ? { type: "reissue", seat, keep: true }
           : { type: "invite", name: "Overlay", seat_role: "overlay" },
       )
-      .then((link) => setToken(link.token), complain);
+      .then((link) => setToken(link.token), showError);
   const live = overlays.some(({ id }) => state.present.has(id));
   const cue = (action: CueAction, done?: string) => () =>
-    table.ask({ type: "cue_overlay", action }).then(() => say(done ?? null), complain);
+    table.ask({ type: "cue_overlay", action }).then(() => say(done ?? null), showError);
   return (
     <section class="box" aria-label="Stream overlay">
       <div class="heading">

@@ -16,7 +16,7 @@ function CommandRow({ form, help }: { form: Form; help?: string }) {
   const { system, ask } = usePanel();
   const { label = "", help: description } = system.commands.get(form.type) ?? {};
   return (
-    <li class="line chore">
+    <li class="line command">
       <p class="what muted">{help ?? description}</p>
       <Actions of={label} shown={[{ label, act: () => ask(form) }]} />
     </li>

@@ -54,7 +54,7 @@ function Preview({ wares, total, problems, remarks }: ImportPreview) {
 }
 
 export function ImportDialog({ shop }: { shop: Shop }) {
-  const { table, system, show, complain } = usePanel();
+  const { table, system, show, showError } = usePanel();
   const id = useId();
   const signal = useClosing();
   const [source, setSource] = useState<File | string>("");
@@ -86,7 +86,7 @@ export function ImportDialog({ shop }: { shop: Shop }) {
     setSending(true);
     await table.send({ type: "import_shop", shop: shop.id, replace }, { signal }).then(
       () => signal.aborted || show(null),
-      (error) => (signal.aborted ? complain : setFailure)(error),
+      (error) => (signal.aborted ? showError : setFailure)(error),
     );
     setSending(false);
   }

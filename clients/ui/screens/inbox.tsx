@@ -9,7 +9,7 @@ import { facts } from "../forms/values.ts";
 import { characterField } from "../places.ts";
 import type { AnyCommand, Field } from "../schema.ts";
 import { plays, waitingOn } from "../waiting.ts";
-import { Facts, Problem, useSome } from "../widgets.tsx";
+import { Facts, Problem, useShowMore } from "../widgets.tsx";
 import { percent } from "../words.ts";
 import { offerForm } from "./buying.tsx";
 
@@ -166,7 +166,7 @@ function Waiting({ pending }: { pending: Pending }) {
 }
 
 function Queue({ of }: { of: Pending[] }) {
-  const [some, more] = useSome(of, 3);
+  const [some, more] = useShowMore(of, 3);
   return (
     <>
       {some.map((pending) => (

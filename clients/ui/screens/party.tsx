@@ -8,7 +8,7 @@ import { facts, passes } from "../forms/values.ts";
 import { characterField, commandsAt, fits, itemField } from "../places.ts";
 import type { CommandSpec } from "../schema.ts";
 import { plays } from "../waiting.ts";
-import { type Action, Actions, Empty, Facts, useSome } from "../widgets.tsx";
+import { type Action, Actions, Empty, Facts, useShowMore } from "../widgets.tsx";
 import { duration, numeral } from "../words.ts";
 
 /** The system's own commands come first, and removal last. */
@@ -74,7 +74,7 @@ function ItemRow({ item }: { item: Item }) {
 }
 
 function Inventory({ items }: { items: Item[] }) {
-  const [some, more] = useSome(items, 8);
+  const [some, more] = useShowMore(items, 8);
   if (items.length === 0) return <p class="help">Owns nothing yet.</p>;
   return (
     <>
@@ -214,7 +214,7 @@ export function Party() {
     }
     return byHolder;
   }, [state.items]);
-  const [characters, more] = useSome(
+  const [characters, more] = useShowMore(
     [...state.characters.values()].sort((a, b) => +plays(state, b) - +plays(state, a)),
     12,
   );

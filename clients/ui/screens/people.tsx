@@ -24,7 +24,7 @@ function showLink({ table, show }: Panel, name: string, link: Link, advice = PRI
 export function inviteAudience(panel: Panel) {
   panel.table
     .issue({ type: "invite", name: "Audience", seat_role: "spectator" })
-    .then((link) => showLink(panel, "your audience", link, WATCH_ONLY), panel.complain);
+    .then((link) => showLink(panel, "your audience", link, WATCH_ONLY), panel.showError);
 }
 
 function invite(panel: Panel) {
@@ -37,7 +37,7 @@ function invite(panel: Panel) {
   });
 }
 
-export function showPairCode({ table, show, complain }: Panel) {
+export function showPairCode({ table, show, showError }: Panel) {
   table.issue({ type: "pair_code" }).then(
     ({ token }) =>
       show(
@@ -49,7 +49,7 @@ export function showPairCode({ table, show, complain }: Panel) {
           <Copyable label="Pairing code" text={token} />
         </Dialog>,
       ),
-    complain,
+    showError,
   );
 }
 
@@ -61,7 +61,7 @@ function SeatRow({ seat }: { seat: Seat }) {
   const onLink = (link: Link) => showLink(panel, name, link);
   const another: Action = {
     label: "Get a link",
-    act: () => table.issue({ type: "reissue", ...fixed, keep: true }).then(onLink, panel.complain),
+    act: () => table.issue({ type: "reissue", ...fixed, keep: true }).then(onLink, panel.showError),
   };
   const edits = { now: () => table.state?.seats.get(id) };
   const rename: Action = {

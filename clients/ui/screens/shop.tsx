@@ -1,4 +1,4 @@
-/** Browsing a shop with the odds on every shelf, and the cart. */
+/** Browsing a shop with the odds of every ware, and the cart. */
 import { useState } from "preact/hooks";
 import type { Shelved, Shop } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
@@ -79,7 +79,7 @@ function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
         <p class="help">{[ware.price_text, ware.note].filter(Boolean).join(" · ")}</p>
       </div>
       {me && (
-        <div class="prospect">
+        <div class="ware-odds">
           {ware.quote && chance !== undefined && (
             <>
               <b>{percent(chance)}</b>
@@ -113,13 +113,13 @@ function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
   );
 }
 
-function Shelves({ shop, cart, setCart }: { shop: Shop } & CartProps) {
-  const { table, me, gm, stamp } = usePanel();
+function WareList({ shop, cart, setCart }: { shop: Shop } & CartProps) {
+  const { table, me, gm, revision } = usePanel();
   const [{ search, offset }, setView] = useState({ search: "", offset: 0 });
   const query = { shop: shop.id, search, offset, limit: PAGE, character: me?.id };
   const { value, error, busy } = useAnswer(
     () => table.ask({ type: "browse_shop", ...query }),
-    [JSON.stringify(query), stamp],
+    [JSON.stringify(query), revision],
   );
   const { wares = [], total = 0 } = value ?? {};
   const turn = (to: number) => () => setView({ search, offset: Math.max(0, to) });
@@ -247,7 +247,7 @@ export function Shops({ active }: { active: boolean }) {
             )}
             {gm && <ShopTools shop={shop} adding={adding} />}
           </div>
-          <Shelves key={shop.id} {...{ shop, cart, setCart }} />
+          <WareList key={shop.id} {...{ shop, cart, setCart }} />
         </section>
       ) : (
         <Empty title={gm ? "No shops yet" : "No shop is open"}>

@@ -54,7 +54,7 @@ async function everyWare(table: Table, shop: string, search = ""): Promise<Shelv
 }
 
 export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
-  const { table, system, ask, run, show, complain } = usePanel();
+  const { table, system, ask, run, show, showError } = usePanel();
   const { name, open = false, shift = 0 } = shop;
   const fixed = { shop: shop.id };
   const anchor = useRef<HTMLDivElement>(null);
@@ -83,7 +83,7 @@ export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
   const save = () =>
     everyWare(table, shop.id).then((wares) => {
       if (anchor.current) saveFile(anchor.current, `${name}.csv`, shopCsv(system.price, wares));
-    }, complain);
+    }, showError);
   return (
     <>
       <div class="what" ref={anchor}>

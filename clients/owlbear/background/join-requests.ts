@@ -1,12 +1,12 @@
-// The GM's side of joining: who is knocking, according to Owlbear, and letting them in.
+// The GM's side of joining: who is asking, according to Owlbear, and letting them in.
 import type { Player } from "@owlbear-rodeo/sdk";
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { RefusedError } from "../../sdk/index.ts";
-import type { Knock } from "../bridge.ts";
-import { accountOf, broadcast, onCall, type Room, warn } from "./room.ts";
+import type { JoinRequest } from "../bridge.ts";
+import { accountOf, broadcast, onBroadcast, type Room, warn } from "./room.ts";
 import type { Seating } from "./seating.ts";
 
-interface Caller {
+interface Requester {
   player: Player;
   request: string;
   /** The GM has admitted this Owlbear player before. */
@@ -15,11 +15,11 @@ interface Caller {
 
 const nameOf = (player: Player) => [...player.name.trim()].slice(0, 100).join("") || "Player";
 
-export class Door {
+export class JoinRequests {
   /** One request for each connection, so nobody can crowd the list. */
   private readonly requests = signal<ReadonlyMap<string, string>>(new Map());
   private readonly admitting = new Set<string>();
-  private readonly callers = computed((): Caller[] => {
+  private readonly requesters = computed((): Requester[] => {
     if (!this.seating.gmOf.value) return [];
     const seats = [...(this.seating.state.value?.seats.values() ?? [])];
     const accounts = seats.flatMap((seat) => (seat.role === "player" && seat.accounts) || []);
@@ -31,9 +31,9 @@ export class Door {
   });
 
   /** New players, once each however many tabs they have open. */
-  readonly knocks = computed((): Knock[] => {
-    const strangers = this.callers.value.filter(({ known }) => !known);
-    return [...new Map(strangers.map(({ player }) => [player.id, player])).values()].map(
+  readonly waiting = computed((): JoinRequest[] => {
+    const newcomers = this.requesters.value.filter(({ known }) => !known);
+    return [...new Map(newcomers.map(({ player }) => [player.id, player])).values()].map(
       (player) => ({
         player: player.id,
         name: nameOf(player),
@@ -50,10 +50,11 @@ export class Door {
     private readonly room: Room,
     private readonly seating: Seating,
   ) {
-    onCall(({ type, table, request }, connection) => {
-      if (type === "withdrawn") this.note(connection, null);
+    onBroadcast(({ type, table, request }, connection) => {
+      if (type === "withdrawn") this.setRequest(connection, null);
       if (type !== "knock" || table !== seating.gmOf.value) return;
-      if (typeof request === "string" && request.length <= 300) this.note(connection, request);
+      if (typeof request === "string" && request.length <= 300)
+        this.setRequest(connection, request);
     });
     effect(() => {
       this.requests.value = new Map();
@@ -61,39 +62,39 @@ export class Door {
     });
     // A refusal here means that another of the GM's tabs was quicker, or that the request was false.
     effect(() => {
-      for (const caller of this.callers.value) {
-        if (caller.known) untracked(() => this.letIn(caller).catch(() => {}));
+      for (const requester of this.requesters.value) {
+        if (requester.known) untracked(() => this.letIn(requester).catch(() => {}));
       }
     });
   }
 
   async admit(player: string, seat?: string) {
-    const caller = this.callers.value.find((each) => each.player.id === player);
-    if (!caller) return;
+    const requester = this.requesters.value.find((each) => each.player.id === player);
+    if (!requester) return;
     try {
-      await this.letIn(caller, seat);
+      await this.letIn(requester, seat);
     } catch (error) {
       if (!(error instanceof RefusedError && error.code === "bad_join")) throw error;
       const reason = "That request has lapsed, or was made in another player's name.";
-      throw new Error(`${nameOf(caller.player)} was not admitted. ${reason}`);
+      throw new Error(`${nameOf(requester.player)} was not admitted. ${reason}`);
     }
   }
 
   turnAway(id: string) {
-    for (const { player } of this.callers.value) {
-      if (player.id === id) this.note(player.connectionId, null);
+    for (const { player } of this.requesters.value) {
+      if (player.id === id) this.setRequest(player.connectionId, null);
     }
     broadcast({ type: "turned_away", player: id }).catch(warn);
   }
 
-  private note(connection: string, request: string | null) {
+  private setRequest(connection: string, request: string | null) {
     const requests = new Map(this.requests.value);
     if (request) requests.set(connection, request);
     else requests.delete(connection);
     this.requests.value = requests;
   }
 
-  private async letIn({ player, request }: Caller, seat?: string) {
+  private async letIn({ player, request }: Requester, seat?: string) {
     const connection = player.connectionId;
     if (this.admitting.has(connection)) return;
     this.admitting.add(connection);
@@ -102,9 +103,9 @@ export class Door {
       await this.seating.table.value?.send({ type: "admit", request, seat, ...who });
     } finally {
       this.admitting.delete(connection);
-      // A newer request, made meanwhile, is noted afresh so that it gets its turn.
+      // A newer request, made meanwhile, is stored again so that it is answered too.
       const latest = this.requests.value.get(connection) ?? request;
-      this.note(connection, latest === request ? null : latest);
+      this.setRequest(connection, latest === request ? null : latest);
     }
   }
 }

@@ -1,10 +1,10 @@
 // Copies each public character's scores to its actor. Nothing is ever read back.
 import type { Character, Table } from "../sdk/index.ts";
+import type { ChatWriter } from "./chat-writer.ts";
 import { type Actor, actorAt, MODULE, notify, report, t, valueAt } from "./foundry.ts";
-import type { Poster } from "./poster.ts";
 import { setting } from "./settings.ts";
 
-/** The poster writes at once. Other owners wait, and write only what it could not. */
+/** The browser with the chat lease writes at once. Others wait, and write what it could not. */
 const STAND_BY_MS = 1500;
 
 export const numberIn = (value: unknown) =>
@@ -12,14 +12,14 @@ export const numberIn = (value: unknown) =>
     ? Number(value)
     : undefined;
 
-export class Mirror {
+export class ScoreSync {
   private readonly badPaths = new Set<string>();
   private timer?: ReturnType<typeof setTimeout>;
   private queue = Promise.resolve();
 
   constructor(
     private readonly table: Table,
-    private readonly poster: Poster,
+    private readonly chatWriter: ChatWriter,
   ) {
     table.on("event", (event) => event.patches && this.schedule());
     table.on("snapshot", () => this.schedule());
@@ -31,7 +31,7 @@ export class Mirror {
         this.timer = undefined;
         this.queue = this.queue.then(() => this.writeAll());
       },
-      this.poster.held ? 0 : STAND_BY_MS,
+      this.chatWriter.held ? 0 : STAND_BY_MS,
     );
   }
 

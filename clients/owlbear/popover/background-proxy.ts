@@ -25,14 +25,14 @@ function rethrow({ message, code, waivable, quote, suggestions }: RefusedError):
 }
 
 /** The background page's object, made to reject with this page's errors. */
-export function borrow<T extends object>(theirs: T): T {
+export function proxyOf<T extends object>(theirs: T): T {
   return new Proxy(theirs, {
     get(_, name) {
       const member = Reflect.get(theirs, name);
       if (typeof member !== "function") return member;
       return (...args: unknown[]) => {
         const result = member.apply(theirs, args);
-        // It unsubscribes. Owlbear may destroy the popover, and its listeners must go with it.
+        // A returned function removes a listener. Call it if Owlbear destroys the popover.
         if (typeof result === "function") {
           addEventListener("pagehide", ({ persisted }) => persisted || result());
         }

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { WealthBar } from "./bar.tsx";
 import { ResultCard } from "./card.tsx";
-import type { Director } from "./director.ts";
+import type { Scheduler } from "./scheduler.ts";
 
 /** Slide cards to where a new or growing one has pushed them. */
 function useSliding(enabled: boolean) {
@@ -20,12 +20,12 @@ function useSliding(enabled: boolean) {
   return stack;
 }
 
-export function Stage({ director, notice }: { director: Director; notice: string }) {
-  const { options, cards, party } = director;
+export function Overlay({ scheduler, notice }: { scheduler: Scheduler; notice: string }) {
+  const { options, cards, party } = scheduler;
   const stack = useSliding(options.motion);
   return (
     <main
-      class="stage"
+      class="overlay"
       data-theme={options.theme}
       data-position={options.position}
       data-bar={options.bar}

@@ -1,9 +1,9 @@
 // Turns each public result into one chat message, however many browsers are connected.
 import type { Table, TableEvent } from "../sdk/index.ts";
 
-/** Of what happened before this browser connected, only so much is posted. */
+/** Of what happened before this browser connected, at most this much is posted. */
 const BACKLOG = { results: 20, events: 500 };
-const MOST_EVENTS_AT_ONCE = 2000;
+const MAX_EVENTS_AT_ONCE = 2000;
 const RETRY_MS = 1000;
 const ATTEMPTS = 3;
 
@@ -23,11 +23,12 @@ export const isResult = (event: TableEvent) =>
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-export class Poster {
-  /** Whether this browser held the lease when it last asked. */
+export class ChatWriter {
+  /** Whether this browser held the lease, the sole right to post, when it last asked. */
   held = false;
   private arrivedAt = Number.POSITIVE_INFINITY;
   private renewMs = RETRY_MS;
+  /** The lease has just passed to this browser, with events still unposted. */
   private inherited = false;
   private busy = false;
   private woken = false;
@@ -113,7 +114,7 @@ export class Poster {
 
   /** Oldest first, and as a spectator sees them: this seat's own view may hold secrets. */
   private async results(posted: number, head: number): Promise<TableEvent[]> {
-    const after = Math.max(posted, this.arrivedAt - BACKLOG.events, head - MOST_EVENTS_AT_ONCE);
+    const after = Math.max(posted, this.arrivedAt - BACKLOG.events, head - MAX_EVENTS_AT_ONCE);
     const results: TableEvent[] = [];
     let before: number | null = head + 1;
     while (before !== null && before > after + 1) {

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { calm } from "./calm.ts";
+import { throttle } from "./throttle.ts";
 
 test("a burst is cut short and summed up, and a pause ends it", (context) => {
   context.mock.timers.enable({ apis: ["setTimeout"] });
   const shown: string[] = [];
-  const tell = calm<string>({
+  const tell = throttle<string>({
     allowed: 2,
     periodMs: 1000,
     show: (thing) => shown.push(thing),

@@ -1,9 +1,9 @@
 /** What a seat has chosen or half typed. It outlasts the screen that it was entered on. */
 import { useState } from "preact/hooks";
-import { type Memory, usePanel } from "./context.ts";
+import { type FormState, usePanel } from "./context.ts";
 
-/** For a panel whose page lasts as long as its connection. */
-export const PAGE_MEMORY: Memory = new Map();
+/** The default, for a page that stays loaded while it is connected. */
+export const PAGE_FORM_STATE: FormState = new Map();
 
 /** A new tab starts from the latest choice, and from then on no other tab can change its own. */
 function load(key: string): string | undefined {
@@ -21,21 +21,21 @@ function store(key: string, text: string) {
     sessionStorage.setItem(key, text);
     localStorage.setItem(key, text);
   } catch {
-    // Where storage is denied, the memory has to do.
+    // Where storage is denied, the choice lasts until the page closes.
   }
 }
 
 function useText(name: string, stored: boolean) {
-  const { state, memory } = usePanel();
+  const { state, formState } = usePanel();
   const [, redraw] = useState({});
   const key = `vttbridge choice ${state.table} ${state.seat.id} ${name}`;
-  if (stored && !memory.has(key)) memory.set(key, load(key) ?? "");
+  if (stored && !formState.has(key)) formState.set(key, load(key) ?? "");
   function set(text: string) {
-    memory.set(key, text);
+    formState.set(key, text);
     if (stored) store(key, text);
     redraw({});
   }
-  const get = () => memory.get(key) ?? "";
+  const get = () => formState.get(key) ?? "";
   return [get(), set, get] as const;
 }
 

@@ -5,7 +5,7 @@ import { Dialog, Problem, Unsent } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
 import type { Hosting } from "./hosting.ts";
 
-interface TaskProps {
+interface ActionDialogProps {
   hosting: Hosting;
   title: string;
   submit: string;
@@ -16,14 +16,14 @@ interface TaskProps {
   disabled?: boolean;
   /**
    * It passes `signal` on, so that closing the dialog cancels it. What it throws is shown. If it
-   * gives news, the dialog closes and the page reports that.
+   * returns a notice, the dialog closes and the page reports that.
    */
   perform(signal: AbortSignal): Promise<string | undefined>;
   children: ComponentChildren;
 }
 
 /** A dialog whose button does something that takes a while and may fail. */
-export function Task(props: TaskProps) {
+export function ActionDialog(props: ActionDialogProps) {
   const { hosting, title, submit, decline, danger, disabled, perform, children } = props;
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState("");
@@ -35,9 +35,9 @@ export function Task(props: TaskProps) {
     setBusy(true);
     setProblem("");
     try {
-      const news = await perform(closing);
-      if (news !== undefined) hosting.report(news);
-      if (news !== undefined && !closing.aborted) close();
+      const notice = await perform(closing);
+      if (notice !== undefined) hosting.report(notice);
+      if (notice !== undefined && !closing.aborted) close();
     } catch (error) {
       if (closing.aborted) hosting.report(messageOf(error));
       else setProblem(messageOf(error));

@@ -1,4 +1,4 @@
-/** What this browser remembers. Where storage is denied, it lasts until the page closes. */
+/** What this page keeps in the browser. Where storage is denied, it lasts until the page closes. */
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Theme } from "../ui/index.ts";
 
@@ -26,8 +26,8 @@ function changed() {
 addEventListener("storage", changed);
 addEventListener("pageshow", changed);
 
-/** Draws the component again whenever the memory may have changed. */
-export function useMemory() {
+/** Draws the component again whenever what is stored may have changed. */
+export function useStorage() {
   const [, redraw] = useState({});
   useLayoutEffect(() => {
     const watcher = () => redraw({});
@@ -69,11 +69,16 @@ export function namesFrom(prefix: string): string[] {
   return [...keys].filter((key) => key.startsWith(KEY + prefix)).map((k) => k.slice(KEY.length));
 }
 
-interface Memory {
+interface Settings {
   host: string;
   theme: Theme;
 }
 
-export const recall = (): Memory => ({ host: "", theme: "auto", ...load<Partial<Memory>>("") });
+export const loadSettings = (): Settings => ({
+  host: "",
+  theme: "auto",
+  ...load<Partial<Settings>>(""),
+});
 
-export const remember = (changes: Partial<Memory>) => save("", { ...recall(), ...changes });
+export const saveSettings = (changes: Partial<Settings>) =>
+  save("", { ...loadSettings(), ...changes });

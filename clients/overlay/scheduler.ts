@@ -1,4 +1,5 @@
-// Decides what is on screen when. It is told the time, so a hidden page with slow timers catches up.
+// Decides what is on screen when.
+// Callers pass in the time, so a hidden page whose timers run slow still catches up.
 import type { Character, TableEvent, TableState, Verdict } from "../sdk/index.ts";
 import type { Options } from "./options.ts";
 
@@ -11,7 +12,7 @@ export interface Result {
   verdict: Verdict | null;
 }
 
-/** The first roll goes alone, since a second, such as Wealth lost, gives away how it went. */
+/** The first roll lands before the others: a second, such as Wealth lost, would give it away. */
 export type Phase = "rolling" | "following" | "landed" | "leaving";
 
 export interface Card extends Result {
@@ -23,7 +24,7 @@ export interface Card extends Result {
   allLand: number;
 }
 
-interface Beat {
+interface Update {
   due: number;
   /** What made the scores move, if that is known. */
   event: TableEvent | null;
@@ -37,11 +38,11 @@ const TUMBLE_MS = 1300;
 const READING_MS = 2500;
 const GAP_MS = 600;
 const LEAVING_MS = 400;
-/** With more than this waiting, everything runs at `HASTE` of its usual length. */
-const CALM_BACKLOG = 2;
-const HASTE = 0.4;
-const MOST_WAITING = 8;
-/** A card that could not be shown this long after it was due is no longer news. */
+/** With more than this waiting, everything takes `FAST_PACE` of its usual time. */
+const LONG_BACKLOG = 2;
+const FAST_PACE = 0.4;
+const MAX_WAITING = 8;
+/** A card that could not be shown this long after it was due is dropped. */
 const STALE_MS = 15_000;
 
 /** The option that decides whether an event gets a card, or null if it never does. */
@@ -53,7 +54,7 @@ function filterOf({ type, title, rolls, changes }: TableEvent) {
   return title && type !== "new_dice" ? "other" : null;
 }
 
-/** A secret undo does not say what it takes back, but its scores go back the way they came. */
+/** A secret undo does not name its event, so it is matched by its exactly reversed changes. */
 function takesBack(undo: TableEvent, event: TableEvent): boolean {
   if (undo.undoes) return undo.undoes === event.seq;
   const [back, forth] = [undo.changes ?? [], event.changes ?? []];
@@ -75,14 +76,14 @@ const concerns = ({ character, changes }: TableEvent, ids: ReadonlySet<string>) 
 const without = (party: Party, ids: ReadonlySet<string>): Party =>
   new Map([...party].filter(([id]) => !ids.has(id)));
 
-export class Director {
+export class Scheduler {
   options: Options;
   /** Newest first. */
   cards: Card[] = [];
-  /** The scores as far as the audience has seen the dice. Null until they are first known. */
+  /** The scores on screen, which wait for their dice. Null until they are first known. */
   party: Party | null = null;
   #latest: Party | null = null;
-  #waiting: Beat[] = [];
+  #waiting: Update[] = [];
   #moves: { at: number; party: Party }[] = [];
   #paused = false;
   #lastStart = Number.NEGATIVE_INFINITY;
@@ -97,16 +98,16 @@ export class Director {
     return this.cards.length + this.#moves.length + (this.#paused ? 0 : this.#waiting.length) > 0;
   }
 
-  /** Queue the scores as they now are, and the result that made them so. Only `news` gets a card. */
-  add(now: number, party: Party, result: Result | null = null, news = true): void {
+  /** Queue the latest scores and the result that led to them. Only a `live` result gets a card. */
+  add(now: number, party: Party, result: Result | null = null, live = true): void {
     this.party ??= party;
     const event = result?.event ?? null;
     const undone = this.#waiting.filter(
-      (beat) => event && beat.event && takesBack(event, beat.event),
+      (update) => event && update.event && takesBack(event, update.event),
     );
     const withdrawn = undone.at(-1);
     if (withdrawn) this.#withdraw(withdrawn);
-    const filter = news && event && !withdrawn && filterOf(event);
+    const filter = live && event && !withdrawn && filterOf(event);
     this.#waiting.push({
       due: now + this.options.delay * 1000,
       event: withdrawn ? null : event,
@@ -117,10 +118,11 @@ export class Director {
     this.#latest = party;
   }
 
-  /** Queue a fresh snapshot's scores. What it has hidden, undone or gone back on never airs. */
+  /** Queue a snapshot's scores, and drop queued results that are now hidden, undone or gone. */
   snapshot(now: number, { seq, characters, undone }: Snapshot): void {
-    for (const beat of [...this.#waiting].reverse()) {
-      if (beat.event && (beat.event.seq > seq || undone.has(beat.event.seq))) this.#withdraw(beat);
+    for (const update of [...this.#waiting].reverse()) {
+      if (update.event && (update.event.seq > seq || undone.has(update.event.seq)))
+        this.#withdraw(update);
     }
     const queued = [...this.#moves, ...this.#waiting];
     const known = [this.party, ...queued.map(({ party }) => party)];
@@ -129,8 +131,8 @@ export class Director {
     this.party &&= without(this.party, hidden);
     this.cards = this.cards.filter((card) => !concerns(card.event, hidden));
     for (const step of queued) step.party = without(step.party, hidden);
-    for (const beat of this.#waiting) {
-      if (beat.event && concerns(beat.event, hidden)) beat.result = null;
+    for (const update of this.#waiting) {
+      if (update.event && concerns(update.event, hidden)) update.result = null;
     }
     this.add(now, characters);
   }
@@ -147,12 +149,12 @@ export class Director {
   resume(now: number): void {
     if (!this.#paused) return;
     this.#paused = false;
-    for (const beat of this.#waiting) beat.due = Math.max(beat.due, now);
+    for (const update of this.#waiting) update.due = Math.max(update.due, now);
   }
 
   clear(): void {
     this.cards = [];
-    for (const beat of this.#waiting) beat.result = null;
+    for (const update of this.#waiting) update.result = null;
     for (const move of this.#moves) move.at = 0;
   }
 
@@ -171,40 +173,40 @@ export class Director {
   }
 
   /** Drop a waiting result's card, and keep the scores that it moved where they were. */
-  #withdraw(beat: Beat): void {
-    const { before, party } = beat;
+  #withdraw(update: Update): void {
+    const { before, party } = update;
     const ids = [...new Set([...before.keys(), ...party.keys()])];
     const moved = ids.filter((id) => !same(before.get(id), party.get(id)));
-    for (const later of this.#waiting.slice(this.#waiting.indexOf(beat))) {
-      const mended = new Map(later.party);
-      for (const id of moved.filter((id) => same(mended.get(id), party.get(id)))) {
+    for (const later of this.#waiting.slice(this.#waiting.indexOf(update))) {
+      const corrected = new Map(later.party);
+      for (const id of moved.filter((id) => same(corrected.get(id), party.get(id)))) {
         const character = before.get(id);
-        if (character) mended.set(id, character);
-        else mended.delete(id);
+        if (character) corrected.set(id, character);
+        else corrected.delete(id);
       }
-      later.party = mended;
+      later.party = corrected;
     }
-    beat.event = beat.result = null;
+    update.event = update.result = null;
   }
 
   /** Keep the newest cards that are due, and return how many that is. No score is lost. */
   #trim(now: number): number {
-    const overdue = this.#waiting.filter((beat) => beat.result && beat.due <= now);
-    for (const beat of overdue.slice(0, -MOST_WAITING)) beat.result = null;
-    return Math.min(overdue.length, MOST_WAITING);
+    const overdue = this.#waiting.filter((update) => update.result && update.due <= now);
+    for (const update of overdue.slice(0, -MAX_WAITING)) update.result = null;
+    return Math.min(overdue.length, MAX_WAITING);
   }
 
   #start(now: number): void {
-    const pace = this.#trim(now) > CALM_BACKLOG ? HASTE : 1;
-    for (let beat = this.#waiting[0]; beat && beat.due <= now; beat = this.#waiting[0]) {
+    const pace = this.#trim(now) > LONG_BACKLOG ? FAST_PACE : 1;
+    for (let update = this.#waiting[0]; update && update.due <= now; update = this.#waiting[0]) {
       let at = now;
-      if (beat.result && now - beat.due < STALE_MS) {
+      if (update.result && now - update.due < STALE_MS) {
         const displaced = this.cards[this.options.cards - 1];
         if (displaced && now < displaced.allLand + READING_MS * pace) return;
         if (now < this.#lastStart + GAP_MS * pace) return;
-        at = this.#show(now, beat.result, pace).allLand;
+        at = this.#show(now, update.result, pace).allLand;
       }
-      this.#moves.push({ at, party: beat.party });
+      this.#moves.push({ at, party: update.party });
       this.#waiting.shift();
     }
   }

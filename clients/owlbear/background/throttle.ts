@@ -1,8 +1,8 @@
 /**
- * Lets `allowed` things through, then counts the rest of the burst and reports that count once in
- * each period for as long as it goes on.
+ * Shows the first `allowed` things of a burst. The rest are only counted, and the count is reported
+ * once in each period until the burst ends.
  */
-export function calm<T>(options: {
+export function throttle<T>(options: {
   allowed: number;
   periodMs: number;
   show(thing: T): void;

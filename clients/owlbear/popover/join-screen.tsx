@@ -24,7 +24,7 @@ export function Page({ theme, children }: { theme: string; children: ComponentCh
   );
 }
 
-export function Moved({ bridge }: { bridge: Bridge }) {
+export function TableChanged({ bridge }: { bridge: Bridge }) {
   return (
     <section class="box" aria-label="Another table">
       <h3>This room now points to another table</h3>
@@ -40,11 +40,11 @@ export function Moved({ bridge }: { bridge: Bridge }) {
   );
 }
 
-export const Forgetful = ({ view }: { view: View }) =>
-  view.remembers ? null : (
+export const NoStorageNote = ({ view }: { view: View }) =>
+  view.canStore ? null : (
     <p class="help">
       This browser lets extensions store nothing.{" "}
-      {view.runsRoom
+      {view.isRoomGm
         ? "You will need a new code, or your GM link, each time the room loads."
         : "After a reload, you need the GM in the room, or your link."}
     </p>
@@ -59,9 +59,9 @@ function Entry({ bridge, view }: ScreenProps) {
   };
   return (
     <form class="box" onSubmit={submit}>
-      <h2>{view.runsRoom ? "Pair this browser" : "Already have a seat?"}</h2>
+      <h2>{view.isRoomGm ? "Pair this browser" : "Already have a seat?"}</h2>
       <p class="muted">
-        {view.runsRoom
+        {view.isRoomGm
           ? "Open your table's web page as its GM. On the Connect tab, get a pairing code and paste it here."
           : "Paste your seat's link, or a pairing code from the People tab of your table's web page."}
       </p>
@@ -76,17 +76,17 @@ function Entry({ bridge, view }: ScreenProps) {
           value={typed}
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
-        <button type="submit" class={view.runsRoom ? "primary" : ""} disabled={busy}>
+        <button type="submit" class={view.isRoomGm ? "primary" : ""} disabled={busy}>
           Connect
         </button>
       </div>
       {problem}
-      <Forgetful view={view} />
+      <NoStorageNote view={view} />
     </form>
   );
 }
 
-function Standing({ bridge, view }: ScreenProps) {
+function JoinStatus({ bridge, view }: ScreenProps) {
   if (view.step.at === "asking") {
     return (
       <Empty title="Waiting for the GM">
@@ -95,30 +95,30 @@ function Standing({ bridge, view }: ScreenProps) {
     );
   }
   if (view.roomHasTable) {
-    const label = view.runsRoom ? "Ask to join as a player" : "Ask to join";
+    const label = view.isRoomGm ? "Ask to join as a player" : "Ask to join";
     return (
       <Empty title="This room has a table">
-        <Actions of="" shown={[{ label, act: bridge.askToJoin, primary: !view.runsRoom }]} />
+        <Actions of="" shown={[{ label, act: bridge.askToJoin, primary: !view.isRoomGm }]} />
       </Empty>
     );
   }
-  return view.runsRoom ? null : (
+  return view.isRoomGm ? null : (
     <Empty title="No table yet">
       <p>The GM has not connected this room to a table.</p>
     </Empty>
   );
 }
 
-export function Gate(props: ScreenProps) {
+export function JoinScreen(props: ScreenProps) {
   const { bridge, view, theme } = props;
   const why = view.step.at !== "seated" && view.step.why;
   return (
     <Page theme={theme}>
       {why && <Problem>{why}</Problem>}
-      {view.elsewhere && <Moved bridge={bridge} />}
-      {!view.runsRoom && <Standing {...props} />}
+      {view.tableMismatch && <TableChanged bridge={bridge} />}
+      {!view.isRoomGm && <JoinStatus {...props} />}
       <Entry {...props} />
-      {view.runsRoom && <Standing {...props} />}
+      {view.isRoomGm && <JoinStatus {...props} />}
     </Page>
   );
 }

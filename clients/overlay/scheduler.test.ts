@@ -1,50 +1,50 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { TableEvent } from "../sdk/index.ts";
-import { Director, type Party } from "./director.ts";
 import { DEFAULTS, formatOptions, parseOptions } from "./options.ts";
+import { type Party, Scheduler } from "./scheduler.ts";
 
 const party = (wealth: number): Party =>
   new Map([["k", { kind: "character", id: "k", name: "Kay", scores: { wealth } }]]);
 const d20 = { formula: "1d20", total: 4, dice: [{ sides: 20, face: 4 }] };
 
-function directing(fragment = "") {
-  const director = new Director(parseOptions(fragment));
-  director.add(-1e6, party(0));
+function scheduling(fragment = "") {
+  const scheduler = new Scheduler(parseOptions(fragment));
+  scheduler.add(-1e6, party(0));
   let now = 0;
   return {
-    director,
+    scheduler,
     /** An event that makes Kay's Wealth the same as its `seq`. */
     hear(seq: number, more: Partial<TableEvent> = {}) {
       const event = { seq, id: "", type: "buy", at: 0, rolls: [d20], ...more };
-      director.add(now, party(seq), { event, verdict: null });
-      director.tick(now);
+      scheduler.add(now, party(seq), { event, verdict: null });
+      scheduler.tick(now);
     },
     /** The cards and the score once time has run on to `until`. */
     at(until: number, step = 50) {
       while (now < until) {
         now = Math.min(now + step, until);
-        director.tick(now);
+        scheduler.tick(now);
       }
-      const cards = director.cards.map(({ event, phase }) => `${event.seq} ${phase}`);
-      return [...cards, director.party?.get("k")?.scores.wealth];
+      const cards = scheduler.cards.map(({ event, phase }) => `${event.seq} ${phase}`);
+      return [...cards, scheduler.party?.get("k")?.scores.wealth];
     },
   };
 }
 
 test("the bar waits for every die, and the card leaves after its duration", () => {
-  const { hear, at, director } = directing("duration=5");
+  const { hear, at, scheduler } = scheduling("duration=5");
   hear(1, { rolls: [d20, d20] });
   hear(2, { type: "hidden", rolls: null });
   assert.deepEqual(at(1000), ["1 rolling", 0]);
   assert.deepEqual(at(1500), ["1 following", 0]);
   assert.deepEqual(at(2000), ["1 landed", 2]);
   assert.deepEqual(at(8000), [2]);
-  assert.ok(!director.busy);
+  assert.ok(!scheduler.busy);
 });
 
 test("the delay holds back cards and scores, and loses none of a long queue", () => {
-  const { hear, at } = directing("delay=60&motion=0&cards=1");
+  const { hear, at } = scheduling("delay=60&motion=0&cards=1");
   for (let seq = 1; seq <= 12; seq++) {
     hear(seq);
     at(seq * 4000);
@@ -55,35 +55,35 @@ test("the delay holds back cards and scores, and loses none of a long queue", ()
 });
 
 test("a filtered event moves the bar with no card", () => {
-  const { hear, at } = directing("purchases=0");
+  const { hear, at } = scheduling("purchases=0");
   hear(1);
   hear(2, { type: "edit_shop", title: "A shop opens", rolls: null });
   assert.deepEqual(at(100), [2]);
 });
 
 test("a burst ends on its newest results within seconds", () => {
-  const { hear, at } = directing();
+  const { hear, at } = scheduling();
   for (let seq = 1; seq <= 500; seq++) hear(seq);
   assert.deepEqual(at(10_000), ["500 landed", "499 landed", "498 landed", 500]);
 });
 
 test("a pause holds results however long it lasts, and clear drops them", () => {
-  const { hear, at, director } = directing();
-  director.pause();
+  const { hear, at, scheduler } = scheduling();
+  scheduler.pause();
   hear(1);
   assert.deepEqual(at(100_000), [0]);
-  director.resume(100_000);
+  scheduler.resume(100_000);
   assert.deepEqual(at(100_100), ["1 rolling", 0]);
   hear(2);
-  director.clear();
+  scheduler.clear();
   assert.deepEqual(at(100_200), [2]);
 });
 
 test("results that are undone within the delay get no cards and never move the bar", () => {
-  const { hear, at, director } = directing("delay=60&motion=0&other=1");
+  const { hear, at, scheduler } = scheduling("delay=60&motion=0&other=1");
   const undo = (now: number, seq: number, undoes: number) => {
     const event = { seq, id: "", type: "undo", at: 0, title: "Undone", undoes };
-    director.add(now, party(undoes - 1), { event, verdict: null });
+    scheduler.add(now, party(undoes - 1), { event, verdict: null });
   };
   hear(1);
   at(1000);
@@ -97,17 +97,17 @@ test("results that are undone within the delay get no cards and never move the b
 });
 
 test("an undo of what has aired is news, and one that only a snapshot tells of is in time", () => {
-  const { hear, at, director } = directing("delay=10&motion=0&cards=1");
+  const { hear, at, scheduler } = scheduling("delay=10&motion=0&cards=1");
   hear(1);
   at(20_000);
   hear(2, { type: "undo", undoes: 1 });
   hear(3);
-  director.snapshot(25_000, { seq: 4, characters: party(2), undone: new Set([1, 3]) });
+  scheduler.snapshot(25_000, { seq: 4, characters: party(2), undone: new Set([1, 3]) });
   assert.deepEqual(at(34_000), ["2 landed", 2]);
 });
 
 test("a page that slept does not show what is no longer news", () => {
-  const { hear, at } = directing("delay=1");
+  const { hear, at } = scheduling("delay=1");
   hear(1);
   assert.deepEqual(at(60_000, 60_000), [1]);
 });

@@ -3,13 +3,13 @@ import { effect, type Signal, signal } from "@preact/signals";
 import { ADDRESS } from "../bridge.ts";
 
 /** False where the browser denies storage to frames from another site. */
-export const remembers = signal(true);
+export const canStore = signal(true);
 
 function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   try {
     return use(localStorage);
   } catch {
-    remembers.value = false;
+    canStore.value = false;
     return undefined;
   }
 }
@@ -18,7 +18,7 @@ function withStorage<T>(use: (storage: Storage) => T): T | undefined {
  * A text kept for this server, room and Owlbear player, or else for as long as the page lasts.
  * `onForgotten` hears that another tab has erased it.
  */
-export function remembered(name: string, onForgotten?: () => void): Signal<string> {
+export function storedText(name: string, onForgotten?: () => void): Signal<string> {
   const key = `vttbridge ${ADDRESS} ${OBR.room.id} ${OBR.player.id} ${name}`;
   const text = signal(withStorage((storage) => storage.getItem(key)) ?? "");
   effect(() => {

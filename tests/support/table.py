@@ -159,6 +159,11 @@ class Table:
         return encode(view(event, seat)).decode()
 
 
+def modified(value):
+    """A GM's ruling with one named modifier."""
+    return {"modifiers": [{"name": "Ruling", "value": value}]}
+
+
 def moves(event):
     """An event's changes as {(name, field): (before, after)}."""
     return {(c.name, c.field): (c.before, c.after) for c in event.changes or ()}

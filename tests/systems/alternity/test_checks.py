@@ -3,7 +3,8 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from tests.systems.alternity.goods import order, step
+from tests.support.table import modified
+from tests.systems.alternity.goods import order
 
 SITUATION = {
     -7: [-20],
@@ -24,10 +25,6 @@ SITUATION = {
 }
 
 
-def at_step(steps):
-    return {"modifiers": [{"name": "Test", "value": steps}]}
-
-
 def passing(score, steps):
     dice = (icepool.d(n) if n > 0 else -icepool.d(-n) for n in SITUATION[max(steps, -5)])
     situation = sum(dice, icepool.Die([0]))
@@ -43,7 +40,7 @@ def passing(score, steps):
 
 @pytest.mark.parametrize(("steps", "sides"), SITUATION.items())
 def test_one_roll_has_the_control_die_and_then_the_situation_dice(table, kay, steps, sides):
-    command = {**order(kay), "ruling": at_step(steps)}
+    command = {**order(kay), "ruling": modified(steps)}
     assert Fraction(table.quote("buy", **command).success.exact) == passing(12, steps)
     (roll,) = table.do("buy", **command, faces=[10] + [2] * len(sides)).rolls
     assert [(die.sides, die.face) for die in roll.dice] == [(20, 10), *((abs(n), 2) for n in sides)]
@@ -51,7 +48,7 @@ def test_one_roll_has_the_control_die_and_then_the_situation_dice(table, kay, st
 
 
 def test_a_huge_penalty_can_still_be_quoted(table, kay):
-    assert table.quote("buy", **order(kay), ruling=at_step(100)).success.exact == "0"
+    assert table.quote("buy", **order(kay), ruling=modified(100)).success.exact == "0"
 
 
 @pytest.mark.parametrize(
@@ -69,10 +66,11 @@ def test_a_huge_penalty_can_still_be_quoted(table, kay):
     ],
 )
 def test_degrees_of_success(table, kay, steps, faces, outcome):
-    event = table.do("buy", **order(kay), ruling=at_step(steps), faces=faces)
+    event = table.do("buy", **order(kay), ruling=modified(steps), faces=faces)
     assert outcome in event.outcome
     assert event.success == ("success" in event.outcome) == bool(table.items(kay))
     assert event.changes == []
+    assert event.rolls[0].label == "Bargain check against 12/6/3"
 
 
 @pytest.mark.parametrize(
@@ -91,6 +89,7 @@ def test_skills_and_their_fallbacks(table, sheet, skill, score, steps):
         "buy", **order(table.add("Kay", wealth=6, **sheet)), options={"skill": skill}
     )
     assert Fraction(quote.success.exact) == passing(score, steps)
+    assert sum(modifier.value for modifier in quote.modifiers) == steps
 
 
 @pytest.mark.parametrize(
@@ -109,9 +108,12 @@ def test_with_no_skill_named_the_best_that_suits_is_used(table, price, score):
     assert table.quote("buy", **order(kay, **price)).success.value == score / 20
 
 
-def test_the_best_skill_allows_for_its_penalty(table):
+@pytest.mark.parametrize(("steps", "skill"), [(0, "Bargain"), (-3, "Business")])
+def test_the_best_skill_allows_for_its_penalty(table, steps, skill):
+    """On average, one step costs 2.5 at step 0, and only 1 at step -3."""
     kay = table.add("Kay", wealth=6, skills={"bargain": 10}, broad_skills={"business": 12})
-    assert table.do("buy", **order(kay), faces=[1]).rolls[0].label.startswith("Bargain")
+    event = table.do("buy", **order(kay), ruling=modified(steps), faces=[1, 1] if steps else [1])
+    assert event.rolls[0].label.startswith(skill)
 
 
 def test_a_sheet_with_no_score_is_refused(table):
@@ -143,8 +145,14 @@ def test_street_smart_is_only_for_illegal_goods(table, kay):
     assert table.refused("buy", **order(kay), options={"street_smart": True}).code == "not_illegal"
 
 
-def test_a_contact_is_two_steps(table, kay):
-    assert step(table, order(kay), contact=True) == -2
+@pytest.mark.parametrize(
+    ("cost", "options", "steps"),
+    [(1500, {"contact": True}, -2), (1500, {"forgo": 4}, -4), (6001, {}, 4)],
+)
+def test_a_contact_forgone_checks_and_a_waived_cost_move_the_step(table, kay, cost, options, steps):
+    rare = order(kay, cost, availability=1)
+    quote = table.quote("buy", **rare, options=options, ruling={"waive": True})
+    assert Fraction(quote.success.exact) == passing(12, 1 + steps)
 
 
 @pytest.mark.parametrize(

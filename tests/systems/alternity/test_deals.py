@@ -26,6 +26,14 @@ def test_after_a_failure_only_the_gm_can_give_a_lesser_item_once(table, kay, pro
     assert table.refused("give_substitute", **answer).code == "not_found"
 
 
+def test_a_substitute_has_its_own_price_and_leaves_the_shops_stock(table, kay):
+    ware = table.ware("Amazing program", {"cost": 1500, "availability": 0}, stock=1)
+    table.do("buy", character=kay, ware=ware, faces=[13])
+    assert table.do("give_substitute", pending=table.pending()[0].id, **LESSER).success
+    table.do("buy", character=kay, ware=ware, faces=[1, 1])
+    assert [(item.price.cost, item.paid) for item in table.items(kay)] == [(800, 0), (1500, 0)]
+
+
 def test_a_substitute_stays_issued_and_secret(table, kay):
     table.do("buy", **order(kay), options={"status": "authority"}, secret=True, faces=[13])
     event = table.do("give_substitute", pending=table.pending()[0].id, **LESSER)
@@ -52,6 +60,7 @@ def test_a_miss_stays_open_until_the_same_goods_are_tried_again(table, kay):
     (rifle,) = table.pending()
     table.do("buy", **order(kay, name="Rope"), faces=[13])
     table.do("buy", **order(kay, name="Rope"), faces=[1])
+    table.do("buy", **order(table.add("Rook", wealth=6, skills={"bargain": 12})), faces=[1])
     assert table.pending() == [rifle]
     lesser = {"name": "Pistol", "price": {"cost": 500, "availability": 0}}
     table.do("give_substitute", pending=rifle.id, **lesser)
@@ -70,9 +79,31 @@ def test_one_check_on_a_summed_cost_needs_approval(table, kay):
     assert table.refused("buy_together", **basket).code == "sold_out"
 
 
+def test_a_summed_purchase_is_ordered_like_any_other(table, kay):
+    clip = table.ware("Clip", {"cost": 1500, "availability": 0, "progress_level": 6}, stock=2)
+    basket = {"character": kay, "wares": [clip, clip]}
+    table.do("buy_together", **basket, secret=True, faces=[1])
+    table.do("buy_together", **basket, party=True, faces=[1, 1])
+    held = table.items(kay) + table.items("party")
+    assert [item.secret for item in held] == [True, True, False, False]
+    assert len(table.items("party")) == 2
+
+
+def test_goods_with_no_skill_in_common_need_one_named_and_miss_one_by_one(table, kay):
+    price = {"cost": 750, "availability": 0, "fixed_price": True}
+    wares = [table.ware(market, {**price, "market": market}) for market in ("shop", "illegal")]
+    basket = {"character": kay, "wares": wares}
+    assert table.refused("buy_together", **basket).code == "no_skill"
+    table.do("buy_together", **basket, options={"skill": "bargain"}, faces=[13])
+    assert [miss.choice.order.name for miss in table.pending()] == ["shop", "illegal"]
+
+
 def test_a_changed_total_comes_back_with_new_odds(table, kay):
     clip = table.ware("Clip", {"cost": 500, "availability": 0})
-    table.do("edit_shop", shop=table.log[-2].created, shift=2)
+    shop = table.log[-2].created
+    asked = table.do("buy_together", by=table.ann, character=kay, wares=[clip, clip])
+    table.do("edit_shop", shop=shop, shift=2)
+    assert table.refused("approve", pending=asked.created).code == "price_changed"
     refusal = table.refused("buy_together", character=kay, wares=[clip, clip], quoted=1000)
     assert (refusal.code, "1,100" in refusal.message) == ("price_changed", True)
 
@@ -140,3 +171,14 @@ def test_a_sale_uses_the_business_skill_of_its_market(table, market, skill):
     rook = table.add("Rook", wealth=6, skills={"small_business": 9, "corporate": 14})
     event = table.do("sell", character=rook, item=owned(table, rook, market=market), faces=[5])
     assert event.rolls[0].label.startswith(skill)
+
+
+@pytest.mark.parametrize(
+    ("skill", "faces", "check"),
+    [(None, [5], ("Bargain", "1d20")), ("small_business", [5, 1], ("Business", "1d20+1d4"))],
+)
+def test_a_seller_can_always_bargain_or_name_another_skill(table, skill, faces, check):
+    rook = table.add("Rook", wealth=6, skills={"bargain": 12}, broad_skills={"business": 9})
+    item = owned(table, rook, fixed_price=True)
+    (roll,) = table.do("sell", character=rook, item=item, skill=skill, faces=faces).rolls
+    assert (roll.label.split()[0], roll.formula) == check

@@ -39,6 +39,17 @@ def test_pocket_cash_at_wealth_six(table, kay):
     assert (event.outcome, "$4,500" in notes(event)) == ("1,500 in relative cost", True)
 
 
+def test_the_amount_at_each_level(table):
+    amounts = [0, 250, 500, 1_000, 1_500, 2_000, 3_000, 4_500, 6_500, 10_000, 15_000]
+    amounts += [1000 * n for n in (20, 30, 45, 65, 100, 150, 200, 300, 450, 650)]
+    assert [row.amount for row in table.system.rules().levels] == amounts
+
+
+@pytest.mark.parametrize(("cost", "steps", "shifted"), [(30, 1, 31), (1, -1, 1)])
+def test_a_shift_rounds_down_to_no_less_than_one(table, cost, steps, shifted):
+    assert table.system.shifted(table.system.price(cost, 0), steps).cost == shifted
+
+
 def test_wealth_zero_has_no_check_without_other_means(table):
     kay = table.add("Kay", wealth=0, fame=2, skills={"bargain": 12})
     assert table.refused("buy", **order(kay, 1, trivial=True)).code == "out_of_reach"
@@ -91,10 +102,17 @@ def test_status_must_be_two_above_wealth(table):
 
 
 def test_a_trivial_purchase_needs_no_roll_or_skill_and_spends_nothing(table):
-    kay = table.add("Kay", wealth=8, proceeds=400, forgone=1)
+    kay = table.add("Kay", wealth=8, proceeds=400, forgone=1, forgone_since=0)
     before = table.sheet(kay)
     event = table.do("buy", **order(kay, 20, name="Clip", trivial=True))
     assert (event.success, event.rolls, table.sheet(kay)) == (True, [], before)
+    table.do("refund", seq=event.seq)
+    assert table.sheet(kay) == before
+
+
+def test_trivial_goods_are_still_limited_to_twice_the_buyers_amount(table, kay):
+    assert table.do("buy", **order(kay, 6000, trivial=True)).success
+    assert table.refused("buy", **order(kay, 6001, trivial=True)).code == "out_of_reach"
 
 
 def test_scarce_goods_and_greedy_buyers_roll_for_trivial_things(table, kay):
@@ -107,9 +125,11 @@ def test_only_the_gm_is_told_what_could_be_trivial(table, kay):
     event = table.do("buy", **order(kay, 30), faces=[5, 1])
     assert "mark as trivial" in table.seen(event, table.gm)
     assert "mark as trivial" not in table.seen(event, table.ann)
+    assert "mark as trivial" not in notes(table.quote("buy", **order(kay, 31)))
 
 
 def test_expensive_purchases_weigh_on_each_other_for_thirty_days(table, kay):
+    table.do("advance_clock", hours=100)
     table.do("buy", **order(kay, 750), faces=[1, 1])
     steps = []
     for earlier in range(6):
@@ -148,6 +168,15 @@ def test_forgone_checks_bar_rolls_pass_or_fail_and_clear_by_whole_months(table, 
     assert table.refused("clear_forgone", by=table.ann, character=kay).code == "forbidden"
     table.do("clear_forgone", character=kay)
     assert table.do("buy", **order(kay, name="Rope"), faces=[1]).success
+
+
+def test_being_let_off_one_forgone_check_does_not_restart_the_month(table, kay):
+    rook = table.add("Rook", wealth=6, forgone=2)
+    table.do("advance_clock", hours=MONTH - 1)
+    table.do("clear_forgone", character=rook)
+    assert table.sheet(rook).forgone == 1
+    table.do("advance_clock", hours=1)
+    assert table.sheet(rook).forgone == 0
 
 
 def test_an_award_stops_at_the_top_level(table, kay):

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from tests.support.table import modified
 from tests.systems.potestas.realm import Realm
 
 
@@ -54,6 +55,13 @@ def test_a_season_is_the_gms_and_comes_once():
     assert table.refused("new_season", season=1).code == "stale"
     assert table.dossier(table.kay).hours == 0
     assert table.act("buy", ware=ware, by=table.ann, faces=[20]).success
+
+
+def test_a_season_is_ninety_days_and_takes_the_gms_modifier():
+    table = Realm(employed=True)
+    table.do("new_season", ruling=modified(2), faces=[10])
+    assert table.wealth == 2
+    assert table.do("advance_clock", hours=0).outcome == "Day 91, 00:00"
 
 
 def test_selling_an_investment_ends_its_income():

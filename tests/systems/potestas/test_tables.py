@@ -12,6 +12,7 @@ from tests.systems.potestas.realm import Realm, goods
         ({"value": 24}, "Value 24 is about 100P", True),
         ({"money": 7500}, "7,500P is Value 36", False),
         ({"money": 4.6}, "4.6P is Value 16", True),
+        ({"money": 75}, "75P is Value 23", False),
     ],
 )
 def test_money(asked, answer, ours):
@@ -20,23 +21,31 @@ def test_money(asked, answer, ours):
     assert (quote.title, any(note.mark == "ours" for note in quote.notes)) == (answer, ours)
 
 
+def test_the_money_table():
+    table = Realm()
+    for value, money in enumerate((1, 1.5, 2, 3, 4.5, 6, 9, 12, 18, 25, 35, 50, 75), start=11):
+        assert table.quote("convert", value=value).title == f"Value {value} is about {money}P"
+
+
 def test_a_conversion_goes_one_way():
     assert Realm().refused("convert").code == "bad_request"
 
 
 @pytest.mark.parametrize(
-    ("wealth", "label"),
+    ("least", "most", "label"),
     [
-        (-9, "Impoverished"),
-        (-5, "Struggling"),
-        (1, "Middle class"),
-        (21, "Rich"),
-        (22, "Very rich"),
+        (-9, -9, "Impoverished"),
+        (-8, -5, "Struggling"),
+        (-4, 1, "Middle class"),
+        (2, 6, "Affluent"),
+        (7, 11, "Wealthy"),
+        (12, 21, "Rich"),
+        (22, 99, "Very rich"),
     ],
 )
-def test_financial_position(wealth, label):
-    table = Realm(wealth)
-    assert table.character(table.kay).condition == label
+def test_financial_position(least, most, label):
+    for table in (Realm(least), Realm(most)):
+        assert table.character(table.kay).condition == label
 
 
 def test_the_gms_own_tables_apply_and_are_not_marked():

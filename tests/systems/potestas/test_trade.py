@@ -4,8 +4,9 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from tests.support.table import moves
+from tests.support.table import modified, moves
 from tests.systems.potestas.realm import Realm, goods
+from vttbridge.model import limits
 
 
 @pytest.mark.parametrize(
@@ -53,6 +54,40 @@ def test_a_retry_is_never_barred_and_takes_value_hours():
     assert table.act("buy", ware=boots, by=table.ann, faces=[20, 2]).hours == 2
 
 
+def test_the_oldest_miss_makes_room_for_a_new_one(monkeypatch):
+    monkeypatch.setattr(limits, "RETRIES_PER_CHARACTER", 2)
+    table = Realm()
+    for name in ("Boots", "Cloak", "Rope"):
+        table.act("buy", ware=table.ware(name, {"value": 11}), by=table.ann, faces=[1, 1])
+    assert list(table.dossier(table.kay).retries) == ["cloak", "rope"]
+
+
+@pytest.mark.parametrize("kind", ["buy", "sell"])
+def test_downtime_must_cover_the_longest_that_a_deal_can_take(kind):
+    table = Realm()
+    deal = {"ware": table.ware(**goods(8))} if kind == "buy" else {"item": table.give(**goods(8))}
+    table.do("advance_clock", hours=0, downtime=3)
+    assert table.barred(kind, **deal, by=table.ann) == "out_of_time"
+    table.do("advance_clock", hours=0, downtime=4)
+    assert table.act(kind, **deal, by=table.ann, faces=[20, 1] if kind == "buy" else [1]).hours == 1
+
+
+def test_a_shift_adds_to_the_value_and_a_ruling_to_the_check():
+    table = Realm()
+    horse = table.ware(**goods(14))
+    table.do("edit_shop", shop=table.log[-2].created, shift=3)
+    quote = table.quote("buy", character=table.kay, ware=horse, ruling=modified(1))
+    assert quote.success.exact == "3/10"
+
+
+@pytest.mark.parametrize(("wealth", "waits"), [(-9, True), (-8, False)])
+def test_only_the_gm_lets_the_penniless_equip_the_party(wealth, waits):
+    table = Realm(wealth)
+    wanted = {"ware": table.ware(**goods(3, scarce=True)), "options": {"take": 20}}
+    table.act("buy", **wanted, party=True, by=table.ann)
+    assert bool(table.pending()) == waits
+
+
 def test_the_floor_absorbs_a_loss():
     table = Realm(-9)
     event = table.act("buy", item=goods(11), options={"take": 20}, faces=[6, 1])
@@ -78,11 +113,12 @@ def test_a_helper_at_the_floor_is_refused():
     )
 
 
-def test_a_list_takes_free_goods_first():
-    table = Realm()
-    wares = [table.ware(str(value), {"value": value, "scarce": True}) for value in (12, 13, 11)]
+@pytest.mark.parametrize(("wealth", "order"), [(1, [11, 13, 12]), (9, [15, 17, 16])])
+def test_a_list_takes_free_goods_first(wealth, order):
+    table = Realm(wealth)
+    wares = [table.ware(str(value), {"value": value, "scarce": True}) for value in order[::-1]]
     table.act("buy_list", wares=wares, options={"take": 20}, by=table.ann)
-    assert [item.name for item in table.items(table.kay)] == ["11", "13", "12"]
+    assert [item.price.value for item in table.items(table.kay)] == order
 
 
 def test_a_quote_with_four_helpers_agrees_with_icepool():
@@ -115,6 +151,7 @@ def test_a_quote_matches_every_way_that_the_dice_can_fall():
         (20, {}, [3], 5, 20),
         (20, {"black_market": True}, [], 3, 20),
         (20, {"adjustment": -4}, [], 2, 20),
+        (13, {"ruling": modified(1)}, [], 2, 13),
         (11, {}, [2], 1, 2),
         (11, {"black_market": True}, [], 1, 11),
         (13, {}, [], 1, 13),

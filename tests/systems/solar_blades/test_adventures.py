@@ -119,3 +119,11 @@ def test_where_nobody_has_a_player_everyone_loses():
     table = Table("solar-blades")
     table.add("Kay", credits=2, credit_points=6)
     assert moves(table.do("start_adventure", faces=[2])) == {("Kay", "credit_points"): (6, 4)}
+
+
+def test_a_large_partys_losses_can_be_quoted():
+    table = Table("solar-blades")
+    for name in "ABCDEFGH":
+        table.add(name, credit_points=6)
+    spreads = table.quote("start_adventure").changes
+    assert [[a.chance.exact for a in spread.amounts] for spread in spreads] == [["1/6"] * 6] * 8

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support.table import Table, moves
+from tests.support.table import Table, modified, moves
 
 
 @pytest.fixture
@@ -73,6 +73,17 @@ def test_failures_add_up_to_zero_and_last_until_the_adventure_ends(table):
     assert table.sheet(kay).credits == 3
 
 
+def test_a_refund_returns_a_lost_credit_unless_it_has_recovered():
+    table = Table("solar-blades", rules={"failed_roll_buys": True})
+    kay = table.add("Kay", credits=2)
+    first, second = (table.do("buy", **order(kay), faces=[6]) for _ in range(2))
+    table.do("refund", seq=first.seq)
+    assert table.sheet(kay).credits == 1
+    table.do("end_adventure")
+    table.do("refund", seq=second.seq)
+    assert table.sheet(kay).credits == 2
+
+
 def test_the_house_rule_buys_on_a_plain_failure_only():
     table = Table("solar-blades", rules={"failed_roll_buys": True})
     kay = table.add("Kay", credits=2, credit_points=1)
@@ -93,6 +104,16 @@ def test_luck_saves_half_rounded_down_once_and_wears_until_the_adventure_ends(ta
     assert table.refused("roll_luck", by=table.ann, pending=pending).code == "not_found"
     table.do("end_adventure")
     assert table.sheet(kay).luck == 3
+
+
+def test_luck_takes_the_gms_modifier_and_recovers_to_where_it_began(table):
+    kay = table.add("Kay", credits=0, credit_points=20, luck=5)
+    for odds in ("2/3", "1/2"):
+        pending = lose_stake(table, kay)
+        assert table.quote("roll_luck", pending=pending, ruling=modified(1)).success.exact == odds
+        table.do("roll_luck", pending=pending, faces=[1])
+    table.do("end_adventure")
+    assert (table.sheet(kay).luck, table.sheet(kay).credits) == (5, 0)
 
 
 def test_bad_luck_changes_nothing(table, kay):
@@ -118,6 +139,7 @@ def test_a_stake_of_one_has_no_half_to_save(table, kay):
 def test_the_next_purchase_forfeits_the_luck_roll_but_a_refusal_does_not(table, kay):
     lose_stake(table, kay)
     table.refused("buy", **order(kay, 9))
+    table.do("buy", **order(table.add("Rook")), faces=[1])
     assert len(table.pending()) == 1
     table.do("buy", **order(kay), faces=[1])
     assert table.pending() == []
@@ -143,8 +165,7 @@ def test_a_shops_shift_and_a_ruling_add_to_the_die(table, kay):
     ware = table.ware("Rope", {"modifier": -1})
     shop = table.log[-2].created
     table.do("edit_shop", shop=shop, shift=1)
-    ruling = {"modifiers": [{"name": "Shortage", "value": 1}]}
-    assert table.quote("buy", character=kay, ware=ware, ruling=ruling).success.exact == "1/6"
+    assert table.quote("buy", character=kay, ware=ware, ruling=modified(1)).success.exact == "1/6"
 
 
 def test_much_of_the_starter_shop_is_in_reach_of_two_credits(table):

@@ -21,9 +21,17 @@ def test_conversions(asked, answer):
     assert table.quote("convert", by=table.ann, **asked).title == answer
 
 
+def test_the_cash_table():
+    table = Galaxy(9)
+    dollars = (5, 12, 20, 30, 40, 55, 70, 90, 120, 150, 200, 275, 350, 500, 650)
+    for dc, cash in enumerate(dollars, start=2):
+        assert table.quote("convert", dc=dc).title.startswith(f"DC {dc} is about ${cash} ")
+
+
 def test_a_sum_between_rows_is_given_both_ways():
     table = Galaxy(9)
     assert "As income it is DC 13" in notes(table.do("convert", dollars=300))
+    assert "As income it is DC 2." in notes(table.do("convert", dollars=11))
     assert table.refused("convert", dc=3, dollars=3).code == "bad_request"
 
 

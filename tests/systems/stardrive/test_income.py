@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.table import moves
+from tests.support.table import modified, moves
 from tests.systems.stardrive.galaxy import Galaxy, goods, notes
 
 
@@ -16,9 +16,32 @@ def test_starting_wealth_adds_up_and_leaves_the_character_outfitting():
     )
     sheet = table.sheet(event.character)
     assert (sheet.wealth, sheet.reputation, sheet.outfitting) == (7 + 6 + 2 + 6 + 1, 1, True)
+    table.do("advance_clock", hours=0)
     table.do("begin_play")
     assert not table.sheet(event.character).outfitting
     assert table.refused("begin_play").code == "bad_request"
+
+
+@pytest.mark.parametrize(
+    ("fields", "wealth"),
+    [
+        ({}, 2),
+        ({"occupation": "heir", "occupation_bonus": 3}, 5),
+        ({"traits": {"profession_ranks": 1}}, 3),
+        ({"ruling": modified(2)}, 4),
+        ({"culture_bonus": -5}, 0),
+    ],
+)
+def test_starting_wealth_from_two_ones(fields, wealth):
+    table = Galaxy(0)
+    lee = table.do("roll_character", name="Lee", faces=[1, 1], **fields).character
+    assert table.sheet(lee).wealth == wealth
+
+
+@pytest.mark.parametrize("claim", [{"occupation_bonus": 1}, {"culture_bonus": 1}])
+def test_a_players_own_starting_bonus_waits_for_the_gm_at_any_table(claim):
+    table = Galaxy(0, trusting=True)
+    assert table.do("roll_character", name="Lee", by=table.bob, **claim).type == "pending"
 
 
 @pytest.mark.parametrize(
@@ -42,6 +65,20 @@ def test_a_new_level(system, face, gain):
     table = Galaxy(10, system=system, profession_ranks=6, wisdom=1)
     table.do("level_up", faces=[face])
     assert (table.wealth, table.sheet(table.kay).level) == (10 + gain, 2)
+
+
+@pytest.mark.parametrize(("ranks", "gain"), [(0, 0), (1, 1), (5, 1), (20, 4), (21, 5), (26, 5)])
+def test_in_d20_modern_ranks_gain_wealth_even_on_a_miss(ranks, gain):
+    table = Galaxy(50, system="d20-modern", profession_ranks=ranks)
+    table.do("level_up", faces=[1])
+    assert table.wealth == 50 + gain
+
+
+def test_the_gm_can_level_one_character_with_a_modifier():
+    table = Galaxy(10)
+    lee = table.add("Lee", wealth=10)
+    event = table.do("level_up", characters=[lee], ruling=modified(2), faces=[8])
+    assert (event.character, moves(event)) == (lee, {("Lee", "wealth"): (10, 11)})
 
 
 def test_the_party_levels_once_and_only_by_the_gm():
@@ -75,8 +112,8 @@ def test_an_award_of_four_gives_four_heroes_one_each():
 def test_a_sale_gains_what_a_purchase_would_lose(price, fields, faces, after):
     table = Galaxy(9)
     item = table.give("Goods", price=price)
-    table.act("sell", item=item, faces=faces, **fields)
-    assert table.wealth == after
+    event = table.act("sell", item=item, faces=faces, **fields)
+    assert (table.wealth, event.hours) == (after, 0)
     assert table.barred("sell", item=item) == "not_found"
 
 
@@ -125,6 +162,19 @@ def test_a_fare_is_priced_by_the_gm():
     assert table.wealth == 9
     table.do("approve", pending=asked.created)
     assert table.wealth == 11
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("sell_service", {"name": "passage", "value": 2}),
+        ("settle_contract", {"bought_at": 9, "sold_at": 5, "expenses": 5}),
+    ],
+)
+def test_the_least_income_can_go_into_a_stick_and_takes_the_gms_modifier(kind, fields):
+    table = Galaxy(9)
+    event = table.act(kind, **fields, stick=table.stick(2), ruling=modified(1))
+    assert (event.success, moves(event)) == (True, {("Stick", "balance"): (2, 3)})
 
 
 def test_windfall_adds_to_profession_checks():

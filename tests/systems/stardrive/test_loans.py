@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support.table import snapshot
+from tests.support.table import modified, snapshot
 from tests.systems.stardrive.galaxy import Galaxy, goods, notes
+from vttbridge.model.entities import Ware
 
 QUARTER = 90 * 24
 
@@ -55,7 +56,38 @@ def test_a_loan_delivers_the_asset_under_lien_and_no_wealth():
 def test_a_failed_application_costs_only_time(faces, outcome):
     table = Galaxy(15)
     event = table.act("take_loan", item=goods(40), faces=faces)
-    assert (event.outcome, event.hours, event.changes, table.held()) == (outcome, 80, [], {})
+    assert (event.success, event.outcome) == (False, outcome)
+    assert (event.hours, event.changes, table.held()) == (80, [], {})
+
+
+@pytest.mark.parametrize(("ruled", "paid"), [(0, [3]), (-1, [])])
+def test_the_credit_check_must_reach_the_dc_and_takes_the_gms_modifier(ruled, paid):
+    """20 + Wealth left 12 + level 1 + ten years 5 + 10% down 2 is exactly the DC."""
+    table = Galaxy(15)
+    table.act("take_loan", item=goods(40), ruling=modified(ruled), faces=[17, 1, 1])
+    assert [item.paid for item in table.items(table.kay) if item.name == "Rifle"] == paid
+
+
+@pytest.mark.parametrize(
+    ("system", "wealth", "chances"),
+    [("stardrive", 0, ["1/5", "1"]), ("d20-modern", 0, ["0", "0"]), ("d20-modern", 30, ["1", "1"])],
+)
+def test_no_down_payment_needs_no_check_and_the_first_payment_is_forecast(system, wealth, chances):
+    """The debt is DC 27, $15,000, so each of twenty payments is $750, DC 17."""
+    table = Galaxy(wealth, system=system)
+    terms = {"item": goods(26), "down_percent": 0, "years": 5}
+    quote = table.quote("take_loan", character=table.kay, **terms)
+    assert [forecast.chance.exact for forecast in quote.forecasts] == chances
+    assert (table.act("take_loan", **terms).success, table.wealth) == (True, wealth)
+
+
+def test_a_loan_buys_only_what_is_lawful_and_at_the_price_that_was_seen():
+    table = Galaxy(40)
+    assert table.barred("take_loan", item=goods(30, restriction="licensed")) == "no_licence"
+    truck = table.ware("Truck", {"dc": 30})
+    asked = table.act("take_loan", ware=truck, by=table.ann)
+    table.do("edit_shop", shop=table.state.all(Ware)[truck].shop, shift=1)
+    assert table.refused("approve", pending=asked.created).code == "price_changed"
 
 
 @pytest.mark.parametrize(
@@ -64,6 +96,8 @@ def test_a_failed_application_costs_only_time(faces, outcome):
         ({"defaults": 2}, {}, None, -20),
         ({"trustworthy": True, "charisma": -1}, {}, None, 1),
         ({}, {"years": 5}, None, 10),
+        ({}, {"years": 6}, None, 5),
+        ({}, {"years": 11}, None, 0),
         ({}, {"years": 10, "own_culture": True}, None, 7),
         ({}, {"interest": 2}, None, 3),
         ({}, {"interest": 4}, None, 5),
@@ -107,11 +141,18 @@ def test_banks_want_an_employment_record(employment):
     assert Galaxy(20, employment=employment).barred("take_loan", item=goods(30)) == "not_eligible"
 
 
-@pytest.mark.parametrize("claim", [{"down_percent": 0}, {"own_culture": True}])
-def test_unusual_terms_wait_for_the_gm_at_any_table(claim):
+@pytest.mark.parametrize(
+    ("terms", "waits"),
+    [
+        ({"own_culture": True}, True),
+        *[({"down_percent": n}, n in (4, 21)) for n in (4, 5, 20, 21)],
+        *[({"years": n}, n in (4, 21)) for n in (4, 5, 20, 21)],
+    ],
+)
+def test_unusual_terms_wait_for_the_gm_at_any_table(terms, waits):
     table = Galaxy(30, trusting=True)
-    ware = table.ware("Truck", {"dc": 30})
-    assert table.act("take_loan", ware=ware, by=table.ann, **claim).type == "pending"
+    table.act("take_loan", ware=table.ware("Truck", {"dc": 30}), by=table.ann, **terms)
+    assert bool(table.pending()) == waits
 
 
 def test_collateral_backs_one_loan_until_it_is_paid_off():
@@ -140,6 +181,46 @@ def test_payments_fall_due_once_a_quarter_and_arrears_add_up():
     assert table.held()["Mortgage"].summary == (
         "$471,250 owed, in 29 quarterly payments of $16,250; 2 due now, 1 in arrears"
     )
+
+
+def test_the_first_payment_falls_due_a_quarter_after_signing():
+    table = Galaxy(40)
+    table.give("Rock")
+    table.do("advance_clock", hours=100)
+    table.act("take_loan", item=goods(30, "Truck"))
+    assert not notes(table.do("advance_clock", hours=QUARTER - 1))
+    assert notes(table.do("advance_clock", hours=1)).endswith("; 1 due now.")
+
+
+@pytest.mark.parametrize(
+    ("before", "payment", "owed", "due"),
+    [
+        ({"due": 1}, {"payment": "all_due"}, 633_750, 0),
+        ({"due": 2}, {"payment": "extra_only", "extra": 8_125}, 641_875, 2),
+        ({"due": 2, "extra_paid": 8_125}, {"payment": "extra_only", "extra": 8_125}, 633_750, 1),
+        ({"due": 2, "extra_paid": 16_250}, {"payment": "extra_only", "extra": 50}, 633_700, 2),
+        ({"due": 1}, {"extra": 16_250}, 617_500, 0),
+        ({"due": -1}, {}, 633_750, -1),
+        ({"due": 4, "payments_made": 38, "extra_paid": 16_249}, {}, 1, 1),
+    ],
+)
+def test_what_a_payment_leaves(before, payment, owed, due):
+    table, loan = indebted(**before)
+    table.act("pay_loan", loan=loan, **payment)
+    after = table.held()["Mortgage"].detail
+    assert (after.owed, after.due) == (owed, due)
+
+
+@pytest.mark.parametrize("payment", ["all_due", "extra_only"])
+def test_a_payment_of_nothing_is_refused(payment):
+    table, loan = indebted()
+    assert table.barred("pay_loan", loan=loan, payment=payment) == "bad_request"
+
+
+def test_a_missed_payoff_does_not_bar_the_quarterly_payment():
+    table, loan = indebted()
+    assert not table.act("pay_loan", loan=loan, payment="payoff", by=table.ann, faces=[1]).success
+    assert table.act("pay_loan", loan=loan, by=table.ann).success
 
 
 def test_extra_is_added_before_the_dc_and_cancels_payments():
@@ -178,6 +259,26 @@ def test_a_default_is_recorded_and_the_asset_seized():
     assert table.refused("declare_default", loan=loan, by=table.ann).code == "forbidden"
     table.do("declare_default", loan=loan)
     assert (table.held(), table.sheet(table.kay).defaults) == ({}, 1)
+
+
+def test_an_entered_loan_binds_and_forfeits_only_what_it_names():
+    table = Galaxy(40)
+    farm, _ = (table.give(name, price={"dc": 30}) for name in ("Farm", "Truck"))
+    loan = table.give(
+        "Debt", detail={"type": "loan", "principal": 900, "years": 5, "pledged": farm}
+    )
+    assert table.barred("sell", item=farm) == "under_lien"
+    assert table.barred("take_loan", item=goods(30), collateral=farm) == "under_lien"
+    table.do("declare_default", loan=loan)
+    assert list(table.held()) == ["Truck"]
+
+
+def test_the_gm_names_who_answers_for_a_loan_that_nobody_signed():
+    table, loan = indebted(holder="party")
+    lee = table.add("Lee", wealth=5)
+    assert table.refused("declare_default", loan=loan).code == "bad_request"
+    table.do("declare_default", loan=loan, debtors=[lee])
+    assert (table.sheet(table.kay).defaults, table.sheet(lee).defaults) == (0, 1)
 
 
 def test_the_signer_answers_for_the_partys_loan():
@@ -238,6 +339,7 @@ def test_collateral_that_no_bank_takes():
     for collateral, code in [
         (table.give("Barn", "party", price={"dc": 30}), "bad_collateral"),
         (table.stick(20), "bad_collateral"),
+        (table.give("Rock"), "bad_collateral"),
         (table.give("Loot", price={"dc": 30}, stolen=True), "stolen"),
     ]:
         assert table.barred("take_loan", item=goods(30), collateral=collateral, secret=True) == code

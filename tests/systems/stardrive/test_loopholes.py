@@ -21,11 +21,14 @@ def test_a_broke_member_cannot_pay_the_partys_loan_unasked(trusting):
     assert "no Wealth to lose" in table.pending()[0].text
 
 
-def test_a_broke_member_cannot_equip_the_party_unasked():
+@pytest.mark.parametrize(
+    ("dc", "party", "kind"), [(18, True, "pending"), (1, True, "pending"), (10, False, "buy")]
+)
+def test_a_broke_member_cannot_equip_the_party_unasked(dc, party, kind):
     table = Galaxy(0)
-    rifle = table.ware(**goods(18))
-    event = table.act("buy", by=table.ann, ware=rifle, party=True, options={"take": 20})
-    assert event.type == "pending"
+    rifle = table.ware(**goods(dc))
+    event = table.act("buy", by=table.ann, ware=rifle, party=party, options={"take": 20})
+    assert event.type == kind
 
 
 @pytest.mark.parametrize(

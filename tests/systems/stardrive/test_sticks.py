@@ -29,6 +29,11 @@ def test_a_deposit_that_gains_waits_for_the_gm():
     assert table.pending()[0].text == "Cred stick cost 2 Wealth, and would return 1d6 Wealth."
 
 
+def test_an_empty_stick_returns_nothing_even_to_the_penniless():
+    table = Galaxy(0)
+    assert (table.act("deposit_stick", stick=table.stick(0)).success, table.wealth) == (True, 0)
+
+
 def test_a_stick_neither_takes_twenty_nor_gets_help():
     table = Galaxy(9)
     stick, lee = table.stick(5), table.add("Lee", wealth=9)

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support.table import Table, moves
+from tests.support.table import Table, modified, moves
 from tests.systems.virgin_expanse.goods import hull, order, price, target
 
 RARITIES = (
@@ -76,12 +76,27 @@ def test_each_success_is_a_penalty_until_the_cycle_ends(table, house):
     assert target(table, order(house)) == 8
     table.do("new_cycle", skip_upkeep=True)
     assert target(table, order(house)) == 10
+    assert table.sheet(house).commerce == 12
+    assert table.do("new_cycle", skip_upkeep=True).title == "Cycle 2 begins"
 
 
 @pytest.mark.parametrize(("face", "against"), [(12, 20), (11, 15), (13, 5), (20, 0)])
 def test_commerce_is_rolled_with_the_test(table, house, face, against):
     event = table.do("buy", **order(house), options={"commerce": True}, faces=[face, 1])
     assert event.rolls[1].label == f"Wealth test against {against}"
+
+
+def test_commerce_of_zero_cannot_pass(table):
+    house = table.add("Voss", wealth=10, commerce=0)
+    event = table.do("buy", **order(house), options={"commerce": True}, faces=[1, 1])
+    assert event.rolls[1].label == "Wealth test against 5"
+
+
+def test_a_shift_makes_the_test_harder_and_a_ruling_easier(table, house):
+    ware = table.ware("Carbines", price())
+    table.do("edit_shop", shop=table.log[-2].created, shift=3)
+    event = table.do("buy", character=house, ware=ware, ruling=modified(1), faces=[1])
+    assert event.rolls[0].label == "Wealth test against 8"
 
 
 def test_commerce_needs_the_skill(table):
@@ -99,6 +114,8 @@ def test_a_quote_with_commerce_matches_every_pair_of_faces(table, house):
 def test_unique_goods_need_the_gms_modifier(table, house):
     assert table.refused("buy", **order(house, rarity="unique")).code == "unique"
     assert target(table, order(house, rarity="unique", unique_modifier=-15)) == -5
+    assert target(table, order(house, rarity="unique", unique_modifier=0)) == 10
+    assert target(table, {**order(house, rarity="unique"), "ruling": {"waive": True}}) == 0
 
 
 def component(house, kind, **fields):
@@ -115,6 +132,8 @@ def test_a_components_type_replaces_quantity_and_is_never_multiplied(table, hous
 def test_bad_components_say_so(table, house, craft, flaw):
     table.do("buy", **component(house, "power", craftsmanship=craft), faces=[1])
     assert flaw in table.items(house)[0].summary
+    table.do("buy", **order(house, craftsmanship=craft), faces=[1])
+    assert flaw not in table.items(house)[1].summary
 
 
 @pytest.mark.parametrize(("rarity", "against"), [("common", 4), ("near_unique", 0)])
@@ -138,6 +157,7 @@ def test_the_new_cruiser(table):
     event = table.do("buy", **hull(house, 60), options={"commerce": False}, faces=[9])
     assert event.rolls[0].label == "Wealth test against 10"
     assert moves(event) == {("Voss", "wealth"): (40, 25)}
+    assert table.do("run_upkeep", faces=[20]).rolls[0].label.endswith("against -5")
 
 
 def test_the_cruiser_from_a_hulk_which_is_used_up(table):

@@ -31,6 +31,32 @@ def test_strain_covers_at_most_three_points(table, house):
     assert table.refused("take_strain", pending=miss(table, house, 14).id).code == "not_narrow"
 
 
+@pytest.mark.parametrize(
+    ("wealth", "short", "rescues"),
+    [(0, 3, ["take_strain"]), (1, 4, ["burn_wealth"]), (1, 3, ["burn_wealth", "take_strain"])],
+)
+@pytest.mark.parametrize("upkeep", [False, True])
+def test_the_last_point_of_wealth_or_a_miss_by_three_is_enough(
+    table, wealth, short, rescues, upkeep
+):
+    goods = order(table.add("Voss", wealth=wealth))
+    if upkeep:
+        table.do("give_item", holder=goods["character"], **goods["item"])
+        table.do("run_upkeep", faces=[wealth + short])
+    else:
+        table.do("buy", **goods, faces=[wealth + short])
+    (pending,) = table.pending()
+    assert [prompt.command["type"] for prompt in pending.prompts] == [*rescues, "accept_failure"]
+    assert table.do(rescues[-1], pending=pending.id).success
+
+
+def test_reopening_for_one_dynasty_leaves_anothers_miss_as_it_is(table, house):
+    rival = table.add("Rival", wealth=10)
+    pending = miss(table, rival, 12)
+    table.do("reopen_purchasing", character=house)
+    assert (table.pending(), table.sheet(rival).stopped) == ([pending], True)
+
+
 def test_a_failure_ends_purchasing_until_the_gm_reopens_it(table, house):
     pending = miss(table, house, 12)
     assert table.refused("buy", **order(house)).code == "choice_pending"
@@ -68,15 +94,20 @@ def test_a_rescue_keeps_a_purchase_secret(table, house):
     assert table.items(house)[0].secret
 
 
-@pytest.mark.parametrize(("handled", "wealth"), [(True, 10), (False, 9)])
-def test_a_fumble_has_no_rescue_and_the_gm_settles_its_mishap(table, house, handled, wealth):
-    pending = miss(table, house, 20).id
-    assert table.refused("burn_wealth", pending=pending).code == "not_found"
+@pytest.mark.parametrize(
+    ("before", "label", "after"),
+    [(10, "It was dealt with", 10), (10, "Lose 1 Wealth", 9), (1, "Lose 1 Wealth", 0)],
+)
+def test_a_fumble_has_no_rescue_and_the_gm_settles_its_mishap(table, before, label, after):
+    house = table.add("Voss", owner=table.ann, wealth=before)
+    pending = miss(table, house, 20)
+    assert table.refused("burn_wealth", pending=pending.id).code == "not_found"
     assert table.refused("buy", **order(house)).code == "purchasing_ended"
-    answer = {"pending": pending, "handled": handled}
+    (prompt,) = (prompt for prompt in pending.prompts if prompt.label == label)
+    answer = {"pending": pending.id, **prompt.command}
     assert table.refused("settle_mishap", by=table.ann, **answer).code == "forbidden"
     table.do("settle_mishap", **answer)
-    assert table.sheet(house).wealth == wealth
+    assert table.sheet(house).wealth == after
 
 
 def test_an_open_mishap_applies_when_the_cycle_ends(table, house):
@@ -91,6 +122,17 @@ def test_a_refund_lifts_its_own_penalty_and_strain(table, house):
     assert target(table, order(house)) == 10 - 5 - 2
     table.do("refund", seq=rescued.seq)
     assert target(table, order(house)) == 10 - 1
+
+
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_a_refund_leaves_only_the_penalties_of_other_purchases(table, house, earlier):
+    table.do("run_upkeep")
+    for face in (11, 5)[: earlier + 1]:
+        rescued = table.do("take_strain", pending=miss(table, house, face).id)
+    table.do("refund", seq=rescued.seq)
+    assert target(table, order(house)) == 10 - earlier * (5 + 1)
+    table.do("new_cycle")
+    assert target(table, order(house)) == 10 - earlier * 5
 
 
 def test_a_refund_in_the_next_cycle_lifts_only_the_strain_that_carried_over(table, house):

@@ -1,4 +1,4 @@
-from tests.support.table import moves, notes, snapshot
+from tests.support.table import modified, moves, notes, snapshot
 from tests.systems.virgin_expanse.goods import order, price, target
 
 
@@ -19,6 +19,25 @@ def test_wealth_softens_the_running_penalty_and_a_failure_stops_nothing(table, h
         give(table, house, name)
     event = table.do("run_upkeep", faces=[1, 19, 1, 1, 1, 1])
     assert targets(event) == [10, 10, 10, 9, 9, 8]
+
+
+def test_under_wealth_ten_each_success_counts_and_the_partys_assets_follow_ones_own(table):
+    give(table, table.add("Voss", wealth=9))
+    give(table, "party")
+    assert targets(table.do("run_upkeep", ruling=modified(2), faces=[1, 1])) == [11, 10]
+
+
+def test_an_asset_that_was_exempted_since_its_miss_does_not_lapse(table, house):
+    marines = give(table, house)
+    table.do("run_upkeep", faces=[12])
+    table.do("set_upkeep", item=marines, upkeep="exempt")
+    table.do("new_cycle")
+    assert lapsed(table, house) == []
+
+
+def test_a_hulk_cannot_be_put_into_service(table, house):
+    wreck = give(table, house, "Wreck", detail={"type": "hulk", "sp": 9})
+    assert table.refused("set_upkeep", item=wreck, upkeep="due").code == "bad_request"
 
 
 def test_only_assets_in_service_are_tested(table, house):

@@ -103,3 +103,28 @@ def test_a_new_epoch_retires_every_chain(table):
     assert table.state.chains.anchors == renewed.anchors
     used = table.log[0].anchors[0], renewed.anchors[0]
     assert table.state.used_anchors == {anchor.chain: anchor.anchor for anchor in used}
+
+
+def test_a_roll_names_its_character_who_must_be_the_rollers(table):
+    seen = view(roll(table, character=table.kay), table.spectator)
+    assert (seen.by, seen.roller, seen.character) == ("Player", "Kay", table.kay)
+    assert table.refused("roll", by=table.bob, formula="1", character=table.kay).code == "forbidden"
+    assert roll(table).roller is None
+
+
+def test_a_hidden_or_private_characters_roll_reaches_only_those_who_see_it(table):
+    spy = table.add("Spy", owner=table.ann, visibility="private", wealth=1)
+    ogre = table.add("Ogre", owner=table.ann, visibility="gm", wealth=1)
+    seats = table.gm, table.ann, table.bob, table.spectator
+    for character, visibility, told in (spy, "public", 2), (spy, "gm", 1), (ogre, "public", 1):
+        event = table.do(
+            "roll", formula="1d6", character=character, visibility=visibility, faces=[3]
+        )
+        types = [view(event, seat).type for seat in seats]
+        assert (types, event.fair) == (["roll"] * told + ["hidden"] * (4 - told), None)
+    assert table.refused("roll", by=table.ann, formula="1", character=ogre).code == "not_found"
+
+
+def test_a_blind_roller_is_told_the_formula_that_they_sent(table):
+    seen = view(roll(table, formula="1d6+2 # listen", visibility="blind"), table.ann)
+    assert (seen.formula, seen.rolls) == ("1d6+2 # listen", None)

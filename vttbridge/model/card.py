@@ -20,6 +20,8 @@ class Card:
         self.kind = kind
         self.title = ""
         self.character: Character | None = None
+        self.roller: str | None = None
+        self.formula: str | None = None
         self._audience = EVERYONE
         self._stated = False
         self.created: str | None = None

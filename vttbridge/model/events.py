@@ -109,7 +109,8 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     `at` is milliseconds since 1970, and `hours` is game time. `asked` is the command that
     waited for this one, whose id then seeds the dice. An event with an `epoch` retires every
     dice chain but its own `anchors`. After one with `access`, a fresh snapshot follows.
-    `secret` tells those who are sent the card that onlookers are not.
+    `secret` tells those who are sent the card that onlookers are not. A plain roll has its
+    `formula` as typed and, if it was made for someone other than `by`, that name as `roller`.
     """
 
     seq: int
@@ -145,5 +146,7 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     access_for: Audience = None
     digest: str | None = None
     restore: Restore | None = None
+    roller: str | None = None
+    formula: str | None = None
     format: int = 1
     system_format: int = 1

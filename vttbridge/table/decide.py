@@ -94,6 +94,8 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         context.now,
         title=card.title,
         character=card.character.id if card.character else None,
+        roller=card.roller,
+        formula=card.formula,
         created=card.created,
         success=card.success,
         outcome=card.outcome,

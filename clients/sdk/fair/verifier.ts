@@ -41,6 +41,9 @@ function worst(...verdicts: (Verdict | null | undefined)[]): Verdict | null {
   return given.sort((a, b) => RANK[a.state] - RANK[b.state])[0] ?? null;
 }
 
+const isHidden = (state: TableState | null, character: unknown) =>
+  (state?.characters.get(`${character}`)?.visibility ?? "public") !== "public";
+
 const publicDice = (event: TableEvent): Die[] =>
   (event.rolls ?? []).flatMap((roll) => (roll.secret || roll.entered ? [] : roll.dice));
 
@@ -75,14 +78,14 @@ export class Verifier {
   sending(command: Command, state: TableState | null): void {
     if (this.#own.has(command.id)) return;
     const { type, id, visibility, secret, character, pending } = command;
-    const seen = type === "roll" ? visibility : state?.characters.get(`${character}`)?.visibility;
+    const open = !secret && (type !== "roll" || (visibility ?? "public") === "public");
     const answers = type === "approve" || type === "consent";
     this.#own.set(id, {
       type,
       seat: state?.seat.id,
       nonce: answers ? this.#heldId(`${pending}`, state) : id,
       chains: this.#chains.size,
-      inPublic: (type === "roll" || !!character) && !secret && (seen ?? "public") === "public",
+      inPublic: (type === "roll" || !!character) && open && !isHidden(state, character),
       entersFaces: !!(command.ruling as Ruling | undefined)?.faces?.length,
     });
   }
@@ -93,7 +96,10 @@ export class Verifier {
       this.#current = [];
       this.#used = 0;
     }
-    if (event.type === "pending" && event.created && this.#ownOf(event) && !event.asked) {
+    // The character may have been hidden while the command was on its way.
+    const own = this.#ownOf(event);
+    if (own && isHidden(before, event.character)) own.inPublic = false;
+    if (event.type === "pending" && event.created && own && !event.asked) {
       this.#held.set(event.created, nonceOf(event));
     }
     // A link used with no visible dice counts as skipped, so the next roll fails the check.

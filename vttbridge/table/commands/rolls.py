@@ -7,7 +7,7 @@ from vttbridge.dice.formula import MAX_DICE
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
-from vttbridge.model.fields import Input, Role
+from vttbridge.model.fields import Input, OwnCharacterId, Role
 from vttbridge.model.turn import AnyTurn
 
 
@@ -21,14 +21,18 @@ class Roll(Command, frozen=True):
         Literal["public", "gm", "blind"],
         Input("Seen by", "GM: you and the GM. Blind: only the GM."),
     ] = "public"
+    character: OwnCharacterId | None = None
 
     def perform(self, turn: AnyTurn) -> None:
         try:
             repeats, formula = dice.parse_repeated(self.formula)
         except dice.DiceError as error:
             raise RefusedError("bad_formula", str(error)) from None
-        public = self.visibility == "public"
-        turn.card.show(formula.comment, EVERYONE if public else (turn.actor.seat.id,))
+        character = turn.own_character(self.character) if self.character else None
+        turn.card.about(character, formula.comment)
+        turn.card.restrict(EVERYONE if self.visibility == "public" else (turn.actor.seat.id,))
+        turn.card.roller = character.name if character else None
+        turn.card.formula = self.formula.strip()
         blind = self.visibility == "blind"
         audience = GM_ONLY if blind else None
         if blind:

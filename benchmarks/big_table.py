@@ -28,7 +28,7 @@ from vttbridge.model.entities import Seat
 from vttbridge.model.events import Event
 from vttbridge.protocol.host import CreateTable
 from vttbridge.server import hosting
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 from vttbridge.server.table_log import TableLog, entry_of, new_context
 from vttbridge.store import Entry
 from vttbridge.table.decide import decide

@@ -16,7 +16,7 @@ from vttbridge.model.events import Event
 from vttbridge.protocol.dialect import encode
 from vttbridge.protocol.host import CreateTable
 from vttbridge.server import backups, hosting
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 from vttbridge.server.table_log import TableLog
 from vttbridge.store import Store
 

@@ -1,6 +1,6 @@
 import pytest
 
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 
 
 @pytest.fixture

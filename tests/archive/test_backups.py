@@ -14,7 +14,7 @@ from vttbridge.model.entities import Key
 from vttbridge.server import backups, hosting
 from vttbridge.server.automatic_backups import back_up_all
 from vttbridge.server.backup_folder import BackupFolder
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 from vttbridge.server.table_list import all_tables
 from vttbridge.server.table_log import PAGE, TableLog
 from vttbridge.server.tokens import hashed

@@ -19,7 +19,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.server import backups, hosting, restoring
 from vttbridge.server.automatic_backups import back_up_all
 from vttbridge.server.backup_folder import BackupFolder
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 from vttbridge.server.table_list import all_tables
 from vttbridge.server.table_log import TableLog
 from vttbridge.store.database import FILE_NAME

@@ -13,7 +13,7 @@ from vttbridge.archive.verify import verify
 from vttbridge.model.entities import Character, Key, Pending, Seat
 from vttbridge.model.events import Event
 from vttbridge.server import backups, hosting
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 from vttbridge.server.table_log import TableLog
 from vttbridge.server.tokens import hashed
 from vttbridge.store import Entry, StoreUnavailableError

@@ -10,7 +10,7 @@ from vttbridge.archive.verify import VerifyError, verify
 from vttbridge.dice import parse, parse_repeated
 from vttbridge.model.entities import Seat
 from vttbridge.server import backups
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 from vttbridge.server.table_log import TableLog
 
 MISTAKES = ("2d6rx=4", "1d20d4", "2d6kh5", "1d6r7", "3d6xo10", "2d6r0<3", "2d6min7")

@@ -11,7 +11,7 @@ from vttbridge.client import Client, ClientError, ClosedError, RefusedError
 from vttbridge.client.links import socket_url, split_link
 from vttbridge.model.entities import Character, Dossier, Item, Shop
 from vttbridge.server import hosting
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 from vttbridge.systems import SYSTEMS
 
 RIFLE = {"name": "Rifle", "price": {"dc": 15}}

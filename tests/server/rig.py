@@ -13,7 +13,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support.redis import HOST
 from tests.support.server import Server, new_id
 from vttbridge.server import app, host_keys
-from vttbridge.server.settings import Settings, Storage
+from vttbridge.server.settings import Settings
+from vttbridge.server.storage import Storage
 
 RIFLE = {"name": "Rifle", "price": {"dc": 13}}
 

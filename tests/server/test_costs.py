@@ -23,7 +23,7 @@ from tests.server.rig import (
 from tests.spreadsheets.files import nested_workbook
 from tests.support.server import new_id
 from vttbridge import spreadsheets
-from vttbridge.server import limits, queries
+from vttbridge.server import limits, queries, replay
 
 
 @pytest.fixture
@@ -137,7 +137,7 @@ async def test_history_that_takes_too_long_comes_in_shorter_pages(here, monkeypa
 
 
 async def test_a_replay_of_too_many_bytes_becomes_a_snapshot(here, monkeypatch):
-    monkeypatch.setattr(limits, "REPLAY_BYTES", 100_000)
+    monkeypatch.setattr(replay, "MAX_REPLAY_BYTES", 100_000)
     far = here.gm.cursor
     await roll_many(here.gm, 3, "1000d6")
     near = here.gm.cursor

@@ -25,7 +25,8 @@ from tests.server.rig import (
 from tests.support.redis import HOST
 from tests.support.server import new_id
 from vttbridge.server import limits, static
-from vttbridge.server.settings import Settings, Storage
+from vttbridge.server.settings import Settings
+from vttbridge.server.storage import Storage
 
 PROXY = (ip_network(HOST),)
 

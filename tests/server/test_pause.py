@@ -8,7 +8,7 @@ import pytest
 from tests.server.rig import add_character, farewell, names, roll_many, seqs, snapshot
 from tests.support.backups import back_up, restore
 from tests.support.server import Server
-from vttbridge.server import hosting, hub, limits, stream
+from vttbridge.server import hosting, hub, replay, stream
 
 
 async def paused_becomes(wire, paused):
@@ -112,7 +112,7 @@ async def test_clear_reaches_the_results_that_are_held(gm, overlay):
 async def test_a_long_pause_ends_in_a_snapshot(gm, overlay):
     kay = await add_character(gm)
     await cue(gm, "pause")
-    await roll_many(gm, limits.REPLAY_EVENTS)
+    await roll_many(gm, replay.MAX_REPLAY_EVENTS)
     await gm.do("award", to=[kay], amount=3)
     await cue(gm, "resume")
     overlay.welcome = await overlay.next("welcome")

@@ -13,7 +13,7 @@ import platformdirs
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.server.addresses import checked_address, last_served, local_address
-from vttbridge.server.settings import Settings, Storage
+from vttbridge.server.storage import Storage
 from vttbridge.store import Store, StoreError
 
 Callback = Callable[..., Any]
@@ -85,4 +85,4 @@ def with_store(command: Callable[..., Awaitable[None]]) -> Callback:
 
 
 async def link_address(store: Store, public_url: str | None) -> str:
-    return public_url or await last_served(store) or local_address(Settings(Storage(Path())))
+    return public_url or await last_served(store) or local_address()

@@ -24,8 +24,8 @@ from vttbridge.cli.options import (
     with_store,
 )
 from vttbridge.server import host_keys
-from vttbridge.server.addresses import local_address
-from vttbridge.server.settings import Settings, Storage
+from vttbridge.server.settings import Settings
+from vttbridge.server.storage import Storage
 from vttbridge.store import Store
 
 
@@ -107,8 +107,9 @@ def serve(storage: Storage, no_browser: bool, no_rate_limit: bool, **given: Any)
 async def _serve(settings: Settings, listener: socket.socket, *, open_browser: bool) -> None:
     from vttbridge.server import app, workers
 
-    stop, local = app.stop_signal(), local_address(settings)
+    stop = app.stop_signal()
     async with workers.others(settings, listener, stop), app.serving(settings, listener) as hub:
+        local = hub.address.local
         link = await hub.host_keys.link(settings.public_url or local)
         click.echo(f"vttbridge {__version__} is listening on {local}. Ctrl+C stops it.")
         if not hub.health.up:

@@ -20,7 +20,7 @@ from vttbridge.cli.options import (
 )
 from vttbridge.cli.shops import system_option
 from vttbridge.model.answers import RefusedError
-from vttbridge.server.settings import Storage
+from vttbridge.server.storage import Storage
 from vttbridge.store import Store
 
 if TYPE_CHECKING:

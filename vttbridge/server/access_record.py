@@ -14,8 +14,7 @@ from vttbridge.archive.access import AccessHistory
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.entities import Seat
 from vttbridge.server.shared import edit_setting
-from vttbridge.server.table_log import pages
-from vttbridge.server.tokens import is_table_id
+from vttbridge.server.table_log import is_table_id, pages
 from vttbridge.store import START, Position, Store, StoreDamagedError, StoreUnavailableError
 
 _ATTEMPTS = 20

@@ -4,10 +4,10 @@ import re
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Seat
-from vttbridge.server.settings import Settings
 from vttbridge.server.shared import put_setting
 from vttbridge.store import Store
 
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
 _REMEMBERED, _SERVED = "address", "served_address"
 # Narrow on purpose: an address is pasted into headers and manifests.
 _ADDRESS = re.compile(
@@ -25,9 +25,9 @@ def checked_address(text: str) -> str:
     return f"{scheme.lower()}:{rest}"
 
 
-def local_address(settings: Settings) -> str:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    return f"http://[{host}]:{settings.port}" if ":" in host else f"http://{host}:{settings.port}"
+def local_address(host: str = DEFAULT_HOST, port: int = DEFAULT_PORT) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def seat_link(address: str, seat: Seat, token: str) -> str:
@@ -42,19 +42,18 @@ async def last_served(store: Store) -> str | None:
 class Address:
     """`--public-url`, or else what the host page remembers, or else where the server listens."""
 
-    def __init__(self, settings: Settings, store: Store) -> None:
-        self._settings = settings
-        self._store = store
-        self.public = settings.public_url
+    def __init__(self, store: Store, public_url: str | None, local: str) -> None:
+        self._store, self._public_url, self.local = store, public_url, local
+        self.public = public_url
 
     @property
     def current(self) -> str:
-        return self.public or local_address(self._settings)
+        return self.public or self.local
 
     async def refresh(self) -> None:
         """Another process may have been told a new one."""
         remembered = (await self._store.setting(_REMEMBERED) or b"").decode()
-        self.public = self._settings.public_url or remembered or None
+        self.public = self._public_url or remembered or None
 
     async def publish(self) -> None:
         """Leave it where the command line finds it."""
@@ -62,7 +61,7 @@ class Address:
         await put_setting(self._store, _SERVED, self.current.encode())
 
     async def remember(self, text: str) -> None:
-        if self._settings.public_url:
+        if self._public_url:
             raise RefusedError("fixed_address", "The server was started with --public-url.")
         address = checked_address(text) if text.strip() else ""
         await put_setting(self._store, _REMEMBERED, address.encode())

@@ -14,7 +14,8 @@ from typing import Any
 from websockets import CloseCode
 from websockets.asyncio.server import Server, serve
 
-from vttbridge.server import doorway, http, limits, tasks, windows
+from vttbridge.server import doorway, limits, routes, tasks, windows
+from vttbridge.server.allowance import Allowances
 from vttbridge.server.automatic_backups import keep_backing_up
 from vttbridge.server.connection import Connection
 from vttbridge.server.hub import Hub
@@ -62,10 +63,10 @@ async def serving(
         accepted: set[Connection] = set()
         connection: Any = partial(Connection, limits=hub.limits, accepted=accepted)
         server = await serve(
-            partial(doorway.receive, hub),
+            partial(doorway.receive, hub, Allowances(hub.limits)),
             sock=listener,
             backlog=2048,
-            process_request=partial(http.respond, hub),
+            process_request=partial(routes.respond, hub),
             compression=None,
             max_size=limits.FRAME_BYTES,
             max_queue=4,

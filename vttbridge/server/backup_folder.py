@@ -12,7 +12,7 @@ from vttbridge.archive.backup import BackupReader
 from vttbridge.model.answers import RefusedError, not_found
 from vttbridge.protocol.host import BackupInfo
 from vttbridge.server.backups import SUFFIX
-from vttbridge.server.tokens import is_table_id
+from vttbridge.server.table_log import is_table_id
 
 KEEP_LATEST = 6
 KEEP_DAYS = 14

@@ -17,8 +17,7 @@ from vttbridge.model.answers import RefusedError, not_found
 from vttbridge.server import damage, table_index
 from vttbridge.server.damage import DamagedError, noting_damage
 from vttbridge.server.table_index import Checked
-from vttbridge.server.table_log import command_of, pages
-from vttbridge.server.tokens import is_table_id
+from vttbridge.server.table_log import command_of, is_table_id, pages
 from vttbridge.store import START, Entry, Head, Position, Store
 
 Progress = Callable[[int, int], None]

@@ -18,11 +18,12 @@ from vttbridge.protocol.messages import AskToJoin, Close, Hello, JoinRequest, Pa
 from vttbridge.protocol.mirror import union
 from vttbridge.server import limits, tokens
 from vttbridge.server.access_record import BEFORE_THE_SEAT, DELETED, saved_history
-from vttbridge.server.allowance import TOO_FAST
+from vttbridge.server.allowance import TOO_FAST, Allowance, Allowances
 from vttbridge.server.conversation import UNAVAILABLE
 from vttbridge.server.host_session import HostSession
 from vttbridge.server.hosting import new_command_id
 from vttbridge.server.hub import Hub
+from vttbridge.server.meter import Meter
 from vttbridge.server.metrics import counts
 from vttbridge.server.peer import Peer
 from vttbridge.server.runner import Runner
@@ -48,13 +49,13 @@ class _TurnedAwayError(Exception):
         self.close, self.refusal, self.command = close, refusal, command
 
 
-async def receive(hub: Hub, socket: ServerConnection) -> None:
+async def receive(hub: Hub, allowances: Allowances, socket: ServerConnection) -> None:
     """The handler of every WebSocket."""
     peer = Peer(socket, hub.limits.client_of(socket))
     try:
         if not hub.limits.connections.enter(peer.address):
             raise _TurnedAwayError(Close.TOO_MANY, Refusal("too_many", "Too many connections."))
-        await _Doorway(hub, peer).enter()
+        await _Doorway(hub, allowances, peer).enter()
     except _TurnedAwayError as away:
         peer.refuse(away.command, away.refusal)
         await peer.hang_up(away.close, away.refusal.code)
@@ -86,10 +87,10 @@ def _check_version(frame: str) -> None:
 
 
 class _Doorway:
-    __slots__ = ("hub", "peer")
+    __slots__ = ("allowances", "hub", "peer")
 
-    def __init__(self, hub: Hub, peer: Peer) -> None:
-        self.hub, self.peer = hub, peer
+    def __init__(self, hub: Hub, allowances: Allowances, peer: Peer) -> None:
+        self.hub, self.allowances, self.peer = hub, allowances, peer
 
     async def enter(self) -> None:
         try:
@@ -147,7 +148,7 @@ class _Doorway:
             if (await saved_history(self.hub.store, table)).was_live(self.peer.key):
                 raise self._failed(DELETED, Close.TABLE_DELETED) from None
             raise
-        if (allowance := await runner.join(self.peer, hello.resume)) is None:
+        if (allowance := await self._join(runner, hello.resume or "")) is None:
             if (await saved_history(self.hub.store, table)).lost_to_a_restore(self.peer.key):
                 raise self._failed(Refusal(_BAD_TOKEN.code, BEFORE_THE_SEAT))
             raise self._failed(_BAD_TOKEN)
@@ -155,6 +156,19 @@ class _Doorway:
             # They have nothing long to say, and hundreds of sockets to say it on.
             self.peer.socket.protocol.max_message_size = limits.SPECTATOR_FRAME_BYTES
         return SeatSession(self.hub, runner, self.peer, allowance)
+
+    async def _join(self, runner: Runner, resume: str) -> Allowance | None:
+        """The seat's allowance, or None if the token opens no seat."""
+        peer, meter = self.peer, Meter(self.hub.limits.slices)
+        async with runner.joining(peer.key) as seat:
+            if seat is None:
+                return None
+            peer.seat = seat
+            allowance = self.allowances.of(runner.log.table, peer)
+            allowance.admit_join(seat)
+            sent = await runner.subscribe(peer, resume, meter)
+            allowance.add(peer, meter.spent, sent)
+        return allowance
 
     async def _host(self, hello: HostHello) -> None:
         if (token := await self.hub.host_keys.sign_in(hello.token)) is None:

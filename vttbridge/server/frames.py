@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Raw
 from msgspec.structs import replace
+from websockets.frames import Frame, Opcode
 
 from vttbridge.model.entities import SERVER_ONLY, Seat
 from vttbridge.model.events import Event
@@ -24,6 +25,18 @@ Told = tuple[Event[Any], bytes]
 SNAPSHOT_OWED = "-owed"
 """Ends a cursor whose holder has yet to get a snapshot, in case the socket is cut before it."""
 _ENTITIES_PER_STEP = 200
+
+
+def framed(text: bytes) -> bytes:
+    """A server's frames are not masked, so one serves every recipient."""
+    if 126 <= len(text) < 2**16:
+        # Nearly every event is this long, and RFC 6455 gives all of them this header.
+        return b"\x81\x7e%b%b" % (len(text).to_bytes(2), text)
+    return Frame(Opcode.TEXT, text).serialize(mask=False)
+
+
+def all_framed(messages: list[bytes]) -> bytes:
+    return b"".join(map(framed, messages))
 
 
 def cursor_at(seq: int, event_id: str, owed: bool = False) -> str:

@@ -24,7 +24,9 @@ from vttbridge.server.table_log import (
     TableLog,
     entry_of,
     epoch_name,
+    is_table_id,
     new_context,
+    new_table_id,
 )
 from vttbridge.store import Store
 from vttbridge.systems import SYSTEMS
@@ -39,7 +41,7 @@ def new_command_id() -> str:
 
 async def open_table(store: Store, table: str) -> TableLog:
     try:
-        if tokens.is_table_id(table):
+        if is_table_id(table):
             return await TableLog.load(store, table)
     except NoSuchTableError:
         pass
@@ -58,7 +60,7 @@ async def create_table(store: Store, address: str, wanted: CreateTable) -> NewTa
     _checked(msgspec.to_builtins(wanted), CreateTable)
     if (system := SYSTEMS.get(wanted.system)) is None:
         raise RefusedError("bad_request", f"The systems are {', '.join(SYSTEMS)}.")
-    table, secret = tokens.new_table_id(), secrets.token_bytes(32)
+    table, secret = new_table_id(), secrets.token_bytes(32)
     issued: dict[Role, str] = {role: tokens.new_token(table) for role in FIRST_SEATS}
     event = found(
         system,

@@ -4,16 +4,15 @@ import asyncio
 import time
 
 from vttbridge.server import tasks
-from vttbridge.server.addresses import Address
-from vttbridge.server.allowance import Allowances
+from vttbridge.server.addresses import Address, local_address
 from vttbridge.server.backup_folder import BackupFolder
 from vttbridge.server.health import Health
 from vttbridge.server.host_keys import HostKeys
 from vttbridge.server.limits import Limits
+from vttbridge.server.metrics import count_event
 from vttbridge.server.runner import Runner
 from vttbridge.server.settings import Settings
-from vttbridge.server.table_log import NoSuchTableError, TableLog
-from vttbridge.server.tokens import is_table_id
+from vttbridge.server.table_log import NoSuchTableError, TableLog, is_table_id
 from vttbridge.store import Store, StoreUnavailableError
 
 SWEEP_SECONDS = 5
@@ -24,11 +23,12 @@ class Hub:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
-        self.address = Address(settings, store)
+        self.address = Address(
+            store, settings.public_url, local_address(settings.host, settings.port)
+        )
         self.host_keys = HostKeys(store)
         self.backups = BackupFolder(settings.storage.data_dir)
         self.limits = Limits(settings)
-        self.allowances = Allowances(self.limits)
         self.runners: dict[str, Runner] = {}
         self._loading: dict[str, asyncio.Task[Runner]] = {}
         self.health = Health(store, self._store_is_back)
@@ -49,7 +49,9 @@ class Hub:
     async def _load(self, table: str) -> Runner:
         try:
             log = await TableLog.load(self.store, table, serving=True)
-            runner = Runner(log, self.address, self.allowances)
+            if self.limits.enforced:
+                log.clock = time.thread_time
+            runner = Runner(log, self.limits.slices, lambda: self.address.current, count_event)
             async with self._watching:
                 await self.store.watch(table, runner)
                 self.runners[table], runner.used_at = runner, time.monotonic()

@@ -14,7 +14,7 @@ from vttbridge.server.access_record import AccessRecord
 from vttbridge.server.backup_folder import BackupFolder
 from vttbridge.server.backups import Progress, unheard
 from vttbridge.server.replayed_backup import ReplayedBackup
-from vttbridge.server.tokens import is_table_id
+from vttbridge.server.table_log import is_table_id
 from vttbridge.store import Entry, Store, StoreDamagedError
 
 

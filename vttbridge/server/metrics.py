@@ -27,6 +27,10 @@ _GAUGES = {
 counts: dict[str, float] = dict.fromkeys(_COUNTERS, 0)
 
 
+def count_event() -> None:
+    counts["events"] += 1
+
+
 class _Readings(Collector):
     def __init__(self, gauges: Mapping[str, float]) -> None:
         self._values = {**counts, **gauges}

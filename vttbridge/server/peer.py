@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection
-from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
 from vttbridge.model.answers import Refusal, RefusedError
@@ -13,6 +12,7 @@ from vttbridge.model.entities import Seat
 from vttbridge.protocol.dialect import encode
 from vttbridge.protocol.messages import Close, Refused, Reply, Upload
 from vttbridge.server import limits, tasks
+from vttbridge.server.frames import framed
 from vttbridge.server.metrics import counts
 
 log = logging.getLogger(__name__)
@@ -21,18 +21,6 @@ _OPEN = State.OPEN
 _RETRYABLE = frozenset({"unavailable", "rate_limited"})
 _LISTING_BYTES = 3000
 """The most memory that a ware of a previewed file takes."""
-
-
-def framed(text: bytes) -> bytes:
-    """A server's frames are not masked, so one serves every recipient."""
-    if 126 <= len(text) < 2**16:
-        # Nearly every event is this long, and RFC 6455 gives all of them this header.
-        return b"\x81\x7e%b%b" % (len(text).to_bytes(2), text)
-    return Frame(Opcode.TEXT, text).serialize(mask=False)
-
-
-def all_framed(messages: list[bytes]) -> bytes:
-    return b"".join(map(framed, messages))
 
 
 _outbox: list[tuple["Peer", bytes]] = []

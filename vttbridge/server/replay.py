@@ -4,13 +4,14 @@ from collections.abc import AsyncIterator
 
 from vttbridge.model.entities import Seat
 from vttbridge.protocol import PAGE_BYTES
-from vttbridge.server import limits
 from vttbridge.server.frames import Told, told
 from vttbridge.server.meter import Meter
 from vttbridge.server.table_log import SHORT_PAGE, TableLog, pages
 from vttbridge.store import START, Entry, Position
 from vttbridge.table.steps import Steps
 
+MAX_REPLAY_EVENTS = 1000
+MAX_REPLAY_BYTES = 4_000_000
 _FIRST_PAGE = 10
 
 
@@ -18,13 +19,13 @@ async def missed_events(
     log: TableLog, seat: Seat, after: Position, head: Position, meter: Meter
 ) -> list[Told] | None:
     """What follows a position, up to `head`, unless it is too much or belongs to another log."""
-    if after == START or not 0 <= head.seq - after.seq <= limits.REPLAY_EVENTS:
+    if after == START or not 0 <= head.seq - after.seq <= MAX_REPLAY_EVENTS:
         return None
     position, missed, size = after, [], 0
     async for page in pages(log.store, log.table, after, head, SHORT_PAGE):
         size += sum(len(entry.data) for entry in page)
         # A snapshot also gets a client past a damaged event.
-        if size > limits.REPLAY_BYTES or not all(entry.data for entry in page):
+        if size > MAX_REPLAY_BYTES or not all(entry.data for entry in page):
             return None
         missed += await meter.run(_retold(log, page, seat))
         position = Position(page[-1].seq, page[-1].id)

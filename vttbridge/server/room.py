@@ -2,13 +2,21 @@
 
 import asyncio
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Protocol
 
+from vttbridge.model.entities import Seat
 from vttbridge.model.events import Event
 from vttbridge.protocol.dialect import encode
-from vttbridge.protocol.messages import Cue, CueAction
-from vttbridge.server.frames import Told, cursor_at, events_message, events_messages, told
-from vttbridge.server.peer import Peer, all_framed, framed
+from vttbridge.protocol.messages import Close, Cue, CueAction
+from vttbridge.server.frames import (
+    Told,
+    all_framed,
+    cursor_at,
+    events_message,
+    events_messages,
+    framed,
+    told,
+)
 from vttbridge.store import Position
 from vttbridge.table.views import ONLOOKER, circles
 
@@ -16,7 +24,21 @@ BURST_SECONDS = 0.06
 """After a frame, spectators get the next no sooner than this, with all that happened meanwhile."""
 
 
-def _write(message: bytes, peers: Iterable[Peer]) -> None:
+class Subscriber(Protocol):
+    """What a table needs of a client's socket. No method waits."""
+
+    seat: Seat
+    key: str
+    """The hash of its token."""
+
+    def write(self, frame: bytes) -> None: ...
+    def send(self, message: object) -> None: ...
+    def send_backlog(self, frames: bytes) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
+    def dismiss(self, close: Close, code: str, message: str) -> None: ...
+
+
+def _write(message: bytes, peers: Iterable[Subscriber]) -> None:
     frame = framed(message)
     for peer in peers:
         peer.write(frame)
@@ -24,29 +46,29 @@ def _write(message: bytes, peers: Iterable[Peer]) -> None:
 
 class Room:
     def __init__(self) -> None:
-        self.owed: set[Peer] = set()
+        self.owed: set[Subscriber] = set()
         """Those who need a fresh snapshot. The runner sends it before the table's next turn."""
-        self.seats: dict[str, set[Peer]] = {}
-        self._players: set[Peer] = set()
-        self.spectators: set[Peer] = set()
+        self.seats: dict[str, set[Subscriber]] = {}
+        self._players: set[Subscriber] = set()
+        self.spectators: set[Subscriber] = set()
         self.held_at: Position | None = None
         """While spectators are told of no events, the last one that they have."""
         self._unsent: list[Told] = []
         self._timer: asyncio.TimerHandle | None = None
 
-    def __iter__(self) -> Iterator[Peer]:
+    def __iter__(self) -> Iterator[Subscriber]:
         return iter([*self._players, *self.spectators])
 
-    def _crowd_of(self, peer: Peer) -> set[Peer]:
+    def _crowd_of(self, peer: Subscriber) -> set[Subscriber]:
         return self.spectators if peer.seat.role == "spectator" else self._players
 
-    def add(self, peer: Peer) -> None:
+    def add(self, peer: Subscriber) -> None:
         """The peer has been brought up to date, so it must not get what others still wait for."""
         self.flush()
         self._crowd_of(peer).add(peer)
         self.seats.setdefault(peer.seat.id, set()).add(peer)
 
-    def discard(self, peer: Peer) -> None:
+    def discard(self, peer: Subscriber) -> None:
         self.owed.discard(peer)
         if peer in self._crowd_of(peer):
             self._crowd_of(peer).remove(peer)
@@ -54,7 +76,7 @@ class Room:
             if not self.seats[peer.seat.id]:
                 del self.seats[peer.seat.id]
 
-    def announce(self, message: object, peers: Iterable[Peer] | None = None) -> None:
+    def announce(self, message: object, peers: Iterable[Subscriber] | None = None) -> None:
         _write(encode(message), self if peers is None else peers)
 
     def cue(self, action: CueAction) -> None:
@@ -70,7 +92,7 @@ class Room:
         """Filter and encode once for each audience."""
         public = told(event, ONLOOKER)
         outside = self._players
-        insiders: list[set[Peer]] = []
+        insiders: list[set[Subscriber]] = []
         for circle in circles(event):
             inside = {p for p in self._players if p.seat.id in circle or p.seat.role == "gm"}
             parts = [part for peers in insiders for part in (peers & inside, peers - inside)]
@@ -86,7 +108,7 @@ class Room:
             elif self._timer is None:
                 self._end_burst()
 
-    def _send(self, seen: Told, peers: set[Peer]) -> None:
+    def _send(self, seen: Told, peers: set[Subscriber]) -> None:
         event, data = seen
         if event.access:
             self.owed |= peers

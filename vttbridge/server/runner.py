@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -18,21 +18,18 @@ from vttbridge.protocol.dialect import encode
 from vttbridge.protocol.messages import Close, CueAction, Welcome
 from vttbridge.server import tasks
 from vttbridge.server.access_record import BEFORE_THE_SEAT, DELETED, saved_history
-from vttbridge.server.addresses import Address
-from vttbridge.server.allowance import Allowance, Allowances
 from vttbridge.server.frames import (
     SNAPSHOT_OWED,
+    all_framed,
     cursor_at,
     events_messages,
     position_of,
     snapshot_messages,
 )
-from vttbridge.server.meter import Meter
-from vttbridge.server.metrics import counts
-from vttbridge.server.peer import Peer, all_framed
+from vttbridge.server.meter import Meter, Slices
 from vttbridge.server.presence import Grapevine
 from vttbridge.server.replay import missed_events
-from vttbridge.server.room import Room
+from vttbridge.server.room import Room, Subscriber
 from vttbridge.server.stream import Stream
 from vttbridge.server.table_log import GIVE_WAY, NoSuchTableError, Repeat, TableLog
 from vttbridge.store import Position
@@ -42,11 +39,14 @@ _RESTARTING = "unavailable", "The server is restarting."
 
 
 class Runner:
-    def __init__(self, log: TableLog, address: Address, allowances: Allowances) -> None:
+    def __init__(
+        self,
+        log: TableLog,
+        slices: Slices,
+        address: Callable[[], str],
+        count_event: Callable[[], None],
+    ) -> None:
         self.log = log
-        self._allowances = allowances
-        if allowances.limits.enforced:
-            log.clock = time.thread_time
         self.room = Room()
         self.stream = Stream(log, self.room)
         self.grapevine = Grapevine(log.store, log.table, self.room)
@@ -54,7 +54,7 @@ class Runner:
         """Sockets that wait to be admitted, by the hash of the token that each would get."""
         self.used_at = time.monotonic()
         self.deleted = False
-        self._address = address
+        self._slices, self._address, self._count_event = slices, address, count_event
         self._turn = asyncio.Lock()
         self._checking = self._stopped = False
         log.on_event, log.on_replaced = self._on_event, self._on_replaced
@@ -82,7 +82,7 @@ class Runner:
                     self.log.spent += meter.spent
 
     def _meter(self) -> Meter:
-        return Meter(self._allowances.limits.slices)
+        return Meter(self._slices)
 
     @asynccontextmanager
     async def _taking_turn(self, meter: Meter) -> AsyncIterator[None]:
@@ -121,24 +121,23 @@ class Runner:
     def _shown_to(self, seat: Seat) -> State:
         return self.stream.state if seat.role == "spectator" else self.log.state
 
-    async def join(self, peer: Peer, resume: str | None) -> Allowance | None:
-        """Seat a peer and bring it up to date. Its seat's allowance, or None for a wrong key."""
+    @asynccontextmanager
+    async def joining(self, key: str) -> AsyncIterator[Seat | None]:
+        """Take the table's turn, to `subscribe` in. Gives the seat that the key opens, if any."""
         async with self._taking_turn(self._meter()):
             await self._sync_stream(self._meter())
             if self._stopped or self.deleted:
                 raise RefusedError(*_RESTARTING)
-            if (seat := self.seat_of(peer.key)) is None:
-                return None
-            peer.seat = seat
-            allowance, meter = self._allowances.of(self.log.table, peer), self._meter()
-            allowance.admit_join(seat)
-            frames = all_framed(await self._greeting(seat, resume or "", meter))
-            peer.send_backlog(frames)
-            allowance.add(peer, meter.spent, len(frames))
-            self.room.add(peer)
-            if not self.grapevine.update():
-                peer.send(self.grapevine.present)
-        return allowance
+            yield self.seat_of(key)
+
+    async def subscribe(self, peer: Subscriber, resume: str, meter: Meter) -> int:
+        """Bring a peer up to date, and send it every event from now on. The bytes that it took."""
+        frames = all_framed(await self._greeting(peer.seat, resume, meter))
+        peer.send_backlog(frames)
+        self.room.add(peer)
+        if not self.grapevine.update():
+            peer.send(self.grapevine.present)
+        return len(frames)
 
     async def _greeting(self, seat: Seat, resume: str, meter: Meter) -> list[bytes]:
         state = self._shown_to(seat)
@@ -159,14 +158,14 @@ class Runner:
             self._stopped = True
         return self._stopped
 
-    def leave(self, peer: Peer) -> None:
+    def leave(self, peer: Subscriber) -> None:
         self.room.discard(peer)
         self.grapevine.update()
         self.used_at = time.monotonic()
 
     def _welcome(self, seat: Seat, cursor: str) -> Welcome[Any]:
         head, system = self._shown_to(seat).seq, self.log.dialect.system.id
-        return Welcome(VERSION, cursor, head, self.log.table, system, seat, self._address.current)
+        return Welcome(VERSION, cursor, head, self.log.table, system, seat, self._address())
 
     def _snapshot_for(self, seat: Seat) -> Steps[list[bytes]]:
         state = self._shown_to(seat)
@@ -182,7 +181,7 @@ class Runner:
                     yield
 
     def _on_event(self, event: Event[Any]) -> None:
-        counts["events"] += 1
+        self._count_event()
         self.room.tell(event)
         self.stream.follow(event)
         if event.patches and any(patch.kind == Key.kind for patch in event.patches):
@@ -206,18 +205,18 @@ class Runner:
         # At once, since no event of the new log makes sense without it.
         finish(self._send_snapshots())
 
-    def _remove_revoked(self) -> list[Peer]:
+    def _remove_revoked(self) -> list[Subscriber]:
         revoked = [peer for peer in self.room if self.seat_of(peer.key) is None]
         for peer in revoked:
             self.room.discard(peer)
         return revoked
 
     @staticmethod
-    def _close_revoked(peers: list[Peer]) -> None:
+    def _close_revoked(peers: list[Subscriber]) -> None:
         for peer in peers:
             peer.dismiss(Close.REVOKED, "revoked", "This link has been revoked.")
 
-    async def _close_after_restore(self, peers: list[Peer]) -> None:
+    async def _close_after_restore(self, peers: list[Subscriber]) -> None:
         try:
             history = await saved_history(self.log.store, self.log.table)
             for peer in [peer for peer in peers if history.lost_to_a_restore(peer.key)]:

@@ -15,10 +15,10 @@ from vttbridge.server import poster, tokens
 from vttbridge.server.addresses import seat_link
 from vttbridge.server.allowance import Allowance
 from vttbridge.server.conversation import converse
-from vttbridge.server.frames import events_message, told
+from vttbridge.server.frames import events_message, framed, told
 from vttbridge.server.hub import Hub
 from vttbridge.server.metrics import counts
-from vttbridge.server.peer import Peer, framed
+from vttbridge.server.peer import Peer
 from vttbridge.server.queries import Asker
 from vttbridge.server.runner import Runner
 from vttbridge.server.table_log import NoSuchTableError, Repeat

@@ -7,10 +7,9 @@ from vttbridge.model.events import Event
 from vttbridge.model.state import State
 from vttbridge.protocol.messages import CueAction
 from vttbridge.server import pauses
-from vttbridge.server.frames import Told, events_messages
+from vttbridge.server.frames import Told, all_framed, events_messages
 from vttbridge.server.meter import Meter
 from vttbridge.server.paused_table import PausedTable
-from vttbridge.server.peer import all_framed
 from vttbridge.server.replay import missed_events
 from vttbridge.server.room import Room
 from vttbridge.server.table_log import TableLog

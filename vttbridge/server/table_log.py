@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+import re
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable
@@ -60,6 +61,14 @@ class _Snapshot(msgspec.Struct):
 
     state: msgspec.Raw = msgspec.Raw()
     used_ids: bytes = b""
+
+
+def new_table_id() -> str:
+    return secrets.token_hex(6)
+
+
+def is_table_id(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{12}", text) is not None
 
 
 def new_context(dice: DiceSource) -> Context:

@@ -2,19 +2,10 @@
 
 import hashlib
 import hmac
-import re
 import secrets
 import time
 
 JOIN_SECONDS = 300
-
-
-def new_table_id() -> str:
-    return secrets.token_hex(6)
-
-
-def is_table_id(text: str) -> bool:
-    return re.fullmatch(r"[0-9a-f]{12}", text) is not None
 
 
 def new_token(table: str) -> str:

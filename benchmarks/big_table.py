@@ -24,12 +24,12 @@ from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
 
+from vttbridge.admin import hosting
+from vttbridge.admin.storage import Storage
+from vttbridge.live.table_log import TableLog, entry_of, new_context
 from vttbridge.model.entities import Seat
 from vttbridge.model.events import Event
 from vttbridge.protocol.host import CreateTable
-from vttbridge.server import hosting
-from vttbridge.server.storage import Storage
-from vttbridge.server.table_log import TableLog, entry_of, new_context
 from vttbridge.store import Entry
 from vttbridge.table.decide import decide
 
@@ -71,8 +71,8 @@ async def _make_tables(storage: Storage, events: int, formula: str) -> tuple[str
     def entries() -> Iterator[Entry]:
         yield from first
         while log.state.seq < events:
-            command = log.dialect.read(json.dumps(_request("roll", formula=formula)))
-            event = decide(log.dialect.system, log.state, gm, command, new_context(log.dice))
+            command = log.codec.read(json.dumps(_request("roll", formula=formula)))
+            event = decide(log.codec.system, log.state, gm, command, new_context(log.dice))
             assert isinstance(event, Event), event
             log.state.apply(event)
             yield entry_of(event)

@@ -13,7 +13,7 @@ from tests.invariants.moves import Inventor
 from vttbridge import dice
 from vttbridge.model.answers import Refusal
 from vttbridge.model.commands import Command
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import GetQuote, Refused
 from vttbridge.spreadsheets import read_shop
 from vttbridge.systems import SYSTEMS
@@ -61,7 +61,7 @@ def _game(system):
 def frame(data):
     """The first byte picks the system and the seat. A refusal rolls nothing; an event is stored."""
     game = _game(SYSTEM_IDS[data[0] // 2 % len(SYSTEMS)] if data else SYSTEM_IDS[0])
-    seat, request = game.ann if data and data[0] % 2 else game.gm, game.dialect.read(data[1:])
+    seat, request = game.ann if data and data[0] % 2 else game.gm, game.codec.read(data[1:])
     if isinstance(request, GetQuote):
         request = finish(quote(game.system, game.state, seat, request.command, game.context()))
     if not isinstance(request, Command):
@@ -72,7 +72,7 @@ def frame(data):
     if isinstance(result, Refusal):
         assert game.draws == draws
         return json.loads(encode(result))
-    assert game.dialect.events.decode(encode(result)) == result
+    assert game.codec.events.decode(encode(result)) == result
     return json.loads(encode(view(result, seat)))
 
 
@@ -84,7 +84,7 @@ def shop(data):
     encode(found)
     if found.listings:
         stock = {"type": "stock_shop", "id": "x" * 16, "shop": "s", "wares": found.listings}
-        assert not isinstance(game.dialect.read(encode(stock)), Refused)
+        assert not isinstance(game.codec.read(encode(stock)), Refused)
     return found
 
 

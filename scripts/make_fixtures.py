@@ -11,13 +11,13 @@ from typing import Any
 
 import msgspec
 
+from vttbridge.admin import backups, hosting
+from vttbridge.admin.storage import Storage
+from vttbridge.live.table_log import TableLog
 from vttbridge.model.entities import Pending, Seat
 from vttbridge.model.events import Event
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.protocol.host import CreateTable
-from vttbridge.server import backups, hosting
-from vttbridge.server.storage import Storage
-from vttbridge.server.table_log import TableLog
 from vttbridge.store import Store
 
 Json = dict[str, Any]
@@ -69,7 +69,7 @@ _MISSES: dict[str, tuple[Json, list[int], Json]] = {
 async def play(log: TableLog, kind: str, /, by: str = "gm", **fields: Any) -> Event[Any]:
     """Do a command as the first seat with the role `by`."""
     seat = next(seat for seat in log.state.all(Seat).values() if seat.role == by)
-    command = log.dialect.read(encode({"type": kind, "id": hosting.new_command_id(), **fields}))
+    command = log.codec.read(encode({"type": kind, "id": hosting.new_command_id(), **fields}))
     assert hasattr(command, "perform"), command
     event = await log.execute(seat, command)
     assert isinstance(event, Event), (kind, event)

@@ -10,10 +10,10 @@ import msgspec
 from msgspec import inspect
 
 from vttbridge.model.commands import Act
+from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.events import Event
 from vttbridge.model.system import AnySystem
-from vttbridge.protocol.dialect import dialect_of
-from vttbridge.protocol.mirror import Mirror
+from vttbridge.protocol.codec import codec_of
 from vttbridge.systems import SYSTEMS
 
 RECORD = Path(__file__).parent.parent / "tests" / "fixtures" / "shapes.jsonl"
@@ -25,12 +25,12 @@ Shapes = dict[str, dict[str, str]]
 
 def stored_shapes(system: AnySystem) -> Shapes:
     """Events and entities, and the commands that can be stored while they wait."""
-    dialect, shapes = dialect_of(system), dict[str, dict[str, str]]()
-    held = [system.bind(command) for command in dialect.commands if issubclass(command, Act)]
+    codec, shapes = codec_of(system), dict[str, dict[str, str]]()
+    held = [system.bind(command) for command in codec.commands if issubclass(command, Act)]
     event: Any = Event
-    for kind in map(Mirror(strict=False), [event[dialect.stored_entities], *held]):
+    for kind in map(ConcreteTypes(strict=False), [event[codec.stored_entities], *held]):
         _describe(inspect.type_info(kind), shapes)
-    shared, own = dialect.events.formats
+    shared, own = codec.events.formats
     return shapes | {FORMATS: {"shared": str(shared), "own": str(own)}}
 
 

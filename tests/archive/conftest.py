@@ -1,6 +1,6 @@
 import pytest
 
-from vttbridge.server.storage import Storage
+from vttbridge.admin.storage import Storage
 
 
 @pytest.fixture

@@ -8,16 +8,16 @@ import pytest
 from scripts.make_fixtures import campaign, facts, new_table, play
 from tests.support.backups import back_up, restore
 from tests.support.redis import RedisServer
+from vttbridge.admin import backups, hosting
+from vttbridge.admin.automatic_backups import back_up_all
+from vttbridge.admin.backup_folder import BackupFolder
+from vttbridge.admin.storage import Storage
+from vttbridge.admin.table_list import all_tables
+from vttbridge.admin.tokens import hashed
 from vttbridge.archive.verify import verify
+from vttbridge.live.table_log import PAGE, TableLog
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Key
-from vttbridge.server import backups, hosting
-from vttbridge.server.automatic_backups import back_up_all
-from vttbridge.server.backup_folder import BackupFolder
-from vttbridge.server.storage import Storage
-from vttbridge.server.table_list import all_tables
-from vttbridge.server.table_log import PAGE, TableLog
-from vttbridge.server.tokens import hashed
 
 
 async def exported(store, table):

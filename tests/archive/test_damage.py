@@ -14,14 +14,14 @@ import pytest
 from scripts.make_fixtures import facts, new_table, play
 from tests.support.backups import back_up, restore
 from tests.support.redis import RedisServer
+from vttbridge.admin import backups, hosting, restoring
+from vttbridge.admin.automatic_backups import back_up_all
+from vttbridge.admin.backup_folder import BackupFolder
+from vttbridge.admin.storage import Storage
+from vttbridge.admin.table_list import all_tables
 from vttbridge.archive.verify import verify
+from vttbridge.live.table_log import TableLog
 from vttbridge.model.answers import RefusedError
-from vttbridge.server import backups, hosting, restoring
-from vttbridge.server.automatic_backups import back_up_all
-from vttbridge.server.backup_folder import BackupFolder
-from vttbridge.server.storage import Storage
-from vttbridge.server.table_list import all_tables
-from vttbridge.server.table_log import TableLog
 from vttbridge.store.database import FILE_NAME
 from vttbridge.store.redis.layout import keys_of
 

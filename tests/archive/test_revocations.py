@@ -9,13 +9,13 @@ import pytest
 from scripts.make_fixtures import new_table, play
 from tests.support.backups import back_up, restore
 from tests.support.redis import RedisServer
+from vttbridge.admin import backups, hosting
+from vttbridge.admin.storage import Storage
+from vttbridge.admin.tokens import hashed
 from vttbridge.archive.verify import verify
+from vttbridge.live.table_log import TableLog
 from vttbridge.model.entities import Character, Key, Pending, Seat
 from vttbridge.model.events import Event
-from vttbridge.server import backups, hosting
-from vttbridge.server.storage import Storage
-from vttbridge.server.table_log import TableLog
-from vttbridge.server.tokens import hashed
 from vttbridge.store import Entry, StoreUnavailableError
 from vttbridge.table.commands.pairing import Admit, PairCode, Redeem
 from vttbridge.table.commands.seats import HOST, Invite, Reissue, Revoke
@@ -117,7 +117,7 @@ async def test_a_removed_seat_stays_removed_and_its_characters_stay(game):
     log = await game.log()
     await play(log, "add_character", name="Kay", sheet={"wealth": 5}, owners=[ann])
     request = {"type": "add_character", "id": "a" * 20, "name": "Zoe", "sheet": {"wealth": 5}}
-    await log.execute(log.state.all(Seat)[ann], log.dialect.read(json.dumps(request)))
+    await log.execute(log.state.all(Seat)[ann], log.codec.read(json.dumps(request)))
     assert await game.all(Pending)
     backup = await game.back_up()
     await game.do(Revoke, ann)

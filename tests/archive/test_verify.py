@@ -6,12 +6,12 @@ import pytest
 
 from scripts.make_fixtures import new_table, play
 from tests.support.backups import back_up, restore
+from vttbridge.admin import backups
+from vttbridge.admin.storage import Storage
 from vttbridge.archive.verify import VerifyError, verify
 from vttbridge.dice import parse, parse_repeated
+from vttbridge.live.table_log import TableLog
 from vttbridge.model.entities import Seat
-from vttbridge.server import backups
-from vttbridge.server.storage import Storage
-from vttbridge.server.table_log import TableLog
 
 MISTAKES = ("2d6rx=4", "1d20d4", "2d6kh5", "1d6r7", "3d6xo10", "2d6r0<3", "2d6min7")
 

@@ -54,7 +54,7 @@ def harmless(text):
 @pytest.fixture
 def made(monkeypatch):
     """A table with a name that 0.1.0 accepted."""
-    monkeypatch.setattr("vttbridge.server.hosting._checked", msgspec.convert)
+    monkeypatch.setattr("vttbridge.admin.hosting._checked", msgspec.convert)
     return json.loads(run("table", "create", ESCAPES, "--system", "stardrive", "--json"))
 
 

@@ -7,11 +7,11 @@ from tests.support.backups import back_up, restore
 from tests.support.proxy import Proxy
 from tests.support.redis import free_ports
 from tests.support.server import Server, new_id
+from vttbridge.admin import hosting
+from vttbridge.admin.storage import Storage
 from vttbridge.client import Client, ClientError, ClosedError, RefusedError
 from vttbridge.client.links import socket_url, split_link
 from vttbridge.model.entities import Character, Dossier, Item, Shop
-from vttbridge.server import hosting
-from vttbridge.server.storage import Storage
 from vttbridge.systems import SYSTEMS
 
 RIFLE = {"name": "Rifle", "price": {"dc": 15}}

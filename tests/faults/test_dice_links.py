@@ -6,7 +6,7 @@ import pytest
 
 from tests.server.rig import add_character, in_process, resend, roll, roll_many, stored_log
 from tests.support.server import Server, new_id
-from vttbridge.server import chain_guard, table_log
+from vttbridge.live import chain_guard, table_log
 from vttbridge.store import StoreUnavailableError
 
 PROBE = "1/(1d20cs>=18)+999d6kh999kh999kh999"
@@ -37,7 +37,7 @@ async def test_a_used_id_draws_no_dice(tmp_path, drawn, monkeypatch, snapshots):
             await roll_many(player, 5)
             assert (await resend(player, {**used, "formula": PROBE}))["code"] == "id_reused"
     async with in_process(tmp_path) as server, server.seat(table["tokens"]["player"]) as player:
-        assert bool(await server.hub.store.load_snapshot(table["table"])) == snapshots
+        assert bool(await server.services.store.load_snapshot(table["table"])) == snapshots
         assert (await resend(player, {**used, "formula": PROBE}))["code"] == "id_reused"
         assert await resend(player, used) == first
     assert len(drawn) == 6
@@ -51,7 +51,7 @@ async def test_a_link_is_retired_when_its_commit_fails(tmp_path, drawn, monkeypa
         table = await server.create_table()
         async with server.seat(table["tokens"]["player"]) as player:
             with monkeypatch.context() as outage:
-                outage.setattr(server.hub.store, "commit", fail)
+                outage.setattr(server.services.store, "commit", fail)
                 for _ in range(5):
                     assert (await resend(player, roll(PROBE)))["code"] == "unavailable"
             [probed] = drawn
@@ -66,17 +66,17 @@ async def test_a_link_that_loses_a_race_is_committed_or_retired(
 ):
     async with in_process(tmp_path, redis.url) as slow, in_process(tmp_path, redis.url) as fast:
         table = await slow.create_table()
-        tokens, commit = table["tokens"], slow.hub.store.commit
+        tokens, commit = table["tokens"], slow.services.store.commit
         async with fast.seat(tokens["gm"]) as gm:
             kay, other = await add_character(gm), await add_character(gm, "Lee")
 
             async def commit_too_late(*args):
-                monkeypatch.setattr(slow.hub.store, "commit", commit)
+                monkeypatch.setattr(slow.services.store, "commit", commit)
                 await gm.do("remove_character", character=other if still_allowed else kay)
                 return await commit(*args)
 
             async with slow.seat(tokens["gm"]) as buyer:
-                monkeypatch.setattr(slow.hub.store, "commit", commit_too_late)
+                monkeypatch.setattr(slow.services.store, "commit", commit_too_late)
                 item = {"name": "Yacht", "price": {"dc": 20}}
                 answer = await buyer.request("buy", character=kay, item=item)
         last = (await stored_log(slow, table["table"], redis.url))[-1]

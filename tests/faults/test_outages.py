@@ -47,7 +47,7 @@ async def weather(server, caplog, break_store, mend_store):
         await health_becomes(server, 200)
         event = await resend(gm, message)
         assert [e["seq"] for e in gm.events if e.get("command") == message["id"]] == [event["seq"]]
-    await until(lambda: server.hub.health.up)
+    await until(lambda: server.services.health.up)
     said = [record.message for record in caplog.records if record.name.endswith(".health")]
     assert said == ["The store is unavailable", "The store is back"]
     return event
@@ -76,7 +76,7 @@ async def test_redis_full(tmp_path, redis, caplog):
 
 async def test_sqlite_full(tmp_path, caplog):
     def room(pages):
-        return lambda: server.hub.store._writer.rows(f"PRAGMA max_page_count = {pages}")
+        return lambda: server.services.store._writer.rows(f"PRAGMA max_page_count = {pages}")
 
     async with in_process(tmp_path) as server:
         event = await weather(server, caplog, room(1), room(10**6))
@@ -112,7 +112,7 @@ async def test_a_server_that_keeps_losing_races_is_given_a_turn(tmp_path, redis,
         table = await slow.create_table()
         tokens = table["tokens"]
         async with slow.seat(tokens["gm"]) as gm, fast.seat(tokens["player"]) as player:
-            commit, rival = slow.hub.store.commit, fast.hub.runners[table["table"]].log
+            commit, rival = slow.services.store.commit, fast.services.runners[table["table"]].log
 
             async def commit_too_late(*args):
                 await player.ask("ping")
@@ -120,7 +120,7 @@ async def test_a_server_that_keeps_losing_races_is_given_a_turn(tmp_path, redis,
                     await player.do("roll", formula="1d6")
                 return await commit(*args)
 
-            monkeypatch.setattr(slow.hub.store, "commit", commit_too_late)
+            monkeypatch.setattr(slow.services.store, "commit", commit_too_late)
             assert (await gm.do("roll", formula="1d6"))["seq"] >= 10
             await player.do("roll", formula="1d6")
             assert not rival.give_way

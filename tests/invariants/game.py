@@ -12,10 +12,10 @@ from vttbridge.model.answers import Refusal
 from vttbridge.model.audience import admits
 from vttbridge.model.entities import Seat
 from vttbridge.model.state import State
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import Refused
 from vttbridge.table.commands.shops import Listing
-from vttbridge.table.views import ONLOOKER, circles, view, visible_entities
+from vttbridge.table.views import ONLOOKER, restricted_audiences, view, visible_entities
 
 TRIES = 8
 WATCHED_SEATS = 5
@@ -81,11 +81,11 @@ class Game(Table):
     def play(self, kind, seat, fields):
         if isinstance(command := self._decode(kind, fields), Refused):
             return None
-        before, draws = self.dialect.freeze(self.state), self.draws
+        before, draws = self.codec.encode_snapshot(self.state), self.draws
         quote = self.quote(kind, by=seat, **fields) if "x-quotable" in self.commands[kind] else None
         assert self.draws == draws, "a quote rolled"
         result = self._decide(command, seat, ())
-        assert self.dialect.freeze(self.state) == before, "deciding changed the table"
+        assert self.codec.encode_snapshot(self.state) == before, "deciding changed the table"
         story = f"{seat.name}: {kind} {fields} gave {result}"
         if quote:
             self._check_quote(quote, result, seat, fields, story)
@@ -189,7 +189,7 @@ class Game(Table):
         secrets.trace(fields, event)
         for seat in (*self.seats("player"), ONLOOKER):
             secrets.learn_from_table(state, seat)
-        rings = circles(event)
+        rings = restricted_audiences(event)
         frames = {(False,) * len(rings): self.seen(event, ONLOOKER)}
         for seat in itertools.islice(state.all(Seat).values(), WATCHED_SEATS):
             frame = self.seen(event, seat)
@@ -246,8 +246,8 @@ class Game(Table):
         replayed = State()
         for event in self.log:
             replayed.apply(event)
-        live = self.dialect.freeze(self.state)
-        for state in (replayed, self.dialect.thaw(live)):
-            assert self.dialect.freeze(state) == live
+        live = self.codec.encode_snapshot(self.state)
+        for state in (replayed, self.codec.decode_snapshot(live)):
+            assert self.codec.encode_snapshot(state) == live
             order = [{k: list(v) for k, v in s.children.items()} for s in (state, self.state)]
             assert order[0] == order[1]

@@ -15,9 +15,9 @@ from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.context import Context, DiceSource
 from vttbridge.model.entities import Shop
 from vttbridge.model.events import Event, Patch
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import Refused
-from vttbridge.table.browse import search, shelve
+from vttbridge.table.browse import describe_ware, search
 from vttbridge.table.decide import decide
 from vttbridge.table.quote import quote
 from vttbridge.table.steps import finish
@@ -78,7 +78,7 @@ class Twin(Table):
         return Context(f"{self.step:011x}sxxxx", self.step, self._dice)
 
     def read(self, kind, fields):
-        return self.dialect.read(encode({"type": kind, "id": f"{self.step:016}", **fields}))
+        return self.codec.read(encode({"type": kind, "id": f"{self.step:016}", **fields}))
 
     def decide(self, seat, command):
         return decide(self.system, self.state, seat, command, self.context())
@@ -111,7 +111,7 @@ class Twin(Table):
         except RefusedError as refused:
             return refused.refusal
         return [
-            finish(shelve(self.system, self.state, seat, found, w, buyer, self.context()))
+            finish(describe_ware(self.system, self.state, seat, found, w, buyer, self.context()))
             for w in wares
         ]
 

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 
 from vttbridge.model.entities import PARTY
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.table.views import ONLOOKER
 
 WORD = re.compile(r"zq\d+x")

@@ -6,14 +6,14 @@ import pytest
 
 from tests.support.table import Table
 from vttbridge.model.entities import Character
-from vttbridge.protocol.dialect import dialect_in, dialect_of, encode
+from vttbridge.protocol.codec import codec_in, codec_of, encode
 from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 from vttbridge.table.commands.characters import AddCharacter
 from vttbridge.table.decide import decide
 
 ID = "a" * 16
-read = dialect_of(SYSTEMS["stardrive"]).read
+read = codec_of(SYSTEMS["stardrive"]).read
 
 
 def buy(**fields):
@@ -84,9 +84,9 @@ def test_what_is_stored_opens_whatever_the_bounds_have_become():
     assert table.refused("add_character", name="K" * 500, sheet={"wealth": 1}).code == "bad_message"
     command = AddCharacter(table.system.sheet(10**9), id=ID, name="K" * 500)
     event = decide(table.system, table.state, table.gm, command, table.context())
-    dialect = dialect_in(encode(table.log[0]))
-    table.state.apply(dialect.events.decode(encode(event)))
-    [kay] = dialect.thaw(dialect.freeze(table.state)).all(Character).values()
+    codec = codec_in(encode(table.log[0]))
+    table.state.apply(codec.events.decode(encode(event)))
+    [kay] = codec.decode_snapshot(codec.encode_snapshot(table.state)).all(Character).values()
     assert (len(kay.name), kay.scores) == (500, {"wealth": 10**9})
 
 

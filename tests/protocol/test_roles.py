@@ -11,7 +11,7 @@ from tests.support.server import new_id
 from tests.support.table import Table
 from vttbridge.model.commands import wire_name
 from vttbridge.protocol import host
-from vttbridge.protocol.dialect import QUERIES
+from vttbridge.protocol.codec import QUERIES
 from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 
@@ -61,7 +61,7 @@ def examples(system):
         while kind not in found:
             fields = inventor.command(definition)
             frame = json.dumps({"type": kind, "id": new_id(), **fields})
-            if not isinstance(table.dialect.read(frame), Refused):
+            if not isinstance(table.codec.read(frame), Refused):
                 found[kind] = fields
     return found
 

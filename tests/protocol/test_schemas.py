@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 from scripts import schemas
 from vttbridge.protocol import schema
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.protocol.refusals import CODES
 from vttbridge.systems import SYSTEMS
 

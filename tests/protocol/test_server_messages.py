@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from tests.support.examples import example_of
 from tests.support.server import new_id
 from vttbridge.protocol import schema
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.systems import SYSTEMS
 
 

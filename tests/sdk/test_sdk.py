@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from vttbridge.server.static import ROOT
+from vttbridge.server.http.static import ROOT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

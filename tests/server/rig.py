@@ -12,9 +12,10 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.redis import HOST
 from tests.support.server import Server, new_id
-from vttbridge.server import app, host_keys
+from vttbridge.admin import host_keys
+from vttbridge.admin.storage import Storage
+from vttbridge.server.process import app
 from vttbridge.server.settings import Settings
-from vttbridge.server.storage import Storage
 
 RIFLE = {"name": "Rifle", "price": {"dc": 13}}
 
@@ -107,11 +108,13 @@ async def stall(server, token, stack):
     await wire.hello(token)
     await wire.ask("ping")
     wire.socket.transport.pause_reading()
-    room = server.hub.runners[wire.welcome["table"]].room
-    [peer] = [peer for peer in room if peer.socket.remote_address == narrow.getsockname()]
-    near_end = peer.socket.transport.get_extra_info("socket")
+    clients = server.services.runners[wire.welcome["table"]].subscribers
+    [client] = [
+        client for client in clients if client.socket.remote_address == narrow.getsockname()
+    ]
+    near_end = client.socket.transport.get_extra_info("socket")
     near_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-    return wire, peer.socket.transport
+    return wire, client.socket.transport
 
 
 async def fetch(server, path, headers=None, method="GET"):
@@ -151,7 +154,9 @@ async def in_process(directory, redis_url=None, **settings):
     server = Server(directory, redis_url=redis_url)
     storage = Storage(server.directory / "data", redis_url)
     listener = app.listen(HOST, server.port)
-    async with app.serving(Settings(storage, port=server.port, **settings), listener) as server.hub:
-        link = await host_keys.host_link(server.hub.store, server.url)
+    async with app.serving(
+        Settings(storage, port=server.port, **settings), listener
+    ) as server.services:
+        link = await host_keys.host_link(server.services.store, server.url)
         (server.directory / f"{server.port}.log").write_text(link, encoding="utf-8")
         yield server

@@ -5,8 +5,9 @@ import json
 
 from tests.server.rig import farewell, hello, turned_away, until
 from tests.support.server import new_id
-from vttbridge.server import host_keys, limits
-from vttbridge.server import tokens as token_maker
+from vttbridge.admin import host_keys
+from vttbridge.admin import tokens as token_maker
+from vttbridge.server import limits
 
 REVOKED = ("revoked", 4002)
 BAD_TOKEN = ("bad_token", 4001)
@@ -101,7 +102,7 @@ async def test_a_host_link_lapses(start, monkeypatch):
 
 
 async def test_the_latest_fifty_browsers_stay_signed_in_as_the_host(start):
-    store, signed_in = (await start()).hub.store, []
+    store, signed_in = (await start()).services.store, []
     for _ in range(51):
         link = await host_keys.host_link(store, "http://example.org")
         signed_in.append(await host_keys.HostKeys(store).sign_in(link.partition("=")[2]))
@@ -160,7 +161,7 @@ async def test_join_requests_are_limited_by_table_and_by_address(start, monkeypa
         assert await turned_away(server, ask_to_join(table)) == ("rate_limited", 4102)
     answers = []
     for _ in range(30):
-        await until(lambda: not server.hub.runners[table["table"]].knocks)
+        await until(lambda: not server.services.runners[table["table"]].join_requests)
         async with server.socket() as guest:
             await guest.send(ask_to_join(table))
             answers.append((await guest.receive())["type"])

@@ -23,7 +23,9 @@ from tests.server.rig import (
 from tests.spreadsheets.files import nested_workbook
 from tests.support.server import new_id
 from vttbridge import spreadsheets
-from vttbridge.server import limits, queries, replay
+from vttbridge.live import replay
+from vttbridge.server import limits
+from vttbridge.server.ws import queries
 
 
 @pytest.fixture
@@ -55,9 +57,9 @@ async def here(start, stack):
         kay=kay,
         shop=shop,
         wares=wares,
-        limits=server.hub.limits,
-        runner=server.hub.runners[table["table"]],
-        payer=(table["table"], seat_id, ""),
+        limits=server.services.limits,
+        runner=server.services.runners[table["table"]],
+        budget_key=(table["table"], seat_id, ""),
     )
 
 
@@ -80,7 +82,7 @@ async def test_a_request_waits_until_the_last_one_is_paid_for(frozen, here, kind
     }[kind]
     tabs = [await here.seat("player") for _ in range(10)]
     # Room for ten requests that took no work, or for one that takes any.
-    here.limits.commands.charge(here.payer, 498.9)
+    here.limits.commands.charge(here.budget_key, 498.9)
     answers = await asyncio.gather(*(resend(tab, {**request, "id": new_id()}) for tab in tabs))
     assert [answer.get("code") for answer in answers].count("rate_limited") == 9
 
@@ -149,8 +151,8 @@ async def test_a_replay_of_too_many_bytes_becomes_a_snapshot(here, monkeypatch):
 async def test_joins_at_once_are_admitted_one_by_one(frozen, here, stack):
     cursor = here.gm.cursor
     await roll_many(here.gm, 10, "1000d6")
-    spent = here.limits.joins.backlog(here.payer) * 50
-    here.limits.joins.charge(here.payer, 999 - spent)
+    spent = here.limits.joins.backlog(here.budget_key) * 50
+    here.limits.joins.charge(here.budget_key, 999 - spent)
     tabs = [await stack.enter_async_context(here.server.socket()) for _ in range(10)]
     await asyncio.gather(*(tab.send(hello(here.tokens["player"], resume=cursor)) for tab in tabs))
     firsts = [await tab.receive() for tab in tabs]
@@ -177,7 +179,7 @@ async def test_a_seats_sockets_share_what_they_may_leave_unread(here, stack, mon
             await here.gm.do("roll", formula="1000d6")
         else:
             await here.gm.do("edit_character", character=here.kay, visibility=visibility)
-        here.runner.room.flush()
+        here.runner.subscribers.flush()
         await here.gm.ask("ping")
         assert sum(transport.get_write_buffer_size() for transport in stalled) < 500_000
     assert any(transport.is_closing() for transport in stalled)
@@ -200,7 +202,7 @@ async def test_an_event_that_overtakes_a_snapshot_keeps_it_owed(here, start, mon
 
 
 async def test_a_seat_can_add_only_so_much_to_the_log(frozen, here):
-    here.limits.log_bytes.charge(here.payer, 10_000_000 - 60_000)
+    here.limits.log_bytes.charge(here.budget_key, 10_000_000 - 60_000)
     rolls = [roll("1000d6") for _ in range(4)]
     *played, refusal = [await resend(here.player, each) for each in rolls]
     assert [event["type"] for event in played] == ["roll"] * 3

@@ -9,9 +9,9 @@ import pytest
 
 from tests.server.rig import farewell, fetch, hello, roll_many, turned_away, until
 from tests.support.server import new_id
-from vttbridge.server import table_list
-from vttbridge.server.automatic_backups import back_up_all
-from vttbridge.server.table_log import TableLog
+from vttbridge.admin import table_list
+from vttbridge.admin.automatic_backups import back_up_all
+from vttbridge.live.table_log import TableLog
 from vttbridge.store import Entry
 
 
@@ -85,7 +85,9 @@ async def test_automatic_backups_outlast_their_table_until_the_host_deletes_them
     ours = {"table": table["table"]}
     async with server.host() as host, server.seat(table["tokens"]["gm"]) as gm:
         await gm.do("roll", formula="1d6")
-        await back_up_all(server.hub.store, server.hub.backups, datetime(2100, 1, 1, tzinfo=UTC))
+        await back_up_all(
+            server.services.store, server.services.backups, datetime(2100, 1, 1, tzinfo=UTC)
+        )
         await gm.do("roll", formula="1d6")
         losses = await host.ask("preview_delete", **ours)
         assert (losses["events"], losses["unsaved"], len(losses["seats"])) == (3, 1, 3)
@@ -134,8 +136,8 @@ async def test_everyone_learns_of_a_restore_and_why_a_link_has_stopped(server, o
 async def test_a_damaged_table_says_so_and_the_others_carry_on(start):
     server = await start()
     hurt, whole = [await server.create_table(name=name) for name in ("Hurt", "Whole")]
-    head = await server.hub.store.head(hurt["table"])
-    await server.hub.store.commit(
+    head = await server.services.store.head(hurt["table"])
+    await server.services.store.commit(
         hurt["table"], head.position, head.epoch, Entry(2, "a", "a", b"{")
     )
     assert await turned_away(server, hello(hurt["tokens"]["gm"])) == ("damaged", 4103)
@@ -153,7 +155,7 @@ async def test_a_damaged_table_says_so_and_the_others_carry_on(start):
 @pytest.mark.parametrize("close", [4200, 1000])
 async def test_only_a_cancelling_close_stops_an_operation(start, monkeypatch, operation, close):
     server = await start()
-    table, store = (await server.create_table())["table"], server.hub.store
+    table, store = (await server.create_table())["table"], server.services.store
     before, read = await store.head(table), store.read
     started, closed = asyncio.Event(), asyncio.Event()
 
@@ -170,5 +172,5 @@ async def test_only_a_cancelling_close_stops_an_operation(start, monkeypatch, op
         await started.wait()
         await host.socket.close(close)
     closed.set()
-    await until(lambda: server.hub.limits.connections.total == 0)
+    await until(lambda: server.services.limits.connections.total == 0)
     assert (await store.head(table) == before) == (close == 4200)

@@ -10,7 +10,7 @@ import pytest
 
 from tests.server.rig import fetch, metric
 from tests.support.redis import HOST
-from vttbridge.server import static
+from vttbridge.server.http import static
 
 PUBLIC = "https://example.org/games/bridge"
 

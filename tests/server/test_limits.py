@@ -24,9 +24,10 @@ from tests.server.rig import (
 )
 from tests.support.redis import HOST
 from tests.support.server import new_id
-from vttbridge.server import limits, static
+from vttbridge.admin.storage import Storage
+from vttbridge.server import limits
+from vttbridge.server.http import static
 from vttbridge.server.settings import Settings
-from vttbridge.server.storage import Storage
 
 PROXY = (ip_network(HOST),)
 
@@ -100,7 +101,7 @@ async def test_failed_hellos_are_limited_by_real_address(start, frozen, trusted)
 async def test_good_hellos_are_limited_too(start, frozen):
     server = await start()
     token = (await server.create_table())["tokens"]["gm"]
-    server.hub.limits.hellos.charge(HOST, 998.5)
+    server.services.limits.hellos.charge(HOST, 998.5)
     async with server.seat(token):
         assert await turned_away(server, hello(token)) == ("rate_limited", 4102)
 
@@ -135,13 +136,13 @@ async def test_one_connection_too_many_is_told_so(start, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 2)
     server = await start()
     token = (await server.create_table())["tokens"]["gm"]
-    await until(lambda: server.hub.limits.connections.total == 0)
+    await until(lambda: server.services.limits.connections.total == 0)
     async with server.seat(token):
         async with server.seat(token), server.socket() as third:
             with suppress(ConnectionClosed):
                 await third.send(hello(token))
             assert await farewell(third) == ("too_many", 4102)
-        await until(lambda: server.hub.limits.connections.total == 1)
+        await until(lambda: server.services.limits.connections.total == 1)
         async with server.seat(token) as next_one:
             await next_one.ask("ping")
 
@@ -163,7 +164,7 @@ async def test_sockets_that_send_no_request_are_counted(start, monkeypatch):
     assert not streams[0][0].at_eof()
     for _, writer in streams:
         writer.close()
-    await until(lambda: server.hub.limits.sockets.total == 0)
+    await until(lambda: server.services.limits.sockets.total == 0)
     assert (await fetch(server, "/healthz")).status == 200
 
 
@@ -174,9 +175,9 @@ async def test_frames_that_make_no_message_are_limited(start, frozen, caplog, fi
         empty = b"\x80\0\0\0\0"
         pest.socket.transport.write(b"\x01" + empty + (bytes([first_byte]) + empty) * 600)
         assert await pest.close_code() == 1008
-    await until(lambda: server.hub.limits.connections.total == 0)
+    await until(lambda: server.services.limits.connections.total == 0)
     assert not [record for record in caplog.records if record.name.startswith("vttbridge")]
-    assert server.hub.limits.requests.backlog(HOST) >= 10
+    assert server.services.limits.requests.backlog(HOST) >= 10
 
 
 async def test_many_sockets_cannot_each_send_a_full_burst_of_pings(start, frozen, stack):
@@ -193,14 +194,14 @@ async def test_many_sockets_cannot_each_send_a_full_burst_of_pings(start, frozen
 
 async def test_http_requests_are_limited_but_health_checks_are_not(start, frozen):
     server = await start()
-    server.hub.limits.requests.charge(HOST, 2999.5)
+    server.services.limits.requests.charge(HOST, 2999.5)
     paths = ["/missing", "/missing", "/healthz"]
     assert [(await fetch(server, path)).status for path in paths] == [404, 429, 200]
 
 
 async def test_the_module_is_paid_for_before_it_is_zipped(start, frozen):
     server = await start()
-    server.hub.limits.requests.charge(HOST, 2920)
+    server.services.limits.requests.charge(HOST, 2920)
     asked = [fetch(server, static.MODULE_ZIP, {"Host": f"vtt{n}.test"}) for n in range(4)]
     assert sorted(got.status for got in await asyncio.gather(*asked)) == [200, 200, 429, 429]
 
@@ -236,7 +237,7 @@ async def test_keepalive_ends_a_reader_that_stalled_below_the_limit(start, stack
     connection.keepalive_task.cancel()
     connection.ping_interval = connection.ping_timeout = connection.close_timeout = 0.01
     connection.start_keepalive()
-    await until(lambda: not server.hub.runners[stalled.welcome["table"]].room.seats)
+    await until(lambda: not server.services.runners[stalled.welcome["table"]].subscribers.seats)
 
 
 async def test_an_idle_table_leaves_memory_and_comes_back(start, redis_url):
@@ -246,7 +247,7 @@ async def test_an_idle_table_leaves_memory_and_comes_back(start, redis_url):
         async with server.seat(idle["tokens"]["gm"]) as gm:
             await gm.do("roll", formula="1d6")
             assert await metric(server, "tables") == 2
-        await until(lambda: list(server.hub.runners) == [busy["table"]])
+        await until(lambda: list(server.services.runners) == [busy["table"]])
         async with server.seat(idle["tokens"]["gm"], resume=gm.welcome["cursor"]) as back:
             assert await back.event(2) == gm.events[0]
 

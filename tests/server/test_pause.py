@@ -8,7 +8,9 @@ import pytest
 from tests.server.rig import add_character, farewell, names, roll_many, seqs, snapshot
 from tests.support.backups import back_up, restore
 from tests.support.server import Server
-from vttbridge.server import hosting, hub, replay, stream
+from vttbridge.admin import hosting
+from vttbridge.live import replay, spectator_feed
+from vttbridge.server import services
 
 
 async def paused_becomes(wire, paused):
@@ -143,7 +145,7 @@ async def test_a_pause_outlasts_a_restart(tmp_path, redis_url, rolls):
 
 async def test_a_pause_outlasts_a_restore_and_goes_with_its_table(start, redis_url):
     server = await start(redis_url=redis_url)
-    made, store = await server.create_table(), server.hub.store
+    made, store = await server.create_table(), server.services.store
     tokens = made["tokens"]
     async with server.seat(tokens["gm"]) as gm, server.seat(tokens["spectator"]) as overlay:
         kay = await add_character(gm)
@@ -167,13 +169,13 @@ async def test_a_pause_outlasts_a_restore_and_goes_with_its_table(start, redis_u
 
 
 async def test_a_process_that_misses_the_signal_finds_the_pause(start, redis, monkeypatch):
-    monkeypatch.setattr(hub, "SWEEP_SECONDS", 0.05)
-    monkeypatch.setattr(stream, "REREAD_SECONDS", 0.01)
+    monkeypatch.setattr(services, "SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr(spectator_feed, "REREAD_SECONDS", 0.01)
     east, west = [await start(redis_url=redis.url) for _ in range(2)]
     made = await east.create_table()
     tokens = made["tokens"]
     async with east.seat(tokens["gm"]) as gm, west.seat(tokens["spectator"]) as overlay:
-        monkeypatch.setattr(west.hub.runners[made["table"]], "signalled", lambda data: None)
+        monkeypatch.setattr(west.services.runners[made["table"]], "signalled", lambda data: None)
         await cue(gm, "pause")
         await paused_becomes(overlay, True)
         await gm.do("roll", formula="1d20")

@@ -1,7 +1,7 @@
 """What processes share outside the log: presence, cues and the poster's lease."""
 
 from tests.server.rig import present, roll_many, until
-from vttbridge.server import poster
+from vttbridge.live import chat_lease
 
 
 def claim(wire, world="verge", **more):
@@ -58,7 +58,7 @@ async def test_the_lease_is_free_once_its_holder_leaves(server, tokens, gm, play
 
 
 async def test_a_silent_holder_loses_the_lease(start, monkeypatch):
-    monkeypatch.setattr(poster, "LEASE_SECONDS", -1)
+    monkeypatch.setattr(chat_lease, "LEASE_SECONDS", -1)
     server = await start()
     tokens = (await server.create_table())["tokens"]
     async with server.seat(tokens["gm"]) as gm, server.seat(tokens["player"]) as player:

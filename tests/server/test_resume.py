@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from tests.server.rig import add_character, in_process, names, roll_many, seqs, snapshot, upload
-from vttbridge.server import frames
+from vttbridge.live import frames
 
 FRAME_LIMIT = 256_000
 

@@ -2,7 +2,7 @@
 
 from io import BytesIO
 
-from vttbridge.server import backups, restoring
+from vttbridge.admin import backups, restoring
 
 
 async def back_up(store, table):

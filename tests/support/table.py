@@ -13,11 +13,11 @@ from vttbridge.model.answers import Refusal
 from vttbridge.model.context import Context, DiceSource
 from vttbridge.model.entities import Character, Dossier, Item, Pending, Seat, Ware
 from vttbridge.model.state import State
-from vttbridge.protocol.dialect import dialect_of, encode
+from vttbridge.protocol.codec import codec_of, encode
 from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
+from vttbridge.table.creation import creation_event
 from vttbridge.table.decide import decide
-from vttbridge.table.founding import found
 from vttbridge.table.quote import quote
 from vttbridge.table.steps import finish
 from vttbridge.table.views import view, visible_entities
@@ -40,7 +40,7 @@ class Table:
 
     def __init__(self, system, *, rules=None, trusting=False, seed=None):
         self.system = SYSTEMS[system]
-        self.dialect = dialect_of(self.system)
+        self.codec = codec_of(self.system)
         self.state = State()
         self.log = []
         self._numbers = itertools.count(1)
@@ -50,7 +50,9 @@ class Table:
         hashes = {role: f"hash-{role}" for role in ("gm", "player", "spectator")}
         rules = msgspec.convert(rules or {}, self.system.rules)
         context = self.context()
-        self._keep(found(self.system, "Test", hashes, context, "", rules=rules, trusting=trusting))
+        self._keep(
+            creation_event(self.system, "Test", hashes, context, "", rules=rules, trusting=trusting)
+        )
         self.gm, self.ann, self.spectator = self.state.all(Seat).values()
         self.bob = self.state.all(Seat)[self.do("invite", name="Bob").created]
 
@@ -70,15 +72,13 @@ class Table:
 
     def _keep(self, event):
         """Through its stored form, so that every test also proves the event can be read back."""
-        stored = self.dialect.events.decode(encode(event))
+        stored = self.codec.events.decode(encode(event))
         assert stored == event
         self.log.append(stored)
         self.state.apply(stored)
 
     def _decode(self, kind, fields):
-        return self.dialect.read(
-            encode({"type": kind, "id": f"{next(self._numbers):016}", **fields})
-        )
+        return self.codec.read(encode({"type": kind, "id": f"{next(self._numbers):016}", **fields}))
 
     def _decide(self, command, by, faces):
         self._script = deque(faces)

@@ -117,9 +117,11 @@ def test_any_member_pays_for_the_party_and_needs_leave_to_take_from_it(table):
 def test_a_transferred_item_keeps_its_place_in_a_snapshot(table):
     first, second = give(table, table.kay), give(table, table.lee)
     table.do("transfer_item", character=table.kay, item=first, to=table.lee)
-    thawed = table.dialect.thaw(table.dialect.freeze(table.state))
+    decoded = table.codec.decode_snapshot(table.codec.encode_snapshot(table.state))
     assert (
-        list(thawed.children[table.lee]) == list(table.state.children[table.lee]) == [second, first]
+        list(decoded.children[table.lee])
+        == list(table.state.children[table.lee])
+        == [second, first]
     )
 
 

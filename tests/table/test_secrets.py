@@ -9,7 +9,7 @@ from tests.support.table import Table, notes, snapshot
 from tests.table.goods import POISON, RIFLE, buy, give, stick
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
-from vttbridge.table.browse import search, shelve
+from vttbridge.table.browse import describe_ware, search
 from vttbridge.table.steps import finish
 
 BARE = {"seq", "id", "type", "at", "command"}
@@ -170,7 +170,8 @@ def test_a_shop_page_hides_hidden_wares_and_closed_shops(table):
         found, wares = finish(search(table.state, seat, shop, ""))
         context = table.context()
         return [
-            finish(shelve(table.system, table.state, seat, found, w, buyer, context)) for w in wares
+            finish(describe_ware(table.system, table.state, seat, found, w, buyer, context))
+            for w in wares
         ]
 
     assert [(w.name, w.stock) for w in page(table.gm)] == [("Poison", None), ("Rifle", 3)]

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from tests.support.browser import serious_axe_findings
 from tests.support.server import Server
-from vttbridge.server import static
+from vttbridge.server.http import static
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

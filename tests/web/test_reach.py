@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from tests.invariants.moves import schema_of
 from tests.support.examples import example_of
-from vttbridge.protocol.dialect import dialect_of
+from vttbridge.protocol.codec import codec_of
 from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 
@@ -59,7 +59,7 @@ async def test_the_gm_can_send_every_command(server, visit, system):
     pasted = "\n".join("\t".join(row) for row in rows)
     frames = await page.evaluate(CRAWL, {"commands": sorted(commands), "rows": pasted})
 
-    decoded = [dialect_of(SYSTEMS[system]).read(frame) for frame in frames]
+    decoded = [codec_of(SYSTEMS[system]).read(frame) for frame in frames]
     assert [one.message for one in decoded if isinstance(one, Refused)] == []
     nobody_helps = set() if schema["x-system"]["max_helpers"] else {"consent"}
     sent = {json.loads(frame)["type"] for frame in frames}

@@ -11,7 +11,7 @@ import msgspec
 
 from vttbridge.archive.naming import Naming, naming_in
 from vttbridge.model.answers import RefusedError
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.systems import SYSTEMS
 
 FORMAT = 1

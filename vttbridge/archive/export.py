@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from vttbridge.model.events import Event, Rolled
-from vttbridge.protocol.dialect import Dialect, dialect_in, encode
+from vttbridge.protocol.codec import SystemCodec, codec_in, encode
 from vttbridge.table.views import ONLOOKER, view
 
 FORMAT = 1
@@ -34,16 +34,16 @@ class Exporter:
 
     def __init__(self, table: str) -> None:
         self._table = table
-        self._dialect: Dialect | None = None
+        self._codec: SystemCodec | None = None
         self._count = Count(0, 0)
 
     def page(self, stored: Sequence[bytes]) -> bytes:
         lines: list[Header | Event[Any]] = []
-        if self._dialect is None:
-            self._dialect = dialect_in(stored[0])
+        if self._codec is None:
+            self._codec = codec_in(stored[0])
             lines.append(Header("export", FORMAT, self._table))
         for data in stored:
-            lines.append(event := view(self._dialect.events.decode(data), ONLOOKER))
+            lines.append(event := view(self._codec.events.decode(data), ONLOOKER))
             self._count.count += 1
             self._count.drawn += sum(map(is_drawn, event.rolls or ()))
         return b"".join(encode(line) + b"\n" for line in lines)

@@ -7,7 +7,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import ONLY, Campaign, Character, Clock, Dossier, Key, Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
-from vttbridge.protocol.dialect import Dialect, dialect_in
+from vttbridge.protocol.codec import SystemCodec, codec_in
 from vttbridge.protocol.stored import NewerFormatError
 from vttbridge.table.views import ONLOOKER, visible_entities
 
@@ -34,14 +34,14 @@ def refuse_if_newer(error: Exception) -> None:
 class Replay:
     def __init__(self) -> None:
         self.state = State()
-        self._dialect: Dialect | None = None
+        self._codec: SystemCodec | None = None
 
     def add(self, stored: bytes) -> Event[Any]:
         """Apply the log's next event."""
         seq = self.state.seq + 1
         try:
-            self._dialect = self._dialect or dialect_in(stored)
-            event = self._dialect.events.decode(stored)
+            self._codec = self._codec or codec_in(stored)
+            event = self._codec.events.decode(stored)
             if event.seq != seq or b"\n" in stored or not _is_consistent(event):
                 raise BadLogError(seq)
             self.state.apply(event)
@@ -52,7 +52,7 @@ class Replay:
 
     def finish(self) -> None:
         try:
-            if not (self._dialect and _is_playable(self.state, self._dialect.system.id)):
+            if not (self._codec and _is_playable(self.state, self._codec.system.id)):
                 raise BadLogError(self.state.seq)
         except UNREADABLE:
             raise BadLogError(self.state.seq) from None

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from vttbridge import __version__
-from vttbridge.cli.console import tame
+from vttbridge.cli.console import printable
 from vttbridge.cli.play import roll, watch
 from vttbridge.cli.serve import host, serve
 from vttbridge.cli.shops import shop
@@ -30,7 +30,7 @@ class _Commands(click.Group):
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         except UnicodeEncodeError:
             message = "Some of that text is not valid Unicode. Type it again."
-        raise click.ClickException(tame(message))
+        raise click.ClickException(printable(message))
 
 
 @click.group(

@@ -7,7 +7,7 @@ from typing import Any
 from vttbridge.dice import Die
 from vttbridge.model.events import Event, Rolled
 
-_MOST_FACES = 40
+_MAX_FACES = 40
 
 
 def _face(die: Die) -> str:
@@ -17,7 +17,7 @@ def _face(die: Die) -> str:
 
 
 def _roll(roll: Rolled) -> str:
-    faces = [*map(_face, roll.dice[:_MOST_FACES]), *["..."] * (len(roll.dice) > _MOST_FACES)]
+    faces = [*map(_face, roll.dice[:_MAX_FACES]), *["..."] * (len(roll.dice) > _MAX_FACES)]
     parts = (
         roll.label and f"{roll.label}:",
         roll.formula,

@@ -20,14 +20,14 @@ _CONTROLS_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\
 json_option = option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 
-def tame(text: str) -> str:
+def printable(text: str) -> str:
     """One line, with nothing that could move the cursor, recolour or reorder."""
     return _CONTROLS.sub(lambda found: " " if found[0].isspace() else "?", text)
 
 
 def say(text: str, *, err: bool = False) -> None:
     encoding = (sys.stderr if err else sys.stdout).encoding
-    click.echo(tame(text).encode(encoding, "replace").decode(encoding), err=err)
+    click.echo(printable(text).encode(encoding, "replace").decode(encoding), err=err)
 
 
 def write_json_lines(lines: bytes) -> None:

@@ -11,9 +11,9 @@ from typing import Any
 import click
 import platformdirs
 
+from vttbridge.admin.addresses import checked_address, last_served, local_address
+from vttbridge.admin.storage import Storage
 from vttbridge.model.answers import RefusedError
-from vttbridge.server.addresses import checked_address, last_served, local_address
-from vttbridge.server.storage import Storage
 from vttbridge.store import Store, StoreError
 
 Callback = Callable[..., Any]

@@ -16,6 +16,8 @@ from typing import Any
 import click
 
 from vttbridge import __version__
+from vttbridge.admin import host_keys
+from vttbridge.admin.storage import Storage
 from vttbridge.cli.options import (
     link_address,
     option,
@@ -23,9 +25,7 @@ from vttbridge.cli.options import (
     storage_options,
     with_store,
 )
-from vttbridge.server import host_keys
 from vttbridge.server.settings import Settings
-from vttbridge.server.storage import Storage
 from vttbridge.store import Store
 
 
@@ -79,7 +79,7 @@ def _at_a_desktop() -> bool:
 def serve(storage: Storage, no_browser: bool, no_rate_limit: bool, **given: Any) -> None:
     """Run the server."""
     # The other commands start faster without these.
-    from vttbridge.server import app, logs
+    from vttbridge.server.process import app, logs
 
     settings = Settings(storage, rate_limit=not no_rate_limit, **given)
     if settings.workers > 1 and sys.platform == "win32":
@@ -105,20 +105,23 @@ def serve(storage: Storage, no_browser: bool, no_rate_limit: bool, **given: Any)
 
 
 async def _serve(settings: Settings, listener: socket.socket, *, open_browser: bool) -> None:
-    from vttbridge.server import app, workers
+    from vttbridge.server.process import app, workers
 
     stop = app.stop_signal()
-    async with workers.others(settings, listener, stop), app.serving(settings, listener) as hub:
-        local = hub.address.local
-        link = await hub.host_keys.link(settings.public_url or local)
+    async with (
+        workers.others(settings, listener, stop),
+        app.serving(settings, listener) as services,
+    ):
+        local = services.address.local
+        link = await services.host_keys.link(settings.public_url or local)
         click.echo(f"vttbridge {__version__} is listening on {local}. Ctrl+C stops it.")
-        if not hub.health.up:
-            click.echo(f"Nobody can play until this is put right. {hub.health.cause}")
+        if not services.health.up:
+            click.echo(f"Nobody can play until this is put right. {services.health.cause}")
         click.echo(
             f"Open this link to set up your tables. It works once, within an hour:\n\n  {link}\n"
         )
         if open_browser:
-            another = await hub.host_keys.link(local)
+            another = await services.host_keys.link(local)
             threading.Thread(target=webbrowser.open, args=(another,), daemon=True).start()
         # What start-up made lasts, and each full collection would walk through it again.
         gc.freeze()

@@ -22,9 +22,9 @@ def shop() -> None:
 @json_option
 def check(file: BinaryIO, system: str, as_json: bool) -> None:
     """Read a CSV, TSV, xlsx or ods file as an import would, and print its wares."""
-    from vttbridge.spreadsheets import MOST_BYTES, read_isolated
+    from vttbridge.spreadsheets import MAX_BYTES, read_isolated
 
-    found = read_isolated(file.read(MOST_BYTES), getattr(file, "name", ""), SYSTEMS[system])
+    found = read_isolated(file.read(MAX_BYTES), getattr(file, "name", ""), SYSTEMS[system])
     for message in (*found.remarks, *found.problems):
         say(message, err=True)
     if found.problems:

@@ -10,7 +10,8 @@ from typing import IO, TYPE_CHECKING
 import click
 from msgspec.structs import asdict
 
-from vttbridge.cli.console import json_option, progress, say, say_json, tame, write_json_lines
+from vttbridge.admin.storage import Storage
+from vttbridge.cli.console import json_option, printable, progress, say, say_json, write_json_lines
 from vttbridge.cli.options import (
     link_address,
     option,
@@ -20,18 +21,17 @@ from vttbridge.cli.options import (
 )
 from vttbridge.cli.shops import system_option
 from vttbridge.model.answers import RefusedError
-from vttbridge.server.storage import Storage
 from vttbridge.store import Store
 
 if TYPE_CHECKING:
+    from vttbridge.admin.backup_folder import BackupFolder
     from vttbridge.protocol.host import SeatLink
-    from vttbridge.server.backup_folder import BackupFolder
 
 table_argument = click.argument("table_id", metavar="ID")
 
 
 def _backup_folder() -> "BackupFolder":
-    from vttbridge.server.backup_folder import BackupFolder
+    from vttbridge.admin.backup_folder import BackupFolder
 
     return BackupFolder(click.get_current_context().params["data_dir"])
 
@@ -58,8 +58,8 @@ async def create(
     store: Store, name: str, system: str, starter_shop: bool, public_url: str | None, as_json: bool
 ) -> None:
     """Make a table with one seat of each role, and print their links."""
+    from vttbridge.admin import hosting
     from vttbridge.protocol.host import CreateTable
-    from vttbridge.server import hosting
 
     if not name.strip() or len(name) > 100:
         raise click.ClickException("A table's name has from 1 to 100 characters.")
@@ -78,7 +78,7 @@ async def create(
 @with_store
 async def list_tables(store: Store, as_json: bool) -> None:
     """Print each table's id, system, number of events and name."""
-    from vttbridge.server.table_list import all_tables
+    from vttbridge.admin.table_list import all_tables
 
     tables = await all_tables(store, _backup_folder())
     if as_json:
@@ -116,7 +116,7 @@ def list_backups(_storage: Storage, table_id: str, as_json: bool) -> None:
 @with_store
 async def export(store: Store, table_id: str) -> None:
     """Print the public record, which `vttbridge verify` checks."""
-    from vttbridge.server import backups
+    from vttbridge.admin import backups
 
     with progress("Exporting") as report:
         async for lines in backups.export(store, table_id, report):
@@ -130,7 +130,7 @@ async def export(store: Store, table_id: str) -> None:
 @with_store
 async def backup(store: Store, table_id: str, file: Path | None, overwrite: bool) -> None:
     """Save a whole table, secrets included, to a file or into a folder."""
-    from vttbridge.server import backups
+    from vttbridge.admin import backups
 
     path = file or Path()
     if await asyncio.to_thread(path.is_dir):
@@ -162,7 +162,7 @@ async def restore(
     as_json: bool,
 ) -> None:
     """Bring a table back from a backup, into either store."""
-    from vttbridge.server import restoring
+    from vttbridge.admin import restoring
 
     if not file.seekable():
         piped, file = file, tempfile.TemporaryFile()  # noqa: SIM115
@@ -200,7 +200,7 @@ async def restore(
 @with_store
 async def repair(store: Store, table_id: str) -> None:
     """Mend a damaged table from its last automatic backup, keeping all play since."""
-    from vttbridge.server import restoring
+    from vttbridge.admin import restoring
 
     with progress("Repairing") as report:
         info = await restoring.repair(store, _backup_folder(), table_id, report)
@@ -213,12 +213,12 @@ async def repair(store: Store, table_id: str) -> None:
 @with_store
 async def delete(store: Store, table_id: str, yes: bool) -> None:
     """Delete a table and its log."""
-    from vttbridge.server import hosting, losses
+    from vttbridge.admin import hosting, losses
 
     if not yes:
         found = await losses.of_deleting(store, _backup_folder(), table_id)
         say(losses.deleting_text(found), err=True)
-        click.confirm(tame(f'Delete "{found.name}" and its whole log?'), abort=True, err=True)
+        click.confirm(printable(f'Delete "{found.name}" and its whole log?'), abort=True, err=True)
         await losses.refuse_if_grown(store, table_id, found.events)
     await hosting.delete_table(store, table_id)
     say(f"Deleted table {table_id}.")
@@ -234,7 +234,7 @@ async def link(
     store: Store, table_id: str, keep: bool, public_url: str | None, as_json: bool
 ) -> None:
     """Print a new link for the GM. The GM's old links stop working."""
-    from vttbridge.server import hosting
+    from vttbridge.admin import hosting
 
     made = await hosting.gm_link(store, await link_address(store, public_url), table_id, keep=keep)
     if as_json:
@@ -250,7 +250,7 @@ async def link(
 @with_store
 async def replace_links(store: Store, table_id: str, public_url: str | None, as_json: bool) -> None:
     """Print a new link for every seat. All the old links stop working."""
-    from vttbridge.server import hosting
+    from vttbridge.admin import hosting
 
     made = await hosting.replace_links(store, await link_address(store, public_url), table_id)
     if as_json:

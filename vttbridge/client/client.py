@@ -9,13 +9,13 @@ from typing import Any, Literal, Self, TypeVar
 from weakref import WeakSet
 
 from vttbridge.client.errors import ClientError, ClosedError
-from vttbridge.client.line import Line, Request
 from vttbridge.client.links import socket_url, split_link
+from vttbridge.client.reconnecting_socket import ReconnectingSocket, Request
 from vttbridge.client.replica import Gap
 from vttbridge.model.answers import Quote
 from vttbridge.model.entities import Entity, Seat
 from vttbridge.model.events import Event
-from vttbridge.protocol.dialect import encode
+from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import HistoryPage, Quoted
 
 E = TypeVar("E", bound=Entity)
@@ -36,7 +36,7 @@ class Client:
     """
 
     def __init__(self, address: str, token: str) -> None:
-        self._line = Line(socket_url(address), token, self._tell)
+        self._socket = ReconnectingSocket(socket_url(address), token, self._tell)
         self._feeds: WeakSet[Feed] = WeakSet()
         self._task: asyncio.Task[None] | None = None
         self._closed: ClosedError | None = None
@@ -49,7 +49,7 @@ class Client:
         if self._task:
             raise RuntimeError("A client is opened once. Make another.")
         self._task = asyncio.create_task(self._run())
-        seated = asyncio.create_task(self._line.connected.wait())
+        seated = asyncio.create_task(self._socket.connected.wait())
         try:
             await asyncio.wait([self._task, seated], return_when=asyncio.FIRST_COMPLETED)
             if self._closed:
@@ -72,7 +72,7 @@ class Client:
     async def _run(self) -> None:
         closed = ClosedError(_CLOSED, "The client is closed.")
         try:
-            await self._line.run()
+            await self._socket.run()
         except ClosedError as error:
             closed = error
         except Exception as error:
@@ -80,8 +80,8 @@ class Client:
             closed.__cause__ = error
         finally:
             self._closed = closed
-            self._line.connected.clear()
-            for request in self._line.requests.values():
+            self._socket.connected.clear()
+            for request in self._socket.requests.values():
                 if not request.answer.done():
                     request.answer.set_exception(closed)
             self._tell(None)
@@ -90,43 +90,43 @@ class Client:
 
     @property
     def table(self) -> str:
-        return self._line.replica.welcome.table
+        return self._socket.replica.welcome.table
 
     @property
     def system(self) -> str:
-        return self._line.replica.welcome.system
+        return self._socket.replica.welcome.system
 
     @property
     def seat(self) -> Seat:
-        seat = self._line.replica.welcome.seat
+        seat = self._socket.replica.welcome.seat
         return self.all(Seat).get(seat.id, seat)
 
     @property
     def seq(self) -> int:
         """The number of the last event that the state includes."""
-        return self._line.replica.seq
+        return self._socket.replica.seq
 
     @property
     def present(self) -> list[str]:
         """The ids of the seats that are connected."""
-        return self._line.present
+        return self._socket.present
 
     @property
     def paused(self) -> bool:
         """Whether the GM has paused the stream, which holds new events back from spectators."""
-        return self._line.paused
+        return self._socket.paused
 
     @property
     def connected(self) -> bool:
-        return self._line.connected.is_set()
+        return self._socket.connected.is_set()
 
     def on_connection(self, listener: Callable[[bool], None]) -> None:
         """Hear each time that the connection is lost (False) or is back (True)."""
-        self._line.on_connection = listener
+        self._socket.on_connection = listener
 
     def all(self, kind: type[E]) -> Mapping[str, E]:
         """The entities of one kind, such as `Character`, by id, as they are now."""
-        return dict(self._line.replica.kinds[kind.kind])
+        return dict(self._socket.replica.kinds[kind.kind])
 
     # Events
 
@@ -171,16 +171,16 @@ class Client:
         if self._closed or not self._task:
             raise self._closed or RuntimeError("Open the client first, with `async with`.")
         command = fields.get("id") or _new_id()
-        if not re.fullmatch(r"[\w-]{16,64}", command, re.ASCII) or command in self._line.requests:
+        if not re.fullmatch(r"[\w-]{16,64}", command, re.ASCII) or command in self._socket.requests:
             raise ValueError("An id is 16 to 64 URL-safe characters, and not one that is waiting.")
         request = Request(encode({**fields, "type": kind, "id": command}))
         if len(request.frame) > _FRAME_BYTES:
             raise ValueError("A request is at most 256 kB. Send it in parts.")
-        self._line.send(command, request)
+        self._socket.send(command, request)
         try:
             yield request
         finally:
-            del self._line.requests[command]
+            del self._socket.requests[command]
 
     async def do(self, command: str, /, **fields: Any) -> Event[Any]:
         """Send a command, which happens at most once, and return its event."""

@@ -5,20 +5,20 @@ from typing import Any
 
 import msgspec
 
+from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.fields import IN_WORDS
 from vttbridge.protocol.messages import Refused
-from vttbridge.protocol.mirror import Mirror
 
 
 class _Envelope(msgspec.Struct):
     id: Any = None
 
 
-class Reader:
+class InputValidator:
     """Decodes one union of incoming messages."""
 
     def __init__(self, kind: Any) -> None:
-        self._check = msgspec.json.Decoder(Mirror(strict=True)(kind)).decode
+        self._check = msgspec.json.Decoder(ConcreteTypes(strict=True)(kind)).decode
         self._decode = msgspec.json.Decoder(kind).decode
 
     def __call__(self, frame: str | bytes) -> Any:
@@ -28,14 +28,14 @@ class Reader:
         except msgspec.ValidationError as error:
             unknown = re.fullmatch(r"Invalid value .* - at `\$\.type`", str(error))
             code = "unknown_type" if unknown else "bad_message"
-            return Refused(_id_in(frame), code, worded(error))
+            return Refused(_id_in(frame), code, error_text(error))
         except (msgspec.DecodeError, UnicodeError) as error:
-            return Refused(None, "bad_json", worded(error))
+            return Refused(None, "bad_json", error_text(error))
         except RecursionError:
             return Refused(None, "bad_json", "The message is nested too deeply.")
 
 
-def worded(error: Exception) -> str:
+def error_text(error: Exception) -> str:
     text = str(error).replace("Expected `str` of length >= 1 ", "That cannot be empty ")
     for pattern, words in IN_WORDS.items():
         text = text.replace(f"Expected `str` matching regex {pattern!r}", words)

@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 
+from vttbridge.model.concrete import ConcreteTypes, union
 from vttbridge.model.system import AnySystem
 from vttbridge.protocol import VERSION, host, layout
 from vttbridge.protocol import messages as m
-from vttbridge.protocol.dialect import ANY_SYSTEM, OPENERS, QUERIES, Dialect, dialect_of
-from vttbridge.protocol.mirror import Mirror, union
+from vttbridge.protocol.codec import ANY_SYSTEM, FIRST_MESSAGES, QUERIES, SystemCodec, codec_of
 from vttbridge.protocol.refusals import CODES
 from vttbridge.systems import SYSTEMS
 from vttbridge.table.commands.queue import QUOTABLE
@@ -24,7 +24,7 @@ _NEVER_SENT = frozenset(
 )
 
 
-def _order_choices(node: Any, mirror: Mirror) -> None:
+def _order_choices(node: Any, mirror: ConcreteTypes) -> None:
     """Undo msgspec's sorting of each `enum`, since a form lists the choices as they come."""
     if isinstance(node, dict):
         if isinstance(values := node.get("enum"), list):
@@ -35,13 +35,15 @@ def _order_choices(node: Any, mirror: Mirror) -> None:
             _order_choices(inner, mirror)
 
 
-def _document(title: str, kinds: Sequence[Any], mirror: Mirror) -> tuple[dict[str, Any], Any]:
+def _document(
+    title: str, kinds: Sequence[Any], mirror: ConcreteTypes
+) -> tuple[dict[str, Any], Any]:
     """The schema of the first of `kinds`, and references to the others."""
     (root, *others), defs = msgspec.json.schema_components([mirror(kind) for kind in kinds])
     _order_choices(defs, mirror)
-    dialect = "https://json-schema.org/draft/2020-12/schema"
+    codec = "https://json-schema.org/draft/2020-12/schema"
     return {
-        "$schema": dialect,
+        "$schema": codec,
         "title": title,
         "x-protocol": VERSION,
         **root,
@@ -50,7 +52,7 @@ def _document(title: str, kinds: Sequence[Any], mirror: Mirror) -> tuple[dict[st
 
 
 def _server(kind: Any, own_refusals: Mapping[str, str]) -> dict[str, Any]:
-    document, _ = _document("ServerMessage", [kind], Mirror(strict=False, omit=_NEVER_SENT))
+    document, _ = _document("ServerMessage", [kind], ConcreteTypes(strict=False, omit=_NEVER_SENT))
     return {**document, "x-refusals": {**CODES, **own_refusals}}
 
 
@@ -62,19 +64,19 @@ def _mark(document: dict[str, Any], kinds: Iterable[Any], category: str) -> None
             definition["x-quotable"] = True
 
 
-def _client(dialect: Dialect) -> tuple[dict[str, Any], Any]:
-    system = dialect.system
+def _client(codec: SystemCodec) -> tuple[dict[str, Any], Any]:
+    system = codec.system
     kinds = [
-        union([*OPENERS, dialect.requests]),
+        union([*FIRST_MESSAGES, codec.requests]),
         system.sheet,
         system.price,
         system.options,
         system.rules,
         system.detail,
     ]
-    document, refs = _document("ClientMessage", kinds, Mirror(strict=True))
-    _mark(document, dialect.commands, "command")
-    for command in dialect.commands:
+    document, refs = _document("ClientMessage", kinds, ConcreteTypes(strict=True))
+    _mark(document, codec.commands, "command")
+    for command in codec.commands:
         layout.add_hints(document["$defs"][command.__name__], command)
     _mark(document, (*QUERIES, m.GetQuote), "query")
     return document, refs
@@ -82,7 +84,7 @@ def _client(dialect: Dialect) -> tuple[dict[str, Any], Any]:
 
 @lru_cache(maxsize=64)
 def client_document(system: AnySystem) -> dict[str, Any]:
-    document, refs = _client(dialect_of(system))
+    document, refs = _client(codec_of(system))
     layout.fit_to_system(document["$defs"], system)
     facts = ("id", "name", "blurb", "scores", "period", "shift_unit", "max_helpers")
     hints = ("lost_on_failure", "dismissals")
@@ -103,12 +105,12 @@ def document(name: str) -> dict[str, Any]:
     subject, side = name.split(".")
     if name == "host.client":
         requests = union([host.HostHello, *host.OPERATIONS])
-        return _document("ClientMessage", [requests], Mirror(strict=True))[0]
+        return _document("ClientMessage", [requests], ConcreteTypes(strict=True))[0]
     if name == "host.server":
         reply: Any = m.Reply
         results = union([*host.RESULTS, m.Done, m.Link])
         return _server(union([host.HostWelcome, reply[results], m.Refused]), {})
-    dialect = dialect_of(SYSTEMS.get(subject, ANY_SYSTEM))
+    codec = codec_of(SYSTEMS.get(subject, ANY_SYSTEM))
     if side == "server":
-        return _server(dialect.server_messages, dialect.system.refusals)
-    return client_document(dialect.system) if subject in SYSTEMS else _client(dialect)[0]
+        return _server(codec.server_messages, codec.system.refusals)
+    return client_document(codec.system) if subject in SYSTEMS else _client(codec)[0]

@@ -1,1 +1,1 @@
-"""Sockets, HTTP and the store: everything that the rules are kept apart from."""
+"""The network server. The modules here are what `ws`, `http` and `process` share."""

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from vttbridge.server import tasks
+from vttbridge.live import tasks
 from vttbridge.store import Store, StoreUnavailableError
 
 log = logging.getLogger(__name__)

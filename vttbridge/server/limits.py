@@ -9,7 +9,7 @@ from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 
-from vttbridge.server.meter import Slices
+from vttbridge.live.time_slices import TimeSlices
 from vttbridge.server.settings import Settings
 
 FRAME_BYTES = 256 * 1024
@@ -75,7 +75,7 @@ class Buckets:
         self._full_at = {key: full for key, full in self._full_at.items() if full > now}
 
 
-class Tally:
+class ConnectionCount:
     """How many are inside, in all and from each address."""
 
     def __init__(self, most: int, most_each: int, *, enforced: bool) -> None:
@@ -119,7 +119,7 @@ class Limits:
         self.log_bytes = Buckets(LOG_BYTES / 3600, LOG_BYTES, enforced=enforced)
         self.previews = Buckets(0.2, 60, enforced=enforced)
         """In seconds of reading."""
-        self.slices = Slices()
+        self.slices = TimeSlices()
         self.file_reader = asyncio.Lock()
         self.hellos = Buckets(20, 1000, enforced=enforced)
         self.failed_hellos = Buckets(0.5, 30, enforced=enforced)
@@ -127,9 +127,11 @@ class Limits:
         self.requests = Buckets(100, 3000, enforced=enforced)
         self.small_frames = Buckets(20, 500, enforced=enforced)
         self.all_small_frames = Buckets(200, 600, enforced=enforced)
-        self.connections = Tally(CONNECTIONS, CONNECTIONS_PER_ADDRESS, enforced=enforced)
+        self.connections = ConnectionCount(CONNECTIONS, CONNECTIONS_PER_ADDRESS, enforced=enforced)
         # Sockets have room to spare, so that one WebSocket too many can be told why.
-        self.sockets = Tally(CONNECTIONS + 500, CONNECTIONS_PER_ADDRESS * 2, enforced=enforced)
+        self.sockets = ConnectionCount(
+            CONNECTIONS + 500, CONNECTIONS_PER_ADDRESS * 2, enforced=enforced
+        )
 
     def sweep(self) -> None:
         for buckets in vars(self).values():

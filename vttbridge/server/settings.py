@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network
 
-from vttbridge.server.addresses import DEFAULT_HOST, DEFAULT_PORT
-from vttbridge.server.storage import Storage
+from vttbridge.admin.addresses import DEFAULT_HOST, DEFAULT_PORT
+from vttbridge.admin.storage import Storage
 
 
 @dataclass(frozen=True)

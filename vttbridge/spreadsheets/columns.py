@@ -8,12 +8,12 @@ from typing import Any
 
 from msgspec import inspect
 
+from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.system import AnySystem
-from vttbridge.protocol.mirror import Mirror
 from vttbridge.spreadsheets.marks import money_sign, without_footnotes, without_money
 from vttbridge.table.commands.shops import Listing
 
-MOST_COLUMNS = 256
+MAX_COLUMNS = 256
 
 _SAME = {
     "name": ("item name",),
@@ -113,7 +113,7 @@ def _column(field: inspect.Field, *, of_price: bool, is_main: bool = False) -> C
 def columns_of(system: AnySystem) -> tuple[Column, ...]:
     """With the same bounds as a ware that is sent over the socket."""
     columns: list[Column] = []
-    for field in _fields(inspect.type_info(Mirror(strict=True)(system.bind(Listing)))):
+    for field in _fields(inspect.type_info(ConcreteTypes(strict=True)(system.bind(Listing)))):
         if field.name == "price":
             parts = _fields(field.type)
             columns += [_column(p, of_price=True, is_main=p is parts[0]) for p in parts]
@@ -125,7 +125,7 @@ def columns_of(system: AnySystem) -> tuple[Column, ...]:
 def claims(columns: tuple[Column, ...], headings: list[str]) -> dict[Column, list[int]]:
     """The places of the headings that best fit each column. More than one is ambiguous."""
     found: dict[Column, list[int]] = {}
-    free = {n: text[:200] for n, text in enumerate(headings[:MOST_COLUMNS]) if text}
+    free = {n: text[:200] for n, text in enumerate(headings[:MAX_COLUMNS]) if text}
     for fit in (2, 1):
         for column in (column for column in columns if column not in found):
             if places := [n for n, text in free.items() if column.fit(text) == fit]:

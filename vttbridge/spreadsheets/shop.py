@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.limits import WARES_PER_SHOP
 from vttbridge.model.system import AnySystem
-from vttbridge.protocol.decoding import worded
-from vttbridge.protocol.mirror import Mirror
+from vttbridge.protocol.decoding import error_text
 from vttbridge.spreadsheets import text, workbook
 from vttbridge.spreadsheets.cells import cleaned, value_of
 from vttbridge.spreadsheets.columns import (
+    MAX_COLUMNS,
     MAYBE_PRIVATE,
-    MOST_COLUMNS,
     Column,
     claims,
     columns_of,
@@ -27,10 +27,10 @@ from vttbridge.spreadsheets.problems import LeftOutError, ProblemError, quoted
 from vttbridge.spreadsheets.text import Row
 from vttbridge.table.commands.shops import Listing
 
-MOST_BYTES = 10_000_000
-MOST_MESSAGES = 20
+MAX_BYTES = 10_000_000
+MAX_MESSAGES = 20
 _ROWS_ABOVE_HEADINGS = 30
-_MOST_ROWS = 5 * WARES_PER_SHOP
+_MAX_ROWS = 5 * WARES_PER_SHOP
 _TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
 _QUOTED_CELL = re.compile(r'(?:^|\t)"[^"\t]*"(?:\t|\r?$)', re.MULTILINE)
 _TOO_MANY = f"A shop holds at most {WARES_PER_SHOP:,} wares. Split the file."
@@ -57,8 +57,8 @@ class _Headings(NamedTuple):
 def read_shop(data: bytes, filename: str, system: AnySystem) -> ShopFile:
     """The content decides how a file is read, since names are often wrong."""
     try:
-        if len(data) >= MOST_BYTES:
-            raise ProblemError(f"A shop file must be under {MOST_BYTES // 10**6} MB.")
+        if len(data) >= MAX_BYTES:
+            raise ProblemError(f"A shop file must be under {MAX_BYTES // 10**6} MB.")
         if data.startswith(b"\xd0\xcf\x11\xe0") or filename.lower().endswith(".numbers"):
             raise ProblemError(
                 "That is an xls or Numbers file, or has a password. Save it as plain xlsx or CSV."
@@ -72,8 +72,8 @@ def read_shop(data: bytes, filename: str, system: AnySystem) -> ShopFile:
 
 
 def _capped(messages: list[str]) -> list[str]:
-    more = len(messages) - MOST_MESSAGES
-    return [*messages[:MOST_MESSAGES], f"And {more:,} more."] if more > 0 else messages
+    more = len(messages) - MAX_MESSAGES
+    return [*messages[:MAX_MESSAGES], f"And {more:,} more."] if more > 0 else messages
 
 
 def _headings(rows: Iterable[Row], system: AnySystem) -> _Headings:
@@ -129,7 +129,7 @@ class _Reader:
     def __init__(self, system: AnySystem, headings: _Headings, delimiter: str = "") -> None:
         self._headings, self._delimiter = headings, delimiter
         self._listing = system.bind(Listing)
-        self._strict = Mirror(strict=True)(self._listing)
+        self._strict = ConcreteTypes(strict=True)(self._listing)
         self._shop = ShopFile([], [], [])
         self._places = {column: places[0] for column, places in headings.claims.items()}
         self._unread: set[int] = set()
@@ -177,11 +177,11 @@ class _Reader:
         return "".join(cells[place : place + 1])
 
     def _ware_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
-        headings = [cleaned(cell) for cell in self._headings.cells[:MOST_COLUMNS]]
+        headings = [cleaned(cell) for cell in self._headings.cells[:MAX_COLUMNS]]
         for count, (line, raw) in enumerate(rows):
-            if count > _MOST_ROWS:
+            if count > _MAX_ROWS:
                 raise ProblemError(f"Line {line}: {_TOO_MANY}")
-            cells = [cell and cleaned(cell) for cell in raw[:MOST_COLUMNS]]
+            cells = [cell and cleaned(cell) for cell in raw[:MAX_COLUMNS]]
             filled = [cell for cell in cells if cell]
             if not filled or cells == headings or line == self._headings.line:
                 continue
@@ -230,6 +230,6 @@ class _Reader:
             msgspec.convert(ware, self._strict)
             listing: Listing[Any] = msgspec.convert(ware, self._listing)
         except msgspec.ValidationError as error:
-            cause = worded(error).partition(" - at ")[0]
+            cause = error_text(error).partition(" - at ")[0]
             raise ProblemError(f"{quoted(str(ware['name']))} cannot be sold. {cause}.") from None
         return listing

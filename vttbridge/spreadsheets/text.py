@@ -13,7 +13,7 @@ Row = tuple[int, list[str]]
 """The line that a row starts on, counting from 1, and its cells."""
 
 DELIMITERS = "\t,;|"
-_MOST_LINES = 2**20
+_MAX_LINES = 2**20
 """A spreadsheet may save all of its rows, though they are empty."""
 
 
@@ -37,8 +37,8 @@ def decoded(data: bytes) -> tuple[str, bool]:
     if match is None or "\0" in str(match):
         raise ProblemError("That is not a file of rows. Save it as xlsx, ods or CSV UTF-8.")
     text = str(match)
-    if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
-        raise ProblemError(f"That file has over {_MOST_LINES:,} lines. Delete the empty ones.")
+    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
+        raise ProblemError(f"That file has over {_MAX_LINES:,} lines. Delete the empty ones.")
     return text, match.encoding != "cp1252"
 
 

@@ -19,11 +19,11 @@ from vttbridge.spreadsheets.formats import Formats
 from vttbridge.spreadsheets.problems import TOO_MUCH, ProblemError
 from vttbridge.spreadsheets.text import Row
 
-MOST_UNPACKED = 30_000_000
-_MOST_SHEETS = 50
+MAX_UNPACKED = 30_000_000
+_MAX_SHEETS = 50
 
 _TOO_BIG = (
-    f"That workbook unpacks to over {MOST_UNPACKED // 10**6} MB. "
+    f"That workbook unpacks to over {MAX_UNPACKED // 10**6} MB. "
     "Copy the shop's rows and paste them instead."
 )
 _DAMAGED = "That is not an xlsx or ods workbook, or it is damaged or has a password. Save it again."
@@ -35,7 +35,7 @@ def _with_formats(data: bytes) -> io.BytesIO:
     with zipfile.ZipFile(io.BytesIO(data)) as given, zipfile.ZipFile(copy, "w") as kept:
         names = dict.fromkeys(given.namelist())
         parts = [given.getinfo(n) for n in names if n.endswith((".xml", ".rels", "mimetype"))]
-        if sum(part.file_size for part in parts) > MOST_UNPACKED:
+        if sum(part.file_size for part in parts) > MAX_UNPACKED:
             raise ProblemError(_TOO_BIG)
         for part in sorted(parts, key=lambda part: not part.filename.endswith("styles.xml")):
             content = given.read(part)
@@ -57,7 +57,7 @@ def sheets(data: bytes) -> Iterator[tuple[str, list[Row]]]:
     """The name and rows of each visible sheet that has any."""
     try:
         workbook = CalamineWorkbook.from_filelike(_with_formats(data))
-        for about in workbook.sheets_metadata[:_MOST_SHEETS]:
+        for about in workbook.sheets_metadata[:_MAX_SHEETS]:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 grid: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)

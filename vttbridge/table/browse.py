@@ -63,7 +63,7 @@ def search(
     return shop, [ware for _, _, ware in sorted(found)]
 
 
-def shelve(
+def describe_ware(
     system: AnySystem,
     state: State,
     seat: Seat,

@@ -15,10 +15,10 @@ from vttbridge.model.formats import current_format
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem, TableTurn
 from vttbridge.model.turn import AnyTurn
+from vttbridge.table.cleanup import clean_up
 from vttbridge.table.commands.queue import Consent
 from vttbridge.table.fair_dice import LiveRoller, announce
 from vttbridge.table.holding import call_off, hold
-from vttbridge.table.loose_ends import tie_up
 from vttbridge.table.playing import open_turn
 
 
@@ -31,7 +31,7 @@ def decide(
         turn = _played(open_turn(system, state, seat, command, context, roller), command)
     except RefusedError as refused:
         return refused.refusal
-    tie_up(turn)
+    clean_up(turn)
     event = event_of(turn)
     event.command, event.seat, event.by = command.id, seat.id, seat.name
     event.fair, event.anchors = roller.fair, roller.anchors

@@ -99,7 +99,7 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
     )
 
 
-def circles(event: Event[Any]) -> set[tuple[str, ...]]:
+def restricted_audiences(event: Event[Any]) -> set[tuple[str, ...]]:
     """The event's restricted audiences. Seats in the same circles have the same view of it."""
     audiences = {event.audience, event.insiders, event.access_for}
     for roll in event.rolls or ():

@@ -1,0 +1,1 @@
+"""Managing tables, backups, host keys and tokens, for both the command line and the server."""

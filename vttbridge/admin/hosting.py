@@ -1,0 +1,133 @@
+"""What the host does to tables, from the host page or the command line."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from vttbridge.admin import table_index, tokens
+from vttbridge.admin.addresses import seat_link
+from vttbridge.live import chat_lease, damage, pauses
+from vttbridge.live.access_record import AccessRecord
+from vttbridge.live.chain_guard import dice_source
+from vttbridge.live.table_log import (
+    NoSuchTableError,
+    TableLog,
+    entry_of,
+    epoch_name,
+    is_table_id,
+    new_context,
+    new_table_id,
+)
+from vttbridge.model.answers import Refusal, RefusedError, not_found
+from vttbridge.model.commands import Command
+from vttbridge.model.concrete import ConcreteTypes
+from vttbridge.model.entities import Seat
+from vttbridge.model.fields import Role
+from vttbridge.model.state import State
+from vttbridge.protocol.decoding import error_text
+from vttbridge.protocol.host import CreateTable, NewTable, SeatLink, SeatLinks
+from vttbridge.protocol.messages import Link
+from vttbridge.store import Store
+from vttbridge.systems import SYSTEMS
+from vttbridge.table.commands.campaign import Configure
+from vttbridge.table.commands.seats import HOST, Reissue, ReplaceLinks
+from vttbridge.table.creation import FIRST_SEATS, creation_event
+
+
+def new_command_id() -> str:
+    return secrets.token_urlsafe(16)
+
+
+async def open_table(store: Store, table: str) -> TableLog:
+    try:
+        if is_table_id(table):
+            return await TableLog.load(store, table)
+    except NoSuchTableError:
+        pass
+    raise not_found("table")
+
+
+def _checked(value: Any, kind: Any) -> Any:
+    try:
+        msgspec.convert(value, ConcreteTypes(strict=True)(kind))
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise RefusedError("bad_message", error_text(error)) from None
+
+
+async def create_table(store: Store, address: str, wanted: CreateTable) -> NewTable:
+    _checked(msgspec.to_builtins(wanted), CreateTable)
+    if (system := SYSTEMS.get(wanted.system)) is None:
+        raise RefusedError("bad_request", f"The systems are {', '.join(SYSTEMS)}.")
+    table, secret = new_table_id(), secrets.token_bytes(32)
+    issued: dict[Role, str] = {role: tokens.new_token(table) for role in FIRST_SEATS}
+    event = creation_event(
+        system,
+        wanted.name,
+        {role: tokens.hashed(token) for role, token in issued.items()},
+        new_context(dice_source(secret)),
+        epoch_name(await store.epoch(table)),
+        rules=_checked(wanted.rules or {}, system.rules),
+        trusting=wanted.trusting,
+        starter_shop=wanted.starter_shop,
+    )
+    if not await store.create(table, [entry_of(event)], secret):
+        return await create_table(store, address, wanted)
+    seats = [patch.after for patch in event.patches or () if isinstance(patch.after, Seat)]
+    links = {
+        "overlay" if seat.overlay else seat.role: seat_link(address, seat, issued[seat.role])
+        for seat in seats
+    }
+    return NewTable(table, {str(role): token for role, token in issued.items()}, links)
+
+
+async def _as_host(log: TableLog, command: Command, **given: Any) -> None:
+    if isinstance(result := await log.execute(HOST, command, **given), Refusal):
+        raise RefusedError(result.code, result.message)
+
+
+async def rename_table(store: Store, table: str, name: str) -> None:
+    await _as_host(await open_table(store, table), Configure(id=new_command_id(), name=name))
+
+
+async def gm_link(store: Store, address: str, table: str, *, keep: bool) -> Link:
+    """A new link to the first GM seat. Unless `keep`, that seat's old links stop working."""
+    log, token = await open_table(store, table), tokens.new_token(table)
+    seat = next(seat for seat in log.state.all(Seat).values() if seat.role == "gm")
+    command = Reissue(seat.id, keep, id=new_command_id())
+    await _as_host(log, command, token_hash=tokens.hashed(token))
+    return Link(seat.id, token, seat_link(address, seat, token))
+
+
+def new_links(address: str, table: str, state: State) -> tuple[list[SeatLink], ReplaceLinks]:
+    """A link for each seat, and the command that makes them the only ones."""
+    links = []
+    for seat in state.all(Seat).values():
+        token = tokens.new_token(table)
+        links.append(
+            SeatLink(seat.id, seat.name, seat.role, token, seat_link(address, seat, token))
+        )
+    hashes = {link.seat: tokens.hashed(link.token) for link in links}
+    return links, ReplaceLinks(hashes, id=new_command_id())
+
+
+async def replace_links(store: Store, address: str, table: str) -> SeatLinks:
+    log = await open_table(store, table)
+    links, command = new_links(address, table, log.state)
+    await _as_host(log, command)
+    await AccessRecord(store, table).revoke_all_but(command.token_hashes)
+    return SeatLinks(links)
+
+
+async def delete_table(
+    store: Store, table: str, last_chance: Callable[[], None] = lambda: None
+) -> None:
+    if table not in await store.tables():
+        raise not_found("table")
+    await AccessRecord(store, table).save_and_delete_log(last_chance)
+    await damage.forget(store, table)
+    await table_index.forget(store, table)
+    await chat_lease.forget(store, table)
+    await pauses.forget(store, table)

@@ -1,0 +1,84 @@
+"""A small record of each table, from which the host's list is made without loading any.
+
+It is brought up to date from the log when it is asked for, so a command never has to write it.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from vttbridge.archive.naming import Naming, naming_in
+from vttbridge.live.damage import DamagedError, noting_damage
+from vttbridge.live.shared_settings import edit_setting, forget_setting
+from vttbridge.live.table_log import SHORT_PAGE, pages
+from vttbridge.store import START, Position, Store, StoreUnavailableError
+
+
+class Checked(msgspec.Struct, frozen=True):
+    """A checksum of the whole log up to `position`, for events that have none of their own."""
+
+    position: Position = START
+    checksum: int = 0
+
+
+class Summary(msgspec.Struct, omit_defaults=True):
+    position: Position = START
+    naming: Naming = msgspec.field(default_factory=Naming)
+    backed_up: Checked = Checked()
+    """What the last automatic backup holds."""
+    backup_failure: str = ""
+
+
+def _setting(table: str) -> str:
+    return f"summary:{table}"
+
+
+async def stored(store: Store, table: str) -> Summary:
+    return msgspec.json.decode(await store.setting(_setting(table)) or b"{}", type=Summary)
+
+
+async def edit(store: Store, table: str, change: Callable[[Summary], None]) -> None:
+    """A store that takes no write is no reason to fail what the record is about."""
+    with suppress(StoreUnavailableError):
+        await edit_setting(store, _setting(table), Summary, change)
+
+
+async def forget(store: Store, table: str) -> None:
+    with suppress(StoreUnavailableError):
+        await forget_setting(store, _setting(table))
+
+
+async def summary_of(store: Store, table: str) -> Summary | None:
+    """As much as can be read. None if there is no such table."""
+    summary = await stored(store, table)
+    with suppress(DamagedError):
+        async with noting_damage(store, table):
+            if (head := await store.head(table)) is None:
+                return None
+            start = summary.position
+            damaged = await _read_on(store, table, summary, head.position)
+            if summary.position != head.position:
+                # The log is another one now.
+                start = summary.position = START
+                damaged = await _read_on(store, table, summary, head.position)
+            if summary.position.seq - start.seq > SHORT_PAGE:
+                await edit(store, table, lambda saved: _take_naming(saved, summary))
+            if damaged:
+                raise DamagedError(damaged)
+    return summary
+
+
+def _take_naming(saved: Summary, newer: Summary) -> None:
+    saved.position, saved.naming = newer.position, newer.naming
+
+
+async def _read_on(store: Store, table: str, summary: Summary, head: Position) -> int:
+    """The first damaged event on the way, or 0."""
+    damaged = 0
+    async for page in pages(store, table, summary.position, head):
+        for entry in page:
+            summary.naming = naming_in(entry.data) or summary.naming
+            damaged = damaged or (0 if entry.data else entry.seq)
+        summary.position = Position(page[-1].seq, page[-1].id)
+    return damaged

@@ -1,0 +1,1 @@
+"""A table in memory: its log, runner, subscribers, presence and leases."""

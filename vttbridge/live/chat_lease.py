@@ -1,0 +1,72 @@
+"""The lease that lets exactly one connection post a table's results to a world's chat."""
+
+import time
+
+from msgspec import Struct
+
+from vttbridge.live.shared_settings import edit_setting, forget_setting
+from vttbridge.protocol.messages import ClaimPoster, Lease
+from vttbridge.store import Store
+
+LEASE_SECONDS = 15
+_MAX_WORLDS = 20
+
+
+class _World(Struct):
+    posted: int
+    holder: str = ""
+    rank: int = 0
+    expires: float = 0
+    heir: str = ""
+
+
+_Worlds = dict[str, _World]
+
+
+def _setting(table: str) -> str:
+    return f"poster:{table}"
+
+
+async def claim(
+    store: Store, table: str, head: int, connection: str, gm: bool, asked: ClaimPoster
+) -> Lease:
+    rank = gm + (gm and asked.preferred)
+
+    def settle(worlds: _Worlds) -> Lease:
+        if asked.world not in worlds and len(worlds) >= _MAX_WORLDS:
+            del worlds[min(worlds, key=lambda name: worlds[name].expires)]
+        # A new world starts from now, and a restored log may be shorter than what was posted.
+        world = worlds.setdefault(asked.world, _World(head))
+        now = time.time()
+        if world.holder == connection:
+            world.posted = max(world.posted, asked.posted or 0)
+            # Only the holder knows that it is between posts, so it hands over here.
+            if world.heir:
+                world.holder, world.heir = world.heir, ""
+            else:
+                world.rank = rank
+            world.expires = now + LEASE_SECONDS
+        elif world.expires < now:
+            world.holder, world.heir, world.rank = connection, "", rank
+            world.expires = now + LEASE_SECONDS
+        elif rank > world.rank:
+            world.heir, world.rank = connection, rank
+        world.posted = min(world.posted, head)
+        return Lease(world.holder == connection, world.posted, LEASE_SECONDS)
+
+    return await edit_setting(store, _setting(table), _Worlds, settle)
+
+
+async def release(store: Store, table: str, connection: str) -> None:
+    def leave(worlds: _Worlds) -> None:
+        for world in worlds.values():
+            if world.holder == connection:
+                world.holder, world.expires = "", 0
+            elif world.heir == connection:
+                world.heir = ""
+
+    await edit_setting(store, _setting(table), _Worlds, leave)
+
+
+async def forget(store: Store, table: str) -> None:
+    await forget_setting(store, _setting(table))

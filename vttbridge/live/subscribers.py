@@ -1,0 +1,132 @@
+"""The sockets at one table in this process, and telling each what it may know."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol
+
+from vttbridge.live.frames import (
+    EncodedView,
+    all_framed,
+    cursor_at,
+    encoded_view,
+    events_message,
+    events_messages,
+    framed,
+)
+from vttbridge.model.entities import Seat
+from vttbridge.model.events import Event
+from vttbridge.protocol.codec import encode
+from vttbridge.protocol.messages import Close, Cue, CueAction
+from vttbridge.store import Position
+from vttbridge.table.views import ONLOOKER, restricted_audiences
+
+BURST_SECONDS = 0.06
+"""After a frame, spectators get the next no sooner than this, with all that happened meanwhile."""
+
+
+class Subscriber(Protocol):
+    """What a table needs of a client's socket. No method waits."""
+
+    seat: Seat
+    key: str
+    """The hash of its token."""
+
+    def write(self, frame: bytes) -> None: ...
+    def send(self, message: object) -> None: ...
+    def send_backlog(self, frames: bytes) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
+    def refuse_and_close(self, close: Close, code: str, message: str) -> None: ...
+
+
+def _write(message: bytes, clients: Iterable[Subscriber]) -> None:
+    frame = framed(message)
+    for client in clients:
+        client.write(frame)
+
+
+class Subscribers:
+    def __init__(self) -> None:
+        self.owed: set[Subscriber] = set()
+        """Those who need a fresh snapshot. The runner sends it before the table's next turn."""
+        self.seats: dict[str, set[Subscriber]] = {}
+        self._players: set[Subscriber] = set()
+        self.spectators: set[Subscriber] = set()
+        self.held_at: Position | None = None
+        """While spectators are told of no events, the last one that they have."""
+        self._unsent: list[EncodedView] = []
+        self._timer: asyncio.TimerHandle | None = None
+
+    def __iter__(self) -> Iterator[Subscriber]:
+        return iter([*self._players, *self.spectators])
+
+    def _group_of(self, client: Subscriber) -> set[Subscriber]:
+        return self.spectators if client.seat.role == "spectator" else self._players
+
+    def add(self, client: Subscriber) -> None:
+        """The client has been brought up to date, so it must not get what others still wait for."""
+        self.flush()
+        self._group_of(client).add(client)
+        self.seats.setdefault(client.seat.id, set()).add(client)
+
+    def discard(self, client: Subscriber) -> None:
+        self.owed.discard(client)
+        if client in self._group_of(client):
+            self._group_of(client).remove(client)
+            self.seats[client.seat.id].remove(client)
+            if not self.seats[client.seat.id]:
+                del self.seats[client.seat.id]
+
+    def announce(self, message: object, clients: Iterable[Subscriber] | None = None) -> None:
+        _write(encode(message), self if clients is None else clients)
+
+    def cue(self, action: CueAction) -> None:
+        self.flush()
+        self.announce(Cue(action), [client for client in self.spectators if client.seat.overlay])
+
+    def hold(self, position: Position) -> None:
+        if self.held_at is None:
+            self.flush()
+            self.held_at = position
+
+    def broadcast(self, event: Event[Any]) -> None:
+        """Filter and encode once for each audience."""
+        public = encoded_view(event, ONLOOKER)
+        outside = self._players
+        insiders: list[set[Subscriber]] = []
+        for audience in restricted_audiences(event):
+            inside = {p for p in self._players if p.seat.id in audience or p.seat.role == "gm"}
+            parts = [part for clients in insiders for part in (clients & inside, clients - inside)]
+            outside, insiders = outside - inside, list(filter(None, (outside & inside, *parts)))
+        self._send(public, outside)
+        for clients in insiders:
+            self._send(encoded_view(event, next(iter(clients)).seat), clients)
+        if self.spectators and self.held_at is None:
+            self._unsent.append(public)
+            if public[0].access or not self.owed.isdisjoint(self.spectators):
+                self.flush(owed=True)
+                self.owed |= self.spectators
+            elif self._timer is None:
+                self._end_burst()
+
+    def _send(self, seen: EncodedView, clients: set[Subscriber]) -> None:
+        event, data = seen
+        if event.access:
+            self.owed |= clients
+        # Even an event that overtakes a snapshot must not give a cursor that forgets it.
+        if self.owed and (owed := clients & self.owed):
+            _write(events_message(cursor_at(event.seq, event.id, owed=True), data), owed)
+            clients = clients - owed
+        _write(events_message(cursor_at(event.seq, event.id), data), clients)
+
+    def _end_burst(self) -> None:
+        self._timer = None
+        if self._unsent:
+            self.flush()
+            self._timer = asyncio.get_running_loop().call_later(BURST_SECONDS, self._end_burst)
+
+    def flush(self, *, owed: bool = False) -> None:
+        if self._unsent:
+            frames = all_framed(events_messages(self._unsent, owed))
+            self._unsent.clear()
+            for client in self.spectators:
+                client.write(frames)

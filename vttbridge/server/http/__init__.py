@@ -1,0 +1,1 @@
+"""The plain HTTP side of the server: pages, schemas, health and metrics."""

@@ -1,0 +1,1 @@
+"""The WebSocket side of the server, from a new connection to its requests."""

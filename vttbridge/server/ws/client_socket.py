@@ -1,0 +1,157 @@
+"""One client's socket. Sending never waits, so a slow reader holds up nobody."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection
+from websockets.protocol import State
+
+from vttbridge.live import tasks
+from vttbridge.live.frames import framed
+from vttbridge.model.answers import Refusal, RefusedError
+from vttbridge.model.entities import Seat
+from vttbridge.protocol.codec import encode
+from vttbridge.protocol.messages import Close, Refused, Reply, Upload
+from vttbridge.server import limits
+from vttbridge.server.metrics import counts
+
+log = logging.getLogger(__name__)
+
+_OPEN = State.OPEN
+_RETRYABLE = frozenset({"unavailable", "rate_limited"})
+_LISTING_BYTES = 3000
+"""The most memory that a ware of a previewed file takes."""
+
+
+_outbox: list[tuple["ClientSocket", bytes]] = []
+"""One tick's frames leave together. System calls in the midst of the rules slow both down."""
+
+
+def _flush() -> None:
+    leaving, _outbox[:] = _outbox[:], ()
+    for client, frame in leaving:
+        client.transmit(frame)
+
+
+class ClientSocket:
+    __slots__ = (
+        "address",
+        "backlog_bytes",
+        "claimed_lease",
+        "file",
+        "key",
+        "listings",
+        "seat",
+        "seat_clients",
+        "socket",
+    )
+
+    seat: Seat
+    key: str
+
+    def __init__(self, socket: ServerConnection, address: str) -> None:
+        self.socket = socket
+        self.address = address
+        self.backlog_bytes = 0
+        self.seat_clients: Sequence[ClientSocket] = ()
+        """The sockets, this among them, that share a limit on what they may leave unread."""
+        self.file: bytearray | None = None
+        self.listings: list[Any] | None = None
+        self.claimed_lease = False
+        # `transmit` bounds the buffer. If it could pause the socket, pings and closing would hang.
+        socket.transport.set_write_buffer_limits(2**40)
+
+    @property
+    def unread(self) -> int:
+        return self.socket.transport.get_write_buffer_size()
+
+    @property
+    def file_bytes(self) -> int:
+        return len(self.file or b"") + len(self.listings or ()) * _LISTING_BYTES
+
+    def write(self, frame: bytes) -> None:
+        if not _outbox:
+            self.socket.loop.call_soon(_flush)
+        _outbox.append((self, frame))
+
+    def transmit(self, frame: bytes) -> None:
+        socket = self.socket
+        transport = socket.transport
+        if socket.protocol.state is not _OPEN or transport.is_closing():
+            return
+        if not (waiting := transport.get_write_buffer_size()):
+            self.backlog_bytes = 0
+        elif waiting > self._share() + self.backlog_bytes:
+            self._drop()
+            return
+        transport.write(frame)
+
+    def _share(self) -> int:
+        return min(limits.SEND_BUFFER, limits.UNREAD_PER_SEAT // (len(self.seat_clients) or 1))
+
+    def _drop(self) -> None:
+        counts["slow_readers"] += 1
+        log.info("Dropped a client that had stopped reading", extra={"bytes": self.unread})
+        # A close frame would only queue behind all that it has not read.
+        self.socket.transport.abort()
+
+    def send(self, message: object) -> None:
+        self.write(framed(encode(message)))
+
+    def send_backlog(self, frames: bytes) -> None:
+        """A snapshot or a replay, which may be larger than a reader is allowed to fall behind."""
+        _flush()
+        large = len(frames) > self._share()
+        if large and sum(client.unread for client in self.seat_clients) > limits.UNREAD_PER_SEAT:
+            self._drop()
+            return
+        self.transmit(frames)
+        self.backlog_bytes = max(self.backlog_bytes, len(frames))
+
+    def reply(self, command: str, result: object) -> int:
+        """The bytes that it took."""
+        self.write(frame := framed(encode(Reply(command, result))))
+        return len(frame)
+
+    def refuse(self, command: str | None, refusal: Refusal) -> None:
+        counts["refusals"] += 1
+        retryable = refusal.code in _RETRYABLE
+        self.send(
+            Refused(
+                command,
+                refusal.code,
+                refusal.message,
+                retryable,
+                refusal.waivable,
+                refusal.quote,
+                refusal.suggestions,
+            )
+        )
+
+    def close(self, code: int, reason: str) -> None:
+        tasks.spawn(self.close_and_wait(code, reason))
+
+    async def close_and_wait(self, code: int, reason: str = "") -> None:
+        _flush()
+        await self.socket.close(code, reason)
+
+    def refuse_and_close(self, close: Close, code: str, message: str) -> None:
+        """Say why in a refusal, which has room for a sentence, and close."""
+        self.refuse(None, Refusal(code, message))
+        self.close(close, code)
+
+    def receive_piece(self, piece: Upload, most: int) -> None:
+        if piece.offset == 0:
+            self.file, self.listings = bytearray(), None
+        if self.file is None or piece.offset != len(self.file):
+            raise RefusedError("no_file", "A piece of the file is missing. Choose it again.")
+        if piece.offset + len(piece.data) > most:
+            self.file = None
+            raise RefusedError("limit", f"The limit is {most // 2**20} MB for this file.")
+        self.file += piece.data
+
+    def uploaded(self) -> bytes:
+        if self.file is None:
+            raise RefusedError("no_file", "No file has been uploaded. Choose it again.")
+        return bytes(self.file)

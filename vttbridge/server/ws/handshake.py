@@ -1,0 +1,222 @@
+"""A new socket, up to the moment when it is seated or sent away."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from websockets import CloseCode, ConnectionClosed
+from websockets.asyncio.server import ServerConnection
+
+from vttbridge.admin import tokens
+from vttbridge.admin.hosting import new_command_id
+from vttbridge.live.access_record import BEFORE_THE_SEAT, DELETED, saved_history
+from vttbridge.live.runner import Runner
+from vttbridge.live.table_log import NoSuchTableError
+from vttbridge.live.time_slices import CpuTimer
+from vttbridge.model.answers import Refusal, RefusedError
+from vttbridge.model.concrete import union
+from vttbridge.protocol import VERSION
+from vttbridge.protocol.codec import FIRST_MESSAGES
+from vttbridge.protocol.decoding import InputValidator
+from vttbridge.protocol.host import HostHello
+from vttbridge.protocol.messages import AskToJoin, Close, Hello, JoinRequest, Pair, Paired, Refused
+from vttbridge.server import limits
+from vttbridge.server.metrics import counts
+from vttbridge.server.services import Services
+from vttbridge.server.ws.client_socket import ClientSocket
+from vttbridge.server.ws.host_session import HostSession
+from vttbridge.server.ws.request_loop import UNAVAILABLE
+from vttbridge.server.ws.seat_budget import TOO_FAST, SeatBudget, SeatBudgets
+from vttbridge.server.ws.seat_session import SeatSession
+from vttbridge.store import StoreUnavailableError
+from vttbridge.table.commands.pairing import BAD_CODE, Redeem
+from vttbridge.table.commands.seats import HOST
+
+log = logging.getLogger(__name__)
+
+_read = InputValidator(union([*FIRST_MESSAGES, HostHello]))
+_BYTES_PER_HELLO = 5000
+_BAD_TOKEN = Refusal("bad_token", "This link is not valid. Ask for a new one.")
+
+
+class _Versioned(msgspec.Struct):
+    protocol: int = VERSION
+
+
+class _RejectedError(Exception):
+    def __init__(self, close: int, refusal: Refusal, command: str | None = None) -> None:
+        self.close, self.refusal, self.command = close, refusal, command
+
+
+async def receive(services: Services, budgets: SeatBudgets, socket: ServerConnection) -> None:
+    """The handler of every WebSocket."""
+    client = ClientSocket(socket, services.limits.client_of(socket))
+    try:
+        if not services.limits.connections.enter(client.address):
+            raise _RejectedError(Close.TOO_MANY, Refusal("too_many", "Too many connections."))
+        await _Handshake(services, budgets, client).enter()
+    except _RejectedError as away:
+        client.refuse(away.command, away.refusal)
+        await client.close_and_wait(away.close, away.refusal.code)
+    except RefusedError as refused:
+        client.refuse(None, refused.refusal)
+        crowded = refused.refusal.code in ("too_many", TOO_FAST.code)
+        await client.close_and_wait(
+            Close.TOO_MANY if crowded else Close.UNAVAILABLE, refused.refusal.code
+        )
+    except StoreUnavailableError as error:
+        services.health.failed(error)
+        client.refuse(None, UNAVAILABLE)
+        await client.close_and_wait(Close.UNAVAILABLE, UNAVAILABLE.code)
+    except ConnectionClosed:
+        pass
+    except Exception:
+        log.exception("A connection failed")
+        await client.close_and_wait(CloseCode.INTERNAL_ERROR)
+    finally:
+        services.limits.connections.leave(client.address)
+
+
+def _check_version(frame: str) -> None:
+    """Before anything else, since another version's hello may have other fields."""
+    with suppress(msgspec.DecodeError, RecursionError):
+        theirs = msgspec.json.decode(frame, type=_Versioned).protocol
+        if theirs != VERSION:
+            side = "the vttbridge server" if theirs > VERSION else "this client"
+            text = f"The client speaks protocol {theirs} and the server {VERSION}. Update {side}."
+            raise _RejectedError(Close.WRONG_PROTOCOL, Refusal("wrong_protocol", text))
+
+
+class _Handshake:
+    __slots__ = ("budgets", "client", "services")
+
+    def __init__(self, services: Services, budgets: SeatBudgets, client: ClientSocket) -> None:
+        self.services, self.budgets, self.client = services, budgets, client
+
+    async def enter(self) -> None:
+        try:
+            while True:
+                match first := await self._first_message():
+                    case Pair():
+                        await self._pair(first)
+                    case AskToJoin():
+                        await self._ask_to_join(first)
+                    case HostHello():
+                        return await self._host(first)
+                    case _:
+                        return await (await self._seat(first)).run()
+        except NoSuchTableError:
+            raise self._failed(_BAD_TOKEN) from None
+
+    async def _first_message(self) -> Any:
+        try:
+            async with asyncio.timeout(limits.HELLO_SECONDS):
+                frame = await self.client.socket.recv()
+        except TimeoutError:
+            late = Refusal("no_hello", f"Say hello within {limits.HELLO_SECONDS} seconds.")
+            raise _RejectedError(Close.NO_HELLO, late) from None
+        if isinstance(frame, bytes):
+            binary = Refusal("binary_frame", "Send JSON in text frames.")
+            raise _RejectedError(CloseCode.UNSUPPORTED_DATA, binary)
+        if not self.services.limits.hellos.take(
+            self.client.address, 1 + len(frame) // _BYTES_PER_HELLO
+        ):
+            raise _RejectedError(Close.TOO_MANY, TOO_FAST)
+        _check_version(frame)
+        first = _read(frame)
+        if isinstance(first, Refused):
+            refusal = Refusal(first.code, first.message)
+            if first.code == "unknown_type":
+                refusal = Refusal("no_hello", "The first message must be hello.")
+            raise _RejectedError(Close.BAD_HELLO, refusal, first.command)
+        return first
+
+    def _failed(self, refusal: Refusal, close: Close = Close.BAD_TOKEN) -> _RejectedError:
+        counts["failed_hellos"] += 1
+        if self.services.limits.failed_hellos.take(self.client.address):
+            return _RejectedError(close, refusal)
+        return _RejectedError(Close.TOO_MANY, TOO_FAST)
+
+    async def _runner(self, table: str) -> Runner:
+        # A live table stays open to good tokens, since friends may share an address with a pest.
+        if table in self.services.runners or self.services.limits.failed_hellos.allows(
+            self.client.address
+        ):
+            return await self.services.runner(table)
+        raise _RejectedError(Close.TOO_MANY, TOO_FAST)
+
+    async def _seat(self, hello: Hello) -> SeatSession:
+        table, self.client.key = tokens.table_of(hello.token), tokens.hashed(hello.token)
+        try:
+            runner = await self._runner(table)
+        except NoSuchTableError:
+            if (await saved_history(self.services.store, table)).was_live(self.client.key):
+                raise self._failed(DELETED, Close.TABLE_DELETED) from None
+            raise
+        if (budget := await self._join(runner, hello.resume or "")) is None:
+            if (await saved_history(self.services.store, table)).lost_to_a_restore(self.client.key):
+                raise self._failed(Refusal(_BAD_TOKEN.code, BEFORE_THE_SEAT))
+            raise self._failed(_BAD_TOKEN)
+        if self.client.seat.role == "spectator":
+            # They have nothing long to say, and hundreds of sockets to say it on.
+            self.client.socket.protocol.max_message_size = limits.SPECTATOR_FRAME_BYTES
+        return SeatSession(self.services, runner, self.client, budget)
+
+    async def _join(self, runner: Runner, resume: str) -> SeatBudget | None:
+        """The seat's budget, or None if the token opens no seat."""
+        client, timer = self.client, CpuTimer(self.services.limits.slices)
+        async with runner.joining(client.key) as seat:
+            if seat is None:
+                return None
+            client.seat = seat
+            budget = self.budgets.of(runner.log.table, client)
+            budget.admit_join(seat)
+            sent = await runner.subscribe(client, resume, timer)
+            budget.add(client, timer.spent, sent)
+        return budget
+
+    async def _host(self, hello: HostHello) -> None:
+        if (token := await self.services.host_keys.sign_in(hello.token)) is None:
+            text = "This host link is used or too old. For a new one, run: vttbridge host link"
+            raise self._failed(Refusal("bad_token", text))
+        await HostSession(self.services, self.client, token).run(token_is_new=token != hello.token)
+
+    async def _pair(self, pair: Pair) -> None:
+        code = pair.code.strip().lower()
+        try:
+            runner = await self._runner(tokens.table_of(code))
+        except NoSuchTableError:
+            raise self._failed(BAD_CODE) from None
+        token = tokens.new_token(runner.log.table)
+        redeem = Redeem(tokens.hashed(code), id=new_command_id())
+        if isinstance(await runner.execute(HOST, redeem, token_hash=tokens.hashed(token)), Refusal):
+            raise self._failed(BAD_CODE)
+        self.client.send(Paired(token))
+
+    async def _ask_to_join(self, ask: AskToJoin) -> None:
+        runner = await self._runner(ask.table)
+        allowed = self.services.limits.join_requests.take(self.client.address)
+        if not allowed or len(runner.join_requests) >= limits.JOIN_REQUESTS:
+            raise _RejectedError(Close.TOO_MANY, TOO_FAST)
+        token = tokens.new_token(ask.table)
+        key = tokens.hashed(token)
+        admitted = runner.join_requests[key] = asyncio.Event()
+        request = tokens.join_request(runner.log.secret, key, ask.account)
+        self.client.send(JoinRequest(request, tokens.JOIN_SECONDS))
+        waits = [
+            asyncio.create_task(admitted.wait()),
+            asyncio.create_task(self.client.socket.wait_closed()),
+        ]
+        try:
+            await asyncio.wait(
+                waits, timeout=tokens.JOIN_SECONDS, return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            del runner.join_requests[key]
+            for wait in waits:
+                wait.cancel()
+        if not admitted.is_set():
+            raise _RejectedError(Close.NO_HELLO, Refusal("not_admitted", "Nobody let you in."))
+        self.client.send(Paired(token))

@@ -1,0 +1,76 @@
+"""A page of a table's older events."""
+
+from typing import Any
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from vttbridge.live.replay import pages_before
+from vttbridge.live.runner import Runner
+from vttbridge.live.time_slices import CpuTimer
+from vttbridge.model.entities import Seat
+from vttbridge.model.events import Anchor, Event
+from vttbridge.protocol import PAGE_BYTES
+from vttbridge.protocol.codec import encode
+from vttbridge.protocol.messages import History, HistoryPage
+from vttbridge.server import limits
+from vttbridge.store import Entry
+from vttbridge.table.steps import Steps
+from vttbridge.table.views import ONLOOKER, view
+
+_SCANNED_FOR_CHANGES = 1000
+
+
+async def history(runner: Runner, seat: Seat, query: History, timer: CpuTimer) -> HistoryPage[Any]:
+    head = (await runner.state_for(seat)).seq
+    before = min(head + 1, query.before or head + 1)
+    oldest = max(1, before - (_SCANNED_FOR_CHANGES if query.changes_only else query.limit))
+    page = _Page(runner, ONLOOKER if query.public else seat, query, before)
+    async for entries in pages_before(runner.log, before, oldest):
+        if not await timer.run(page.fill(entries)) or timer.spent > limits.HISTORY_SECONDS:
+            break
+    return page.result()
+
+
+class _Page:
+    def __init__(self, runner: Runner, seat: Seat, query: History, before: int) -> None:
+        self._log, self._pauses = runner.log, runner.feed.pauses
+        self._seat, self._query, self._before = seat, query, before
+        self._events: list[Any] = []
+        self._anchors: dict[str, Anchor] = {}
+        self._ages: list[int] = []
+        self._bytes_left = PAGE_BYTES
+
+    def fill(self, entries: list[Entry]) -> Steps[bool]:
+        """False once the page wants no more."""
+        query = self._query
+        for entry in entries:
+            event = replace(self._log.decode(entry), patches=None)
+            age = self._pauses.age(event.at) if query.within else 0
+            if query.within and age > query.within * 1000:
+                self._before = 1
+                return False
+            seen = view(event, self._seat)
+            if (seen.changes or not query.changes_only) and not self._add(seen, age):
+                return False
+            self._before = entry.seq
+            yield
+        return True
+
+    def _add(self, event: Event[Any], age: int) -> bool:
+        data = encode(event)
+        self._bytes_left -= len(data) + 1
+        if self._events and (self._bytes_left < 0 or len(self._events) == self._query.limit):
+            return False
+        self._events.append(Raw(data))
+        self._ages.append(age)
+        chain = event.fair.chain if event.fair else ""
+        if chain not in self._anchors and (anchor := self._log.state.used_anchors.get(chain)):
+            self._anchors[chain] = Anchor(chain, anchor)
+            self._bytes_left -= len(encode(self._anchors[chain])) + 1
+        return True
+
+    def result(self) -> HistoryPage[Any]:
+        before = self._before if self._before > 1 else None
+        ages = self._ages if self._query.within else None
+        return HistoryPage(self._events, before, tuple(self._anchors.values()), ages)

@@ -1,0 +1,121 @@
+"""A seated socket: its commands and queries."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from vttbridge.admin import tokens
+from vttbridge.admin.addresses import seat_link
+from vttbridge.live import chat_lease
+from vttbridge.live.frames import encoded_view, events_message, framed
+from vttbridge.live.runner import Runner
+from vttbridge.live.table_log import NoSuchTableError, Repeat
+from vttbridge.model.answers import Refusal, RefusedError
+from vttbridge.model.commands import Command
+from vttbridge.model.entities import Seat
+from vttbridge.protocol.messages import Link
+from vttbridge.server.metrics import counts
+from vttbridge.server.services import Services
+from vttbridge.server.ws.client_socket import ClientSocket
+from vttbridge.server.ws.queries import QueryHandler
+from vttbridge.server.ws.request_loop import serve_requests
+from vttbridge.server.ws.seat_budget import SeatBudget
+from vttbridge.store import StoreUnavailableError
+from vttbridge.table.commands.pairing import Admit, PairCode
+from vttbridge.table.commands.seats import IssuesLink
+from vttbridge.table.commands.shops import ImportShop
+from vttbridge.table.playing import check_role
+
+
+class SeatSession:
+    __slots__ = ("budget", "client", "runner", "services")
+
+    def __init__(
+        self, services: Services, runner: Runner, client: ClientSocket, budget: SeatBudget
+    ) -> None:
+        self.services, self.runner, self.client, self.budget = services, runner, client, budget
+
+    async def run(self) -> None:
+        log, client = self.runner.log, self.client
+        budget = self.budget if self.services.limits.enforced else None
+        try:
+            await serve_requests(self.services, client, log.codec.read, self._answer, budget)
+        finally:
+            self.budget.clients.remove(client)
+            self.runner.leave(client)
+            if client.claimed_lease and not self.runner.deleted:
+                with suppress(StoreUnavailableError):
+                    await chat_lease.release(log.store, log.table, client.socket.id.hex)
+
+    async def _answer(self, request: Any) -> None:
+        try:
+            if isinstance(request, Command):
+                started = time.perf_counter()
+                counts["commands"] += 1
+                await self._command(request)
+                counts["command_seconds"] += time.perf_counter() - started
+                return
+            counts["queries"] += 1
+            if (seat := self.runner.seat_of(self.client.key)) is None:
+                raise RefusedError("revoked", "This link has been revoked.")
+            check_role(seat, request.role)
+            with self.budget.timed() as timer:
+                result = await QueryHandler(self.runner, self.client, self.budget, timer).answer(
+                    request
+                )
+            self.budget.charge(sent=self.client.reply(request.id, result))
+            # Some answers wait for nothing, and a run of them would keep other tables waiting.
+            await asyncio.sleep(0)
+        except NoSuchTableError:
+            self.runner.close_deleted()
+
+    async def _command(self, command: Command) -> None:
+        runner, client, budget, token = self.runner, self.client, self.budget, ""
+        given: dict[str, Any] = {}
+        if isinstance(command, IssuesLink):
+            issue = tokens.new_code if isinstance(command, PairCode) else tokens.new_token
+            token = issue(runner.log.table)
+            given["token_hash"] = tokens.hashed(token)
+        elif isinstance(command, Admit):
+            secret = runner.log.secret
+            given["token_hash"] = tokens.hash_in_request(secret, command.request, command.account)
+        elif isinstance(command, ImportShop):
+            given["listings"] = client.listings
+
+        # A command that was already played is owed its event, whatever the seat has left.
+        full = budget.log_refusal()
+        if full and not await runner.log.has_played(client.seat, command):
+            raise RefusedError(full.code, full.message)
+        result = await runner.execute(client.seat, command, key=client.key, **given)
+        if runner.log.spent > 0.001:
+            budget.charge(runner.log.spent)
+        if isinstance(result, Refusal):
+            client.refuse(command.id, await self._with_new_quote(result, command))
+        elif isinstance(result, Repeat):
+            frame = framed(
+                events_message(runner.cursor, encoded_view(result.event, client.seat)[1])
+            )
+            client.send_backlog(frame)
+            budget.charge(sent=len(frame))
+        else:
+            budget.charge_log(client.seat, runner.log.written)
+            if token:
+                self._send_link(command, result.created or "", token)
+
+    def _send_link(self, command: Command, seat_id: str, token: str) -> None:
+        seat = self.runner.log.state.all(Seat)[seat_id]
+        code = isinstance(command, PairCode)
+        url = "" if code else seat_link(self.services.address.current, seat, token)
+        self.client.reply(command.id, Link(seat.id, token, url))
+
+    async def _with_new_quote(self, refusal: Refusal, command: Command) -> Refusal:
+        """It is worked out after the command's turn, so the table does not wait for it."""
+        if refusal.code != "price_changed" or getattr(command, "quoted", None) is None:
+            return refusal
+        with self.budget.timed() as timer:
+            queries = QueryHandler(self.runner, self.client, self.budget, timer)
+            odds = await queries.odds(replace(command, quoted=None))
+        return refusal if isinstance(odds, Refusal) else replace(refusal, quote=odds)

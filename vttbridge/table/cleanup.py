@@ -1,0 +1,57 @@
+"""What a command leaves without a purpose: liens of loans that are gone, and dead requests."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from vttbridge.model.commands import Act
+from vttbridge.model.entities import Item, Pending
+from vttbridge.model.system import TableTurn
+from vttbridge.table.playing import command_types
+
+
+def clean_up(turn: TableTurn) -> None:
+    if not turn.draft.writes:
+        return
+    gone = {key for key, entity in turn.draft.writes.items() if entity is None}
+    if any(kind == Item.kind for kind, _ in gone):
+        for item in turn.draft.all(Item):
+            if (Item.kind, item.lien) in gone:
+                turn.draft.put(replace(item, lien=None))
+    if turn.draft.state.all(Pending):
+        _close_requests(turn, {entity_id for _, entity_id in gone})
+
+
+def _close_requests(turn: TableTurn, gone: set[str]) -> None:
+    """One intention has one live request, and none once it is met or its goods are gone."""
+    wanted = None
+    if isinstance(turn.command, Act):
+        wanted = _intention(turn, msgspec.json.decode(msgspec.json.encode(turn.command)))
+    for held in turn.draft.state.all(Pending).values():
+        if held.stage not in ("aid", "approval") or (held.kind, held.id) in turn.draft.writes:
+            continue
+        asked = held.command or {}
+        if _names_any(asked, gone):
+            why = "what it was for is gone"
+        elif wanted and turn.actor.sees(held) and _intention(turn, asked) == wanted:
+            why = "this takes its place"
+        else:
+            continue
+        turn.card.private_note(
+            f"“{held.title}” no longer waits: {why}.", turn.draft.audience_of(held)
+        )
+        turn.draft.remove(held)
+
+
+def _intention(turn: TableTurn, command: dict[str, Any]) -> dict[str, Any]:
+    fields = getattr(command_types(turn.system).get(command["type"]), "intention", ())
+    return {name: command.get(name) for name in fields}
+
+
+def _names_any(value: Any, ids: set[str]) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return any(_names_any(inner, ids) for inner in value)
+    return value in ids

@@ -12,7 +12,7 @@ from pathlib import Path
 
 def main():
     parser = argparse.ArgumentParser("python -m fuzz", description=__doc__)
-    parser.add_argument("target", choices=("formula", "frame", "shop"))
+    parser.add_argument("target", choices=("formula", "odds", "frame", "shop"))
     parser.add_argument("--seconds", type=int, default=60)
     arguments = parser.parse_args()
 

@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import random
+from fractions import Fraction
 from functools import cache
 
 from openpyxl import Workbook
@@ -19,6 +20,7 @@ from vttbridge.spreadsheets import read_shop
 from vttbridge.systems import SYSTEMS
 from vttbridge.table.decide import decide
 from vttbridge.table.quote import quote
+from vttbridge.table.roll_odds import roll_odds
 from vttbridge.table.steps import finish
 from vttbridge.table.views import view
 
@@ -34,18 +36,30 @@ def formula(data):
         return chance.randint(1, sides)
 
     try:
-        _, parsed = dice.parse_repeated(data.decode(errors="replace"))
+        parsed = dice.read_rolls(data.decode(errors="replace")).rolls[-1].formula
         roll = dice.evaluate(parsed, draw)
     except dice.VoidRollError as void:
+        assert drawn
         return void
     except dice.FormulaError as error:
         assert not drawn
+        for suggestion in error.suggestions:
+            dice.read_rolls(suggestion)
         return error
     assert len(roll.dice) == len(drawn)
     assert json.loads(encode(roll.total)) == roll.total
     chance.seed(0)
     assert dice.roll(roll.formula, draw).total == roll.total
     return roll
+
+
+def odds(data):
+    """A refusal, or odds that JSON can carry and that add up to 1."""
+    answer = finish(roll_odds(data.decode(errors="replace")))
+    for one in [] if isinstance(answer, Refusal) else answer:
+        chances = [*(bar.chance for bar in one.totals), *filter(None, [one.void])]
+        assert sum(Fraction(chance.exact) for chance in chances) == 1
+    return json.loads(encode(answer))
 
 
 @cache
@@ -91,6 +105,8 @@ def shop(data):
 def formula_seeds():
     yield from (b"4d6kh3+2 # hit", b"floor((2d8r<2x)/3)*1d%[luck]", b"4dFmin0-10d10cs>=7cf1")
     yield from (b"abs(round(1d6xo/7))-ceil(3d6!dl1max5)", b"2d20rr=1kl", b"6#4d6k3 # stats")
+    yield from (b"{1d8x,(1d2)d(2*3)}kh%pow(2,1d2)", b"max(3dcc1,4d6evendfms<2)")
+    yield b"/r 1d20+5 adv to hit, 2w6 fire"
 
 
 def frame_seeds():
@@ -127,6 +143,7 @@ def _workbook(lines):
 
 TARGETS = {
     "formula": (formula, formula_seeds),
+    "odds": (odds, formula_seeds),
     "frame": (frame, frame_seeds),
     "shop": (shop, shop_seeds),
 }

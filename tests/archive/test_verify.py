@@ -9,7 +9,7 @@ from tests.support.backups import back_up, restore
 from vttbridge.admin import backups
 from vttbridge.admin.storage import Storage
 from vttbridge.archive.verify import VerifyError, verify
-from vttbridge.dice import parse, parse_repeated
+from vttbridge.dice import parse, read_rolls
 from vttbridge.live.table_log import TableLog
 from vttbridge.model.entities import Seat
 
@@ -70,7 +70,7 @@ async def test_repeats_check_out_and_so_do_mistaken_formulas_that_were_once_roll
             for formula in MISTAKES:
                 await play(log, "roll", formula=formula)
         parse.cache_clear()
-        parse_repeated.cache_clear()
+        read_rolls.cache_clear()
         assert check(await record_of(store, log.table)).checked == 30 + len(MISTAKES)
     finally:
         await store.close()

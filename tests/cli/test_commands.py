@@ -84,6 +84,12 @@ def test_shop_check_for_people():
     assert harmless(line)
 
 
+def test_a_card_shows_hits_failures_dropped_dice_and_coins(made):
+    link = made["links"]["player"]
+    assert "[1* 1x (1)] = 2\n" in run("roll", link, "{d1cs,d1cf,d1-1}k2")
+    assert run("roll", link, "1dc").endswith(("[heads] = 1\n", "[tails] = 0\n"))
+
+
 def test_roll_export_and_verify(made):
     link = made["links"]["player"]
     assert "Player: Luck\n    2d1+3 [1 1] = 5\n" in run("roll", link, "2d1", "+", "3 # Luck")

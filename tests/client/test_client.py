@@ -254,6 +254,19 @@ async def test_it_knows_when_the_stream_is_paused(gm, far):
     await until(lambda: far.paused)
 
 
+async def test_it_is_told_a_formulas_odds_or_what_to_type(gm):
+    (odds,) = (await gm.ask("roll_odds", formula="2d6")).formulas
+    assert (odds.lowest, odds.highest, odds.average.exact) == (2, 12, "7")
+    for request, kind in ((gm.ask, "roll_odds"), (gm.do, "roll")):
+        with pytest.raises(RefusedError) as refusal:
+            await request(kind, formula="1d20 5")
+        assert refusal.value.suggestions == ["1d20+5", "1d20 # 5"]
+    with pytest.raises(RefusedError) as refusal:
+        await gm.ask("roll_odds", formula="1000d1000")
+    assert (refusal.value.code, refusal.value.suggestions) == ("too_many_outcomes", [])
+    assert len((await gm.do("roll", formula="1000d1000")).rolls[0].dice) == 1000
+
+
 async def test_it_plays_at_a_table_whose_system_it_lacks(made, monkeypatch):
     monkeypatch.delitem(SYSTEMS, "stardrive")
     async with Client(*split_link(made["links"]["gm"])) as gm:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from vttbridge.dice import FormulaError, parse, parse_repeated, roll
+from vttbridge.dice import FormulaError, parse, roll
 
 
 @pytest.mark.parametrize(
@@ -27,45 +27,6 @@ from vttbridge.dice import FormulaError, parse, parse_repeated, roll
 def test_canonical_text(typed, text, comment):
     parsed = parse(typed)
     assert (parsed.text, parsed.comment) == (text, comment)
-
-
-@pytest.mark.parametrize(
-    ("typed", "repeats", "text", "comment"),
-    [
-        ("4#1d20+2", 4, "1d20+2", ""),
-        (" 6 # 4d6k3 # stats #2", 6, "4d6kh3", "stats #2"),
-        ("３＃ｄ％", 3, "1d100", ""),
-        ("2#floor(dF/2)", 2, "floor(1dF/2)", ""),
-        ("20#50d6", 20, "50d6", ""),
-        ("1#d6", 1, "1d6", ""),
-        ("1d20 #2", 1, "1d20", "2"),
-        ("1d20 # 2d6 on a hit", 1, "1d20", "2d6 on a hit"),
-        ("3 # a comment", 1, "3", "a comment"),
-        ("3 # 2nd wound, add 1", 1, "3", "2nd wound, add 1"),
-    ],
-)
-def test_repeats(typed, repeats, text, comment):
-    count, parsed = parse_repeated(typed)
-    assert (count, parsed.text, parsed.comment) == (repeats, text, comment)
-
-
-@pytest.mark.parametrize(
-    ("typed", "position", "cause"),
-    [
-        ("0#1d6", 1, "from 1 to 20 times"),
-        (" 21#1d6", 2, "from 1 to 20 times"),
-        ("20#51d6", 4, "at most 1,000 dice"),
-        ("4#1d20zz", 7, "expected a modifier"),
-        ("4#1d", 5, "number of sides"),
-        ("3 # takes 2d6", 5, "found 'takes 2d6'"),
-        ("4#1d20d4", 7, "would leave none"),
-        ("2#3#1d6", 2, "no dice"),
-        ("1.5#1d6", 4, "no dice"),
-    ],
-)
-def test_refused_repeats(typed, position, cause):
-    with pytest.raises(FormulaError, match=f"position {position}: .*{cause}"):
-        parse_repeated(typed)
 
 
 REFUSALS = [  # formula, position, part of the message

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vttbridge.dice import DiceError, FormulaError, VoidRollError, evaluate, parse, roll
+from vttbridge.dice import DiceError, FormulaError, VoidRollError, evaluate, parse, read_rolls, roll
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 seeds = st.integers(0, 2**32)
@@ -21,23 +21,33 @@ def joined(*parts):
 
 modifiers = st.one_of(
     joined(["k", "kh", "KL", "d", "dl", "dh", "min", "max"], ["1", "2", "5"]),
-    joined(["r", "rr", "x", "xo", "!", "cs", "cf"], ["", "1", "=2", "<2", "≥3", ">0", "2<=4"]),
+    joined(
+        ["r", "rr", "x", "xo", "!", "cs", "cf", "df", "sf", "ms"],
+        ["", "1", "=2", "<2", "≥3", ">0", "2<=4"],
+    ),
+    st.sampled_from(["even", "odd"]),
 )
 terms = joined(
     ["", "0", "1", "3"],
-    ["d1", "d2", "D6", "d%", "dF"],
+    ["d1", "d2", "D6", "d%", "dF", "dc"],
     st.lists(modifiers, max_size=3).map("".join),
     ["", " [Fire #1]"],
 )
 formulas = st.recursive(
     terms | st.sampled_from(["0", "1", "02", ".50", "9007199254740991"]),
     lambda inner: (
-        joined(inner, ["+", " − ", "*", "/", "+-", "÷-"], inner)
-        | joined(["(", "-(", "floor(", "ceil(", "round(", "abs("], inner, [")"])
+        joined(inner, ["+", " − ", "*", "/", "+-", "÷-", "%"], inner)
+        | joined(["min(", "max(", "pow(", "clamp(1,"], inner, [","], inner, [")"])
+        | joined(["{"], inner, [","], inner, ["}", "}kh", "}dh", "}cs>1", "}cfkl"])
+        | joined(["("], inner, [")d6", ")d2x", ")d(1d4)"])
+        | joined(["2d("], inner, [")", ")xo"])
+        | joined(["(", "-(", "floor(", "ceil(", "round(", "abs(", "sign(", "trunc("], inner, [")"])
     ),
     max_leaves=4,
 )
-scraps = st.lists(st.sampled_from([*"0129dFxrk!<=+-*/().[]# ", "1d6", "cs", "min"])).map("".join)
+scraps = st.lists(
+    st.sampled_from([*"0129dFxrkw!<=+-*/().[]{},# ", "1d6", "1d20", "cs", "min", " adv", " hit"])
+).map("".join)
 
 
 def source(seed):
@@ -66,6 +76,17 @@ def test_any_text_gives_a_total_or_a_dice_error(text, seed):
     assert sound
 
 
+@settings(seeded, max_examples=300)
+@given(scraps | joined(formulas, scraps))
+def test_whatever_is_read_or_suggested_can_be_rolled(text):
+    try:
+        readings = [read_rolls(text)]
+    except FormulaError as error:
+        readings = list(map(read_rolls, error.suggestions))
+    for wanted in (wanted for reading in readings for wanted in reading.rolls):
+        assert parse(wanted.formula.text).text == wanted.formula.text
+
+
 @seeded
 @given(formulas, seeds)
 def test_canonical_text_means_the_same(formula, seed):
@@ -79,7 +100,7 @@ def test_canonical_text_means_the_same(formula, seed):
 
 
 @seeded
-@given(terms, seeds)
+@given(terms.filter(lambda term: "ms" not in term), seeds)
 def test_the_dice_account_for_a_terms_total(term, seed):
     with suppress(DiceError):
         result = roll(term, source(seed))

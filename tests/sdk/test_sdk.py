@@ -87,6 +87,14 @@ async def test_every_honest_roll_is_verified_live_and_in_history(page, proxy, ta
     assert past == live
 
 
+async def test_odds_and_suggestions_reach_a_page(page, proxy, table):
+    await sit(page, proxy, table["tokens"]["player"])
+    odds = await page.evaluate("table.ask({type: 'roll_odds', formula: '1d6x'})")
+    assert (odds["formulas"][0]["highest"], odds["formulas"][0]["cut"]) == (None, True)
+    offered = await page.evaluate("roll('4d6 kh3').catch((error) => error.suggestions)")
+    assert offered == ["4d6kh3", "4d6 # kh3"]
+
+
 async def test_aided_secret_and_entered_dice(page, proxy, table):
     await sit(page, proxy, table["tokens"]["player"])
     verdicts = await page.evaluate(

@@ -41,6 +41,27 @@ def test_repeats_are_one_event_on_one_link(table):
     assert (event.title, event.fair.n, roll(table).fair.n) == ("goblins", 1, 2)
 
 
+def test_a_list_is_one_event_with_a_roll_for_each_entry(table):
+    event = roll(table, formula="/r 1d20+5 adv to hit, 2w6 damage # Axe", faces=[4, 17, 2, 3])
+    assert (event.title, event.fair.n) == ("Axe", 1)
+    assert [(r.label, r.formula, r.total) for r in event.rolls] == [
+        ("to hit", "2d20kh1+5", 22),
+        ("damage", "2d6", 5),
+    ]
+
+
+def test_the_words_of_a_secret_list_stay_secret(table):
+    for visibility in ("gm", "blind"):
+        event = roll(table, formula="d6 poison, d6 # poison", faces=[1, 2], visibility=visibility)
+        assert "poison" in repr(view(event, table.gm))
+        assert "poison" not in repr(view(event, table.bob))
+
+
+def test_an_unclear_roll_is_refused_with_what_to_type(table):
+    refusal = table.refused("roll", formula="4d6 kh3")
+    assert (refusal.code, refusal.suggestions) == ("bad_formula", ["4d6kh3", "4d6 # kh3"])
+
+
 def test_a_void_repeat_leaves_the_others_standing(table):
     event = roll(table, formula="3#6/(1d2-1)", faces=[2, 1, 2])
     assert [r.total for r in event.rolls] == [6, None, 6]

@@ -2,7 +2,8 @@
 
 from vttbridge.dice.errors import DiceError, FormulaError, VoidRollError
 from vttbridge.dice.formula import Formula
-from vttbridge.dice.parser import parse, parse_recorded, parse_repeated
+from vttbridge.dice.habits import Reading, read_rolls
+from vttbridge.dice.parser import parse, parse_recorded
 from vttbridge.dice.result import Die, Draw, Roll
 from vttbridge.dice.rolling import evaluate, roll
 
@@ -12,11 +13,12 @@ __all__ = [
     "Draw",
     "Formula",
     "FormulaError",
+    "Reading",
     "Roll",
     "VoidRollError",
     "evaluate",
     "parse",
     "parse_recorded",
-    "parse_repeated",
+    "read_rolls",
     "roll",
 ]

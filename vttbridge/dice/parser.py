@@ -47,8 +47,8 @@ _BRACKET = re.compile(r"(abs|ceil|floor|round|sign|trunc|min|max|clamp|pow|)\s*\
 _INEXACT = re.compile(r"(sqrt|cbrt|exp|log(?:2|10)?|hypot|a?(?:sin|cos|tan)h?|random)\s*\(")
 _POOL = re.compile(r"\{")
 _LABEL = re.compile(r"\[[^\[\]]*\]")
-_LIKE_DICE = re.compile(r"[0-9)]d|(?<![a-z])d(?:\s*[0-9%]|f\b)")
-_REPEATS = re.compile(rf"\s*([0-9]+)\s*#(?=[^#]*?(?:{_LIKE_DICE.pattern}))")
+LIKE_DICE = re.compile(r"[0-9]d|(?<![a-z])d(?:\s*[0-9%]|f\b|\(|c\s*$)")
+_REPEATS = re.compile(rf"\s*([0-9]+)\s*#(?=[^#]*?(?:{LIKE_DICE.pattern}))")
 _NAMED_SIDES: dict[str, int | Special] = {"%": 100, "f": "F", "c": "C"}
 # The operators that join each function's arguments, where it takes a fixed number.
 _JOINS = {"clamp": ["max", "min"], "pow": ["pow"]}
@@ -69,20 +69,6 @@ def parse_recorded(formula: str) -> Formula:
     return Parser(Scanner(formula)).whole_text()
 
 
-@lru_cache(maxsize=512)
-def parse_repeated(formula: str) -> tuple[int, Formula]:
-    """As `parse`, with how many times to roll it: 4 for `4#1d20`, and 1 for `1d20`."""
-    parser = Parser(Scanner(formula))
-    match = parser.text.take(_REPEATS)
-    if match and not 1 <= int(match[1]) <= 20:
-        raise FormulaError("a roll can be repeated from 1 to 20 times", match.start(1) + 1)
-    repeats = int(match[1]) if match else 1
-    parsed = parser.whole_text()
-    refuse_hopeless([parsed.root] * repeats)
-    parser.refuse_mistakes()
-    return repeats, parsed
-
-
 class Parser:
     """Reads one formula from where `text` stands, and stops at whatever is not part of it."""
 
@@ -90,6 +76,8 @@ class Parser:
         self.text = text
         self.canonical = ""
         self.terms: list[Dice | ComputedDice] = []
+        self.term_end = text.at
+        """Where the last dice or pool ended, with its modifiers."""
         self._pools: list[Pool] = []
         self._depth = 0
 
@@ -106,7 +94,7 @@ class Parser:
 
     def formula(self, root: Node, comment: str = "") -> Formula:
         text = self.text
-        if not self.terms and _LIKE_DICE.search(text.source, text.at):
+        if not self.terms and LIKE_DICE.search(text.source, text.at):
             raise FormulaError(
                 "no dice would fall, as # starts a comment; to roll four times, write 4#1d20",
                 text.at + 1,
@@ -220,6 +208,7 @@ class Parser:
         members = self._inside("{", "}", several=True)
         suffixes = Suffixes(self.text, None)
         self.canonical += suffixes.canonical
+        self.term_end = suffixes.end
         self._pools.append(Pool(tuple(members), tuple(suffixes.modifiers)))
         return self._pools[-1]
 
@@ -255,6 +244,7 @@ class Parser:
         sides = self._sides()
         suffixes = Suffixes(self.text, sides)
         self.canonical += suffixes.canonical
+        self.term_end = suffixes.end
         modifiers, term = tuple(suffixes.modifiers), len(self.terms)
         written = ComputedDice(count, sides, modifiers, suffixes.margin, term, position)
         dice: Dice | ComputedDice = written

@@ -31,7 +31,7 @@ class Suffixes:
                 self.margin = modifier
             else:
                 self.modifiers.append(modifier)
-        end = text.at
+        self.end = end = text.at
         if text.peek().isalpha() and text.at == end:
             text.expected("a modifier such as kh, dl, r, x, min or cs")
         if text.sees(_COMPARISON):

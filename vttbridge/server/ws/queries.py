@@ -26,6 +26,7 @@ from vttbridge.server.ws.history import history
 from vttbridge.server.ws.seat_budget import SeatBudget
 from vttbridge.table.browse import Shelved, describe_ware, search
 from vttbridge.table.quote import TOO_MANY_OUTCOMES, quote
+from vttbridge.table.roll_odds import roll_odds
 from vttbridge.table.steps import finish
 
 MAX_QUOTED_WARES = 50
@@ -49,6 +50,8 @@ class QueryHandler:
                 if isinstance(odds := await self.odds(query.command), Refusal):
                     raise RefusedError(odds.code, odds.message, waivable=odds.waivable)
                 return m.Quoted(odds)
+            case m.RollOdds():
+                return await self._roll_odds(query)
             case m.DescribeSystem():
                 with self.timer.counting():
                     return m.SystemSchema(client_document(self.runner.log.codec.system))
@@ -80,6 +83,12 @@ class QueryHandler:
             return await self.timer.run(steps, limits.QUOTE_SECONDS)
         except OvertimeError:
             return TOO_MANY_OUTCOMES
+
+    async def _roll_odds(self, query: m.RollOdds) -> m.Odds:
+        odds = await self.timer.run(roll_odds(query.formula))  # which has a budget of its own
+        if isinstance(odds, Refusal):
+            raise RefusedError(odds.code, odds.message, suggestions=odds.suggestions)
+        return m.Odds(odds)
 
     async def _browse(self, query: m.BrowseShop) -> m.ShopPage[Any]:
         log, seat, buyer = self.runner.log, self.client.seat, query.character

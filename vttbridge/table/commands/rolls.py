@@ -25,11 +25,12 @@ class Roll(Command, frozen=True):
 
     def perform(self, turn: AnyTurn) -> None:
         try:
-            repeats, formula = dice.parse_repeated(self.formula)
-        except dice.DiceError as error:
-            raise RefusedError("bad_formula", str(error)) from None
+            reading = dice.read_rolls(self.formula)
+        except dice.FormulaError as error:
+            raise RefusedError("bad_formula", str(error), suggestions=error.suggestions) from None
+        count = len(reading.rolls)
         character = turn.own_character(self.character) if self.character else None
-        turn.card.about(character, formula.comment)
+        turn.card.about(character, reading.comment)
         turn.card.restrict(EVERYONE if self.visibility == "public" else (turn.actor.seat.id,))
         turn.card.roller = character.name if character else None
         turn.card.formula = self.formula.strip()
@@ -38,18 +39,18 @@ class Roll(Command, frozen=True):
         if blind:
             turn.card.outcome = "Rolled blind for the GM"
         remarks = []
-        for made in range(repeats):
-            # Explosions can take repeats past the limit that the parser saw them fit.
+        for made, wanted in enumerate(reading.rolls):
+            # Explosions can take several rolls past the limit that the parser saw them fit.
             if sum(len(roll.dice) for roll in turn.card.rolls) >= MAX_DICE:
                 remarks.append(
-                    f"Stopped after {made} of {repeats} rolls, at the limit of {MAX_DICE:,} dice."
+                    f"Stopped after {made} of {count} rolls, at the limit of {MAX_DICE:,} dice."
                 )
                 break
             try:
-                turn.judge("", formula.text, max, audience=audience)
+                turn.judge(wanted.label, wanted.formula.text, max, audience=audience)
             except RefusedError as void:
-                # Raising voids the whole card: other repeats too, and in a blind roller's sight.
-                if repeats == 1 and not blind:
+                # Raising voids the whole card: the other rolls too, and in a blind roller's sight.
+                if count == 1 and not blind:
                     raise
                 remarks.append(void.refusal.message)
         for remark in dict.fromkeys(remarks):

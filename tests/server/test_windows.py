@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from vttbridge.server.process.windows import survive_resets
+from vttbridge.library_internals import survive_resets
 
 
 def windows_error(number):

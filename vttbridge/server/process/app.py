@@ -15,10 +15,10 @@ from websockets import CloseCode
 from websockets.asyncio.server import Server, serve
 
 from vttbridge.admin.automatic_backups import keep_backing_up
+from vttbridge.library_internals import survive_resets
 from vttbridge.live import tasks
 from vttbridge.server import limits
 from vttbridge.server.http import routes
-from vttbridge.server.process import windows
 from vttbridge.server.services import Services
 from vttbridge.server.settings import Settings
 from vttbridge.server.ws import handshake
@@ -52,7 +52,7 @@ async def serving(
     settings: Settings, listener: socket.socket, *, backing_up: bool = True
 ) -> AsyncIterator[Services]:
     """Of the processes that share a data directory, only one should be `backing_up`."""
-    windows.survive_resets(asyncio.get_running_loop())
+    survive_resets(asyncio.get_running_loop())
     store = await settings.storage.open()
     chores = []
     try:
@@ -66,8 +66,9 @@ async def serving(
             services.health.failed(error)
         accepted: set[Connection] = set()
         connection: Any = partial(Connection, limits=services.limits, accepted=accepted)
+        handler: Any = partial(handshake.receive, services, SeatBudgets(services.limits))
         server = await serve(
-            partial(handshake.receive, services, SeatBudgets(services.limits)),
+            handler,
             sock=listener,
             backlog=2048,
             process_request=partial(routes.respond, services),
@@ -107,7 +108,7 @@ async def _stop(services: Services, server: Server, accepted: set[Connection]) -
     for connection in accepted:
         if connection.request is None:
             # Browsers open spare connections, and may never use them.
-            connection.transport.abort()
+            connection.abort()
     for open_socket in server.connections:
         tasks.spawn(open_socket.close(CloseCode.SERVICE_RESTART, "restarting"))
     with suppress(TimeoutError):

@@ -1,12 +1,13 @@
 """One client's socket. Sending never waits, so a slow reader holds up nobody."""
 
+import asyncio
 import logging
 from collections.abc import Sequence
 from typing import Any
 
-from websockets.asyncio.server import ServerConnection
-from websockets.protocol import State
+from websockets import State
 
+from vttbridge.library_internals import RawConnection
 from vttbridge.live import tasks
 from vttbridge.live.frames import framed
 from vttbridge.model.answers import Refusal, RefusedError
@@ -36,6 +37,7 @@ def _flush() -> None:
 
 class ClientSocket:
     __slots__ = (
+        "_transport",
         "address",
         "backlog_bytes",
         "claimed_lease",
@@ -50,7 +52,7 @@ class ClientSocket:
     seat: Seat
     key: str
 
-    def __init__(self, socket: ServerConnection, address: str) -> None:
+    def __init__(self, socket: RawConnection, address: str) -> None:
         self.socket = socket
         self.address = address
         self.backlog_bytes = 0
@@ -59,12 +61,11 @@ class ClientSocket:
         self.file: bytearray | None = None
         self.listings: list[Any] | None = None
         self.claimed_lease = False
-        # `transmit` bounds the buffer. If it could pause the socket, pings and closing would hang.
-        socket.transport.set_write_buffer_limits(2**40)
+        self._transport = socket.direct_transport()
 
     @property
     def unread(self) -> int:
-        return self.socket.transport.get_write_buffer_size()
+        return self._transport.get_write_buffer_size()
 
     @property
     def file_bytes(self) -> int:
@@ -72,13 +73,12 @@ class ClientSocket:
 
     def write(self, frame: bytes) -> None:
         if not _outbox:
-            self.socket.loop.call_soon(_flush)
+            asyncio.get_running_loop().call_soon(_flush)
         _outbox.append((self, frame))
 
     def transmit(self, frame: bytes) -> None:
-        socket = self.socket
-        transport = socket.transport
-        if socket.protocol.state is not _OPEN or transport.is_closing():
+        transport = self._transport
+        if self.socket.state is not _OPEN or transport.is_closing():
             return
         if not (waiting := transport.get_write_buffer_size()):
             self.backlog_bytes = 0
@@ -94,7 +94,7 @@ class ClientSocket:
         counts["slow_readers"] += 1
         log.info("Dropped a client that had stopped reading", extra={"bytes": self.unread})
         # A close frame would only queue behind all that it has not read.
-        self.socket.transport.abort()
+        self.socket.abort()
 
     def send(self, message: object) -> None:
         self.write(framed(encode(message)))

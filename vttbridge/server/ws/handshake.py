@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 from websockets import CloseCode, ConnectionClosed
-from websockets.asyncio.server import ServerConnection
 
 from vttbridge.admin import tokens
 from vttbridge.admin.hosting import new_command_id
+from vttbridge.library_internals import RawConnection
 from vttbridge.live.access_record import BEFORE_THE_SEAT, DELETED, saved_history
 from vttbridge.live.runner import Runner
 from vttbridge.live.table_log import NoSuchTableError
@@ -50,7 +50,7 @@ class _RejectedError(Exception):
         self.close, self.refusal, self.command = close, refusal, command
 
 
-async def receive(services: Services, budgets: SeatBudgets, socket: ServerConnection) -> None:
+async def receive(services: Services, budgets: SeatBudgets, socket: RawConnection) -> None:
     """The handler of every WebSocket."""
     client = ClientSocket(socket, services.limits.client_of(socket))
     try:
@@ -161,7 +161,7 @@ class _Handshake:
             raise self._failed(_BAD_TOKEN)
         if self.client.seat.role == "spectator":
             # They have nothing long to say, and hundreds of sockets to say it on.
-            self.client.socket.protocol.max_message_size = limits.SPECTATOR_FRAME_BYTES
+            self.client.socket.limit_messages(limits.SPECTATOR_FRAME_BYTES)
         return SeatSession(self.services, runner, self.client, budget)
 
     async def _join(self, runner: Runner, resume: str) -> SeatBudget | None:

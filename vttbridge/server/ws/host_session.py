@@ -52,8 +52,7 @@ class HostSession:
         return host.Addresses(self._services.address.current, fixed, settings.host, settings.port)
 
     def _stop_if_cancelled(self, done: int = 0, total: int = 0) -> None:
-        close = self._client.socket.protocol.close_rcvd
-        if close and close.code == Close.CANCELLED:
+        if self._client.socket.received_close_code == Close.CANCELLED:
             raise RefusedError("cancelled", "The host has cancelled this.")
 
     async def _answer(self, operation: Any) -> None:

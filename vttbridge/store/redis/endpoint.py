@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
-from redis.asyncio.connection import SSLConnection, parse_url
-
+from vttbridge.library_internals import parse_redis_url, redis_tls_context
 from vttbridge.store.base import StoreError
 
 BAD_URL = (
@@ -39,7 +38,7 @@ class Endpoint:
     @classmethod
     def parse(cls, url: str) -> Self:
         try:
-            options: dict[str, Any] = dict(parse_url(url.strip()))
+            options, secure = parse_redis_url(url.strip())
             _check_path(url.strip())
         except ValueError:
             # The parser's own message can quote part of the password.
@@ -48,7 +47,7 @@ class Endpoint:
             address = Address(options["path"], None)
         else:
             address = Address(options.get("host", "localhost"), options.get("port", 6379))
-        tls = _tls(options) if options.get("connection_class") is SSLConnection else None
+        tls = _tls(options) if secure else None
         db = options.get("db", 0)
         return cls(address, db, options.get("username"), options.get("password"), tls)
 
@@ -86,6 +85,6 @@ def _check_path(url: str) -> None:
 def _tls(options: dict[str, Any]) -> ssl.SSLContext:
     settings = {name: value for name, value in options.items() if name.startswith("ssl_")}
     try:
-        return SSLConnection(**settings).ssl_context.get()
+        return redis_tls_context(settings)
     except Exception as error:
         raise StoreError(f"The Redis URL's ssl_ options cannot be used: {error}") from None

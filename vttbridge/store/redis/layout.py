@@ -7,7 +7,7 @@ from functools import lru_cache
 from hashlib import sha1
 from typing import NamedTuple
 
-from redis.crc import key_slot
+from vttbridge.library_internals import key_slot
 
 FORMAT = 1
 FORMAT_KEY = b"vttbridge:format"

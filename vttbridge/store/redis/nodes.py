@@ -9,8 +9,8 @@ from itertools import count
 from typing import Any, Generic, TypeVar
 
 from hiredis import ReplyError
-from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
+from vttbridge.library_internals import key_slot
 from vttbridge.store.base import StoreError, StoreUnavailableError
 from vttbridge.store.redis.connection import Arg, Command, Connection
 from vttbridge.store.redis.durability import Audit
@@ -19,6 +19,7 @@ from vttbridge.store.redis.endpoint import Address, Endpoint
 C = TypeVar("C", bound=Connection)
 T = TypeVar("T")
 
+HASH_SLOTS = 16384
 REDIRECTS = ("MOVED ", "ASK ", "TRYAGAIN ")
 """Replies which say that the command did not run, so it is safe to send again."""
 REDIRECT_SECONDS = 5.0
@@ -94,7 +95,7 @@ class Nodes:
         self.commits = Lane(self._connect_audited, self.tasks)
         self.queries = Lane(self._connect, self.tasks)
         self.clustered = False
-        self.owners = [endpoint.address] * REDIS_CLUSTER_HASH_SLOTS
+        self.owners = [endpoint.address] * HASH_SLOTS
         """The primary of each hash slot."""
         self.primaries = {endpoint.address: b"vttbridge:probe:0"}
         """Each primary, with an unused key that it would hold."""

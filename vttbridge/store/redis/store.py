@@ -8,8 +8,8 @@ from itertools import chain
 from typing import Any, Self
 
 from hiredis import ReplyError
-from redis.crc import key_slot
 
+from vttbridge.library_internals import key_slot
 from vttbridge.store.base import (
     Entries,
     Entry,

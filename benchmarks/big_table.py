@@ -25,12 +25,11 @@ from typing import Any
 from websockets.asyncio.client import ClientConnection, connect
 
 from vttbridge.admin import hosting
-from vttbridge.admin.storage import Storage
 from vttbridge.live.table_log import TableLog, entry_of, new_context
 from vttbridge.model.entities import Seat
 from vttbridge.model.events import Event
 from vttbridge.protocol.host import CreateTable
-from vttbridge.store import Entry
+from vttbridge.store import Entry, Storage
 from vttbridge.table.decide import decide
 
 HOST = "127.0.0.1"

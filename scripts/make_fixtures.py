@@ -12,13 +12,12 @@ from typing import Any
 import msgspec
 
 from vttbridge.admin import backups, hosting
-from vttbridge.admin.storage import Storage
 from vttbridge.live.table_log import TableLog
 from vttbridge.model.entities import Pending, Seat
 from vttbridge.model.events import Event
 from vttbridge.protocol.codec import encode
 from vttbridge.protocol.host import CreateTable
-from vttbridge.store import Store
+from vttbridge.store import Storage, Store
 
 Json = dict[str, Any]
 

@@ -1,6 +1,13 @@
 import pytest
 
-from vttbridge.admin.storage import Storage
+from tests.support.redis import RedisServer
+from vttbridge.store import Storage
+
+
+@pytest.fixture(scope="module")
+def redis(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
 
 
 @pytest.fixture

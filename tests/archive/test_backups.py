@@ -11,13 +11,13 @@ from tests.support.redis import RedisServer
 from vttbridge.admin import backups, hosting
 from vttbridge.admin.automatic_backups import back_up_all
 from vttbridge.admin.backup_folder import BackupFolder
-from vttbridge.admin.storage import Storage
 from vttbridge.admin.table_list import all_tables
 from vttbridge.admin.tokens import hashed
 from vttbridge.archive.verify import verify
 from vttbridge.live.table_log import PAGE, TableLog
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Key
+from vttbridge.store import Storage
 
 
 async def exported(store, table):

@@ -13,15 +13,14 @@ import pytest
 
 from scripts.make_fixtures import facts, new_table, play
 from tests.support.backups import back_up, restore
-from tests.support.redis import RedisServer
 from vttbridge.admin import backups, hosting, restoring
 from vttbridge.admin.automatic_backups import back_up_all
 from vttbridge.admin.backup_folder import BackupFolder
-from vttbridge.admin.storage import Storage
 from vttbridge.admin.table_list import all_tables
 from vttbridge.archive.verify import verify
 from vttbridge.live.table_log import TableLog
 from vttbridge.model.answers import RefusedError
+from vttbridge.store import Storage
 from vttbridge.store.database import FILE_NAME
 from vttbridge.store.redis.layout import keys_of
 
@@ -67,12 +66,6 @@ class Host:
             assert db.execute(
                 f"{update if new else 'DELETE FROM entries'} {where}", values
             ).rowcount
-
-
-@pytest.fixture(scope="module")
-def redis(tmp_path_factory):
-    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
-        yield server
 
 
 @pytest.fixture(params=["sqlite", "redis"])

@@ -10,21 +10,14 @@ from scripts.make_fixtures import new_table, play
 from tests.support.backups import back_up, restore
 from tests.support.redis import RedisServer
 from vttbridge.admin import backups, hosting
-from vttbridge.admin.storage import Storage
 from vttbridge.admin.tokens import hashed
 from vttbridge.archive.verify import verify
 from vttbridge.live.table_log import TableLog
 from vttbridge.model.entities import Character, Key, Pending, Seat
 from vttbridge.model.events import Event
-from vttbridge.store import Entry, StoreUnavailableError
+from vttbridge.store import Entry, Storage, StoreUnavailableError
 from vttbridge.table.commands.pairing import Admit, PairCode, Redeem
 from vttbridge.table.commands.seats import HOST, Invite, Reissue, Revoke
-
-
-@pytest.fixture(scope="module")
-def redis(tmp_path_factory):
-    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
-        yield server
 
 
 @pytest.fixture(params=["sqlite", "redis"])

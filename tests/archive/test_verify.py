@@ -7,11 +7,11 @@ import pytest
 from scripts.make_fixtures import new_table, play
 from tests.support.backups import back_up, restore
 from vttbridge.admin import backups
-from vttbridge.admin.storage import Storage
 from vttbridge.archive.verify import VerifyError, verify
 from vttbridge.dice import parse, read_rolls
 from vttbridge.live.table_log import TableLog
 from vttbridge.model.entities import Seat
+from vttbridge.store import Storage
 
 MISTAKES = ("2d6rx=4", "1d20d4", "2d6kh5", "1d6r7", "3d6xo10", "2d6r0<3", "2d6min7")
 

@@ -8,10 +8,10 @@ from tests.support.proxy import Proxy
 from tests.support.redis import free_ports
 from tests.support.server import Server, new_id
 from vttbridge.admin import hosting
-from vttbridge.admin.storage import Storage
 from vttbridge.client import Client, ClientError, ClosedError, RefusedError
 from vttbridge.client.links import socket_url, split_link
 from vttbridge.model.entities import Character, Dossier, Item, Shop
+from vttbridge.store import Storage
 from vttbridge.systems import SYSTEMS
 
 RIFLE = {"name": "Rifle", "price": {"dc": 15}}

@@ -13,9 +13,9 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support.redis import HOST
 from tests.support.server import Server, new_id
 from vttbridge.admin import host_keys
-from vttbridge.admin.storage import Storage
 from vttbridge.server.process import app
 from vttbridge.server.settings import Settings
+from vttbridge.store import Storage
 
 RIFLE = {"name": "Rifle", "price": {"dc": 13}}
 

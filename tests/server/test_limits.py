@@ -24,10 +24,10 @@ from tests.server.rig import (
 )
 from tests.support.redis import HOST
 from tests.support.server import new_id
-from vttbridge.admin.storage import Storage
 from vttbridge.server import limits
 from vttbridge.server.http import static
 from vttbridge.server.settings import Settings
+from vttbridge.store import Storage
 
 PROXY = (ip_network(HOST),)
 

@@ -3,7 +3,7 @@ import secrets
 import pytest
 
 from tests.support.redis import RedisCluster, RedisServer
-from vttbridge.store import open_store
+from vttbridge.store import Storage
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +31,7 @@ async def connect(tmp_path):
     opened = []
 
     async def connect(url=None, **options):
-        opened.append(await open_store(data_dir=tmp_path / "data", redis_url=url, **options))
+        opened.append(await Storage(tmp_path / "data", redis_url=url, **options).open())
         return opened[-1]
 
     yield connect

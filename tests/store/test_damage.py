@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.store.logs import until
-from vttbridge.store import Entry, Position, StoreError, database, open_store, reserve, staging
+from vttbridge.store import Entry, Position, Storage, StoreError, database, reserve, staging
 
 LENGTH = 40
 PAGE = 4096
@@ -30,7 +30,7 @@ def sql(folder, statement):
 
 @pytest.fixture
 async def folder(tmp_path):
-    store = await open_store(data_dir=tmp_path / "data", redis_url=None)
+    store = await Storage(tmp_path / "data").open()
     for table in "abc":
         await store.create(table, events(table), b"secret")
         await store.save_snapshot(table, Position(3, f"{table}3"), event(table, 5).data)
@@ -97,7 +97,7 @@ async def test_any_page_may_be_zeroed(folder, tmp_path, monkeypatch):
             whole[:start] + bytes(PAGE) + whole[start + PAGE :]
         )
         try:
-            store = await open_store(data_dir=folder, redis_url=None)
+            store = await Storage(folder).open()
             try:
                 damaged = await survivors(store)
             finally:

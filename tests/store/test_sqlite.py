@@ -8,16 +8,16 @@ from contextlib import closing
 import pytest
 
 from tests.store.logs import append, at, log, started
-from vttbridge.store import StoreError, StoreUnavailableError, open_store, schema, sqlite
+from vttbridge.store import Storage, StoreError, StoreUnavailableError, schema, sqlite
 from vttbridge.store.schema import FORMAT
 
 WRITER = """
 import asyncio, itertools, pathlib, sys
 from tests.store.logs import append, started
-from vttbridge.store import open_store
+from vttbridge.store import Storage
 
 async def main():
-    store = await open_store(data_dir=pathlib.Path(sys.argv[1]), redis_url=None)
+    store = await Storage(pathlib.Path(sys.argv[1])).open()
     epoch = await started(store, "table")
     for seq in itertools.islice(itertools.count(2), 100_000):
         assert await append(store, "table", seq, epoch)
@@ -130,7 +130,7 @@ async def test_another_programs_database_is_refused(connect, path):
 async def test_a_data_directory_must_be_a_directory(tmp_path, name):
     (tmp_path / "file").touch()
     with pytest.raises(StoreError, match="is not a directory"):
-        await open_store(data_dir=tmp_path / name, redis_url=None)
+        await Storage(tmp_path / name).open()
 
 
 async def test_an_unwritable_data_directory_is_named(connect, path, monkeypatch):

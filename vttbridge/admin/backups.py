@@ -19,7 +19,7 @@ from vttbridge.live import damage
 from vttbridge.live.damage import DamagedError, noting_damage
 from vttbridge.live.table_log import command_of, is_table_id, pages
 from vttbridge.model.answers import RefusedError, not_found
-from vttbridge.store import START, Entry, Head, Position, Store
+from vttbridge.store import START, Entry, Head, Store
 
 Progress = Callable[[int, int], None]
 """Hears how much of a job is done, and out of how much. It may stop the job by raising."""
@@ -56,7 +56,7 @@ class _CheckedLog:
                 checksum = crc32(data, checksum)
                 if not data or (earlier.position == (seq, event) and earlier.checksum != checksum):
                     raise DamagedError(seq)
-            self.checked = Checked(Position(page[-1].seq, page[-1].id), checksum)
+            self.checked = Checked(page[-1].position, checksum)
             yield page
             progress(page[-1].seq, head.position.seq)
         if self.checked.position != head.position:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from vttbridge.admin.tokens import hashed
-from vttbridge.live.shared_settings import edit_setting, put_setting
+from vttbridge.live.shared_settings import edit_setting, put_setting, read_setting
 from vttbridge.store import Store, StoreUnavailableError
 
 T = TypeVar("T")
@@ -81,7 +81,7 @@ class HostKeys:
             result = await edit_setting(self._store, _SETTING, Keys, with_unsaved)
             self._unsaved = {}
         except StoreUnavailableError:
-            stored = await edit_setting(self._store, _SETTING, Keys, dict)
+            stored = await read_setting(self._store, _SETTING, Keys)
             result = with_unsaved(keys := dict(stored))
             # A key that has gone is kept as one that has expired.
             now = dict.fromkeys(stored, 0.0) | keys

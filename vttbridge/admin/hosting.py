@@ -8,9 +8,11 @@ import msgspec
 
 from vttbridge.admin import table_index, tokens
 from vttbridge.admin.addresses import seat_link
-from vttbridge.live import chat_lease, damage, pauses
+from vttbridge.live import damage
 from vttbridge.live.access_record import AccessRecord
 from vttbridge.live.chain_guard import dice_source
+from vttbridge.live.chat_lease import LEASES
+from vttbridge.live.pauses import PAUSES
 from vttbridge.live.table_log import (
     NoSuchTableError,
     TableLog,
@@ -129,5 +131,5 @@ async def delete_table(
     await AccessRecord(store, table).save_and_delete_log(last_chance)
     await damage.forget(store, table)
     await table_index.forget(store, table)
-    await chat_lease.forget(store, table)
-    await pauses.forget(store, table)
+    await LEASES.forget(store, table)
+    await PAUSES.forget(store, table)

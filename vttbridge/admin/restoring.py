@@ -12,9 +12,10 @@ from vttbridge.admin.replayed_backup import ReplayedBackup
 from vttbridge.archive.access import AccessHistory, unchecked_seats, with_access
 from vttbridge.archive.backup import damaged_backup
 from vttbridge.archive.replay import BadLogError
-from vttbridge.live import chat_lease, damage
+from vttbridge.live import damage
 from vttbridge.live.access_record import AccessRecord
 from vttbridge.live.chain_guard import dice_source
+from vttbridge.live.chat_lease import LEASES
 from vttbridge.live.table_log import command_of, entry_of, fresh_dice, new_context, pages
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.entities import Seat
@@ -95,7 +96,7 @@ async def restore(
     if ending.links:
         await record.revoke_all_but({link.seat for link in ending.links})
     # What a tabletop had posted was counted in the old log.
-    await chat_lease.forget(store, table)
+    await LEASES.forget(store, table)
     await table_index.forget(store, table)
     return _result(backup, ending)
 

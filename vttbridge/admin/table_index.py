@@ -10,7 +10,7 @@ import msgspec
 
 from vttbridge.archive.naming import Naming, naming_in
 from vttbridge.live.damage import DamagedError, noting_damage
-from vttbridge.live.shared_settings import edit_setting, forget_setting
+from vttbridge.live.shared_settings import TableSetting
 from vttbridge.live.table_log import SHORT_PAGE, pages
 from vttbridge.store import START, Position, Store, StoreUnavailableError
 
@@ -30,23 +30,19 @@ class Summary(msgspec.Struct, omit_defaults=True):
     backup_failure: str = ""
 
 
-def _setting(table: str) -> str:
-    return f"summary:{table}"
-
-
-async def stored(store: Store, table: str) -> Summary:
-    return msgspec.json.decode(await store.setting(_setting(table)) or b"{}", type=Summary)
+_SUMMARIES = TableSetting("summary", Summary)
+stored = _SUMMARIES.read
 
 
 async def edit(store: Store, table: str, change: Callable[[Summary], None]) -> None:
     """A store that takes no write is no reason to fail what the record is about."""
     with suppress(StoreUnavailableError):
-        await edit_setting(store, _setting(table), Summary, change)
+        await _SUMMARIES.edit(store, table, change)
 
 
 async def forget(store: Store, table: str) -> None:
     with suppress(StoreUnavailableError):
-        await forget_setting(store, _setting(table))
+        await _SUMMARIES.forget(store, table)
 
 
 async def summary_of(store: Store, table: str) -> Summary | None:
@@ -80,5 +76,5 @@ async def _read_on(store: Store, table: str, summary: Summary, head: Position) -
         for entry in page:
             summary.naming = naming_in(entry.data) or summary.naming
             damaged = damaged or (0 if entry.data else entry.seq)
-        summary.position = Position(page[-1].seq, page[-1].id)
+        summary.position = page[-1].position
     return damaged

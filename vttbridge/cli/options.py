@@ -12,9 +12,8 @@ import click
 import platformdirs
 
 from vttbridge.admin.addresses import checked_address, last_served, local_address
-from vttbridge.admin.storage import Storage
 from vttbridge.model.answers import RefusedError
-from vttbridge.store import Store, StoreError
+from vttbridge.store import Storage, Store, StoreError
 
 Callback = Callable[..., Any]
 

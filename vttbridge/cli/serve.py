@@ -17,7 +17,6 @@ import click
 
 from vttbridge import __version__
 from vttbridge.admin import host_keys
-from vttbridge.admin.storage import Storage
 from vttbridge.cli.options import (
     link_address,
     option,
@@ -26,7 +25,7 @@ from vttbridge.cli.options import (
     with_store,
 )
 from vttbridge.server.settings import Settings
-from vttbridge.store import Store
+from vttbridge.store import Storage, Store
 
 
 def _origin(text: str) -> str:

@@ -10,7 +10,6 @@ from typing import IO, TYPE_CHECKING
 import click
 from msgspec.structs import asdict
 
-from vttbridge.admin.storage import Storage
 from vttbridge.cli.console import json_option, printable, progress, say, say_json, write_json_lines
 from vttbridge.cli.options import (
     link_address,
@@ -21,7 +20,7 @@ from vttbridge.cli.options import (
 )
 from vttbridge.cli.shops import system_option
 from vttbridge.model.answers import RefusedError
-from vttbridge.store import Store
+from vttbridge.store import Storage, Store
 
 if TYPE_CHECKING:
     from vttbridge.admin.backup_folder import BackupFolder

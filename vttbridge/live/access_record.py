@@ -8,15 +8,14 @@ import asyncio
 from collections.abc import Callable, Container
 from contextlib import suppress
 
-import msgspec
-
 from vttbridge.archive.access import AccessHistory
-from vttbridge.live.shared_settings import edit_setting
+from vttbridge.live.shared_settings import TableSetting
 from vttbridge.live.table_log import is_table_id, pages
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.entities import Seat
-from vttbridge.store import START, Position, Store, StoreDamagedError, StoreUnavailableError
+from vttbridge.store import START, Store, StoreDamagedError, StoreUnavailableError
 
+_SAVED = TableSetting("access", AccessHistory)
 _ATTEMPTS = 20
 _FREEING_SECONDS = 0.1
 
@@ -26,19 +25,14 @@ BEFORE_THE_SEAT = (
 )
 
 
-def _setting(table: str) -> str:
-    return f"access:{table}"
-
-
 async def saved_history(store: Store, table: str) -> AccessHistory:
     """As of the table's last delete or restore."""
-    saved = await store.setting(_setting(table)) if is_table_id(table) else None
-    return msgspec.json.decode(saved or b"{}", type=AccessHistory)
+    return await _SAVED.read(store, table) if is_table_id(table) else AccessHistory()
 
 
 class AccessRecord:
     def __init__(self, store: Store, table: str) -> None:
-        self._store, self._table, self._setting = store, table, _setting(table)
+        self._store, self._table = store, table
         self._from_log = AccessHistory()
         self._position, self._secret = START, b""
 
@@ -56,7 +50,7 @@ class AccessRecord:
         """All that this server knows, with whatever changed while it was being saved."""
         await self._read_on()
         for _ in range(_ATTEMPTS):
-            saved = await edit_setting(self._store, self._setting, AccessHistory, self._add_to)
+            saved = await _SAVED.edit(self._store, self._table, self._add_to)
             if not await self._read_on():
                 return saved
         raise RefusedError("busy", "The table's seats or links keep changing. Try again.")
@@ -106,7 +100,7 @@ class AccessRecord:
         async for page in pages(self._store, self._table, self._position, head.position):
             for entry in page:
                 changed |= self._from_log.read(entry.data)
-            self._position = Position(page[-1].seq, page[-1].id)
+            self._position = page[-1].position
         if self._position != head.position and not self._from_log.incomplete:
             self._from_log.incomplete = changed = True
         return changed
@@ -117,7 +111,7 @@ class AccessRecord:
         def note(saved: AccessHistory) -> None:
             saved.absent_seats = {seat for seat in saved.seats if seat not in restored}
 
-        await edit_setting(self._store, self._setting, AccessHistory, note)
+        await _SAVED.edit(self._store, self._table, note)
 
     async def revoke_all_but(self, seats: Container[str]) -> None:
         """For when `seats` have had every link replaced. Another backup may bring back the rest."""
@@ -126,4 +120,4 @@ class AccessRecord:
             saved.revoke_all_but(seats)
             saved.incomplete = False
 
-        await edit_setting(self._store, self._setting, AccessHistory, revoke)
+        await _SAVED.edit(self._store, self._table, revoke)

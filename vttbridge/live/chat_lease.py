@@ -2,9 +2,9 @@
 
 import time
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from vttbridge.live.shared_settings import edit_setting, forget_setting
+from vttbridge.live.shared_settings import TableSetting
 from vttbridge.protocol.messages import ClaimPoster, Lease
 from vttbridge.store import Store
 
@@ -17,14 +17,11 @@ class _World(Struct):
     holder: str = ""
     rank: int = 0
     expires: float = 0
-    heir: str = ""
+    successor: str = field(default="", name="heir")
 
 
 _Worlds = dict[str, _World]
-
-
-def _setting(table: str) -> str:
-    return f"poster:{table}"
+LEASES = TableSetting("poster", _Worlds)
 
 
 async def claim(
@@ -41,20 +38,20 @@ async def claim(
         if world.holder == connection:
             world.posted = max(world.posted, asked.posted or 0)
             # Only the holder knows that it is between posts, so it hands over here.
-            if world.heir:
-                world.holder, world.heir = world.heir, ""
+            if world.successor:
+                world.holder, world.successor = world.successor, ""
             else:
                 world.rank = rank
             world.expires = now + LEASE_SECONDS
         elif world.expires < now:
-            world.holder, world.heir, world.rank = connection, "", rank
+            world.holder, world.successor, world.rank = connection, "", rank
             world.expires = now + LEASE_SECONDS
         elif rank > world.rank:
-            world.heir, world.rank = connection, rank
+            world.successor, world.rank = connection, rank
         world.posted = min(world.posted, head)
         return Lease(world.holder == connection, world.posted, LEASE_SECONDS)
 
-    return await edit_setting(store, _setting(table), _Worlds, settle)
+    return await LEASES.edit(store, table, settle)
 
 
 async def release(store: Store, table: str, connection: str) -> None:
@@ -62,11 +59,7 @@ async def release(store: Store, table: str, connection: str) -> None:
         for world in worlds.values():
             if world.holder == connection:
                 world.holder, world.expires = "", 0
-            elif world.heir == connection:
-                world.heir = ""
+            elif world.successor == connection:
+                world.successor = ""
 
-    await edit_setting(store, _setting(table), _Worlds, leave)
-
-
-async def forget(store: Store, table: str) -> None:
-    await forget_setting(store, _setting(table))
+    await LEASES.edit(store, table, leave)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from vttbridge.live.shared_settings import edit_setting
+from vttbridge.live.shared_settings import edit_setting, read_setting
 from vttbridge.model.answers import RefusedError
 from vttbridge.store import Store, StoreDamagedError, StoreUnavailableError
 
@@ -26,7 +26,7 @@ class DamagedError(RefusedError):
 
 async def damaged_tables(store: Store) -> _Damaged:
     """With the `seq` of each."""
-    return await edit_setting(store, _SETTING, _Damaged, dict)
+    return await read_setting(store, _SETTING, _Damaged)
 
 
 @asynccontextmanager

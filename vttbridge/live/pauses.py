@@ -1,15 +1,13 @@
 """A table's pauses, which are stored beside its log so that a restore does not end one."""
 
 import time
-from collections.abc import Callable
 
-import msgspec
 from msgspec import Struct
 
-from vttbridge.live.shared_settings import edit_setting, forget_setting
+from vttbridge.live.shared_settings import TableSetting
 from vttbridge.model.state import Chains, State
 from vttbridge.protocol.messages import MAX_DELAY_SECONDS, CueAction
-from vttbridge.store import Position, Store
+from vttbridge.store import Position
 
 _MAX_PAUSES = 50
 
@@ -52,21 +50,8 @@ class Pauses(Struct, omit_defaults=True):
             current.cleared = state.event_id
 
 
+PAUSES = TableSetting("pauses", Pauses)
+
+
 def _now() -> int:
     return time.time_ns() // 1_000_000
-
-
-def _setting(table: str) -> str:
-    return f"pauses:{table}"
-
-
-async def read(store: Store, table: str) -> Pauses:
-    return msgspec.json.decode(await store.setting(_setting(table)) or b"{}", type=Pauses)
-
-
-async def edit(store: Store, table: str, change: Callable[[Pauses], None]) -> None:
-    await edit_setting(store, _setting(table), Pauses, change)
-
-
-async def forget(store: Store, table: str) -> None:
-    await forget_setting(store, _setting(table))

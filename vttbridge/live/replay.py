@@ -28,7 +28,7 @@ async def missed_events(
         if size > MAX_REPLAY_BYTES or not all(entry.data for entry in page):
             return None
         missed += await timer.run(_encoded_views(log, page, seat))
-        position = Position(page[-1].seq, page[-1].id)
+        position = page[-1].position
     return missed if position == head else None
 
 

@@ -3,9 +3,9 @@
 import time
 from typing import Any
 
-from vttbridge.live import pauses
 from vttbridge.live.frames import EncodedView, all_framed, events_messages
 from vttbridge.live.paused_table import PausedTable
+from vttbridge.live.pauses import PAUSES, Pauses
 from vttbridge.live.replay import missed_events
 from vttbridge.live.subscribers import Subscribers
 from vttbridge.live.table_log import TableLog
@@ -25,7 +25,7 @@ class SpectatorFeed:
 
     def __init__(self, log: TableLog, subscribers: Subscribers) -> None:
         self._log, self._subscribers = log, subscribers
-        self.pauses = pauses.Pauses()
+        self.pauses = Pauses()
         self._paused: PausedTable | None = None
         self._outdated = True
         self._read_at = 0.0
@@ -61,7 +61,7 @@ class SpectatorFeed:
         log = self._log
         await log.sync()
         self.hold()
-        await pauses.edit(log.store, log.table, lambda stored: stored.cue(action, log.state))
+        await PAUSES.edit(log.store, log.table, lambda stored: stored.cue(action, log.state))
 
     async def sync(self, timer: CpuTimer) -> None:
         """Read the stored pause and the log, and bring spectators as far as they may go."""
@@ -77,7 +77,7 @@ class SpectatorFeed:
         log, subscribers, paused = self._log, self._subscribers, None
         self._outdated, self._read_at = False, time.monotonic()
         # The pause comes first, or events that follow it would be told before it was known.
-        stored = await pauses.read(log.store, log.table)
+        stored = await PAUSES.read(log.store, log.table)
         if pause := stored.current:
             subscribers.hold(log.position)
         await log.sync()

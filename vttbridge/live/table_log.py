@@ -104,7 +104,7 @@ async def pages(
         if len(page) <= overlap or (overlap and page[0].id != after.id):
             return
         yield page[overlap:]
-        after = Position(page[-1].seq, page[-1].id)
+        after = page[-1].position
         # Events differ a thousandfold in size, and a page should take a few milliseconds.
         largest = max(len(entry.data) for entry in page[overlap:])
         count = min(size, PAGE_BYTES // (largest + 1) + 1)

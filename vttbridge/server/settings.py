@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network
 
 from vttbridge.admin.addresses import DEFAULT_HOST, DEFAULT_PORT
-from vttbridge.admin.storage import Storage
+from vttbridge.store import Storage
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Where tables are kept: Redis, or an embedded SQLite file."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from vttbridge.store.base import (
@@ -21,26 +22,29 @@ __all__ = [
     "Entry",
     "Head",
     "Position",
+    "Storage",
     "Store",
     "StoreDamagedError",
     "StoreError",
     "StoreFullError",
     "StoreUnavailableError",
     "Watcher",
-    "open_store",
 ]
 
 
-async def open_store(
-    *, data_dir: Path, redis_url: str | None, accept_data_loss: bool = False
-) -> Store:
-    """Open Redis if given its URL, and otherwise the SQLite file in `data_dir`.
+@dataclass(frozen=True)
+class Storage:
+    """Redis if its URL is given, and otherwise the SQLite file in `data_dir`."""
 
-    Raises `StoreError`, whose message never holds a password.
-    """
-    if redis_url is None:
-        return await SqliteStore.open(data_dir)
-    # redis-py is slow to import, and most commands never need it.
-    from vttbridge.store.redis.store import RedisStore
+    data_dir: Path
+    redis_url: str | None = None
+    accept_data_loss: bool = False
 
-    return await RedisStore.open(redis_url, accept_data_loss=accept_data_loss)
+    async def open(self) -> Store:
+        """Raises `StoreError`, whose message never holds a password."""
+        if self.redis_url is None:
+            return await SqliteStore.open(self.data_dir)
+        # Most commands never need it, and start faster without.
+        from vttbridge.store.redis.store import RedisStore
+
+        return await RedisStore.open(self.redis_url, accept_data_loss=self.accept_data_loss)

@@ -40,6 +40,10 @@ class Entry(NamedTuple):
     data: bytes
     """Read back empty if the entry has been changed or lost since it was written."""
 
+    @property
+    def position(self) -> Position:
+        return Position(self.seq, self.id)
+
 
 Entries = Iterable[Entry] | AsyncIterable[Entry]
 

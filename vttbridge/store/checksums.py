@@ -13,13 +13,13 @@ _MARK = b',"crc32":"'
 _TAIL = len(_MARK) + len(b'01234567"}')
 
 
-def sealed(data: bytes, start: int = 0) -> bytes:
+def with_checksum(data: bytes, start: int = 0) -> bytes:
     if not data.endswith(b"}"):
         return data
     return b'%b%b%08x"}' % (data[:-1], _MARK, crc32(data, start))
 
 
-def unsealed(stored: bytes, start: int = 0) -> bytes:
+def verified(stored: bytes, start: int = 0) -> bytes:
     """Empty if it has changed."""
     if not stored.startswith(_MARK, -_TAIL):
         # An object that has lost its end has lost its checksum too.
@@ -28,20 +28,21 @@ def unsealed(stored: bytes, start: int = 0) -> bytes:
     return data if stored.endswith(b'%08x"}' % crc32(data, start)) else b""
 
 
-def sealed_entry(entry: Entry) -> Entry:
+def entry_with_checksum(entry: Entry) -> Entry:
     seq, event, command, data = entry
-    return Entry(seq, event, command, sealed(data, crc32(f"{seq} {event} {command}".encode())))
+    start = crc32(f"{seq} {event} {command}".encode())
+    return Entry(seq, event, command, with_checksum(data, start))
 
 
-def unsealed_entry(stored: Entry) -> Entry:
+def verified_entry(stored: Entry) -> Entry:
     seq, event, command, data = stored
-    return Entry(seq, event, command, unsealed(data, crc32(f"{seq} {event} {command}".encode())))
+    return Entry(seq, event, command, verified(data, crc32(f"{seq} {event} {command}".encode())))
 
 
-def unsealed_page(stored: Iterable[Entry], after: int, limit: int) -> list[Entry]:
+def verified_page(stored: Iterable[Entry], after: int, limit: int) -> list[Entry]:
     """An entry that is missing from among the others is there with no data."""
     page: list[Entry] = []
     for entry in stored:
         missing = range(after + len(page) + 1, min(entry.seq, after + limit + 1))
-        page += [*(Entry(seq, "", "", b"") for seq in missing), unsealed_entry(entry)]
+        page += [*(Entry(seq, "", "", b"") for seq in missing), verified_entry(entry)]
     return page[:limit]

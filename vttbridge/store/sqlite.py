@@ -21,9 +21,15 @@ from vttbridge.store.base import (
     StoreUnavailableError,
     Watcher,
 )
-from vttbridge.store.checksums import sealed, sealed_entry, unsealed, unsealed_entry, unsealed_page
+from vttbridge.store.checksums import (
+    entry_with_checksum,
+    verified,
+    verified_entry,
+    verified_page,
+    with_checksum,
+)
 from vttbridge.store.database import Reader, Writer, prepare
-from vttbridge.store.logs import clamp, sealed_chunks
+from vttbridge.store.logs import chunks_with_checksums, clamp
 from vttbridge.store.schema import transaction
 from vttbridge.store.staging import HEAD, IN_PLAY, LOG, RETIRE
 
@@ -104,7 +110,7 @@ class SqliteStore:
         writer, created = self._writer, False
         name = await writer.run(partial(staging.begin, table=table))
         try:
-            async for chunk in sealed_chunks(entries):
+            async for chunk in chunks_with_checksums(entries):
                 await writer.run(partial(staging.add, name=name, entries=chunk))
             created = await writer.run(lambda db: staging.finish(db, table, name, secret, replace))
         finally:
@@ -139,7 +145,7 @@ class SqliteStore:
         return self._epoch
 
     def commit(self, table: str, after: Position, epoch: str, entry: Entry) -> asyncio.Future[bool]:
-        seq, event, command, data = sealed_entry(entry)
+        seq, event, command, data = entry_with_checksum(entry)
         if epoch == self._epoch and seq == after.seq + 1:
             return self._write(
                 APPEND, table=table, after=after.id, seq=seq, id=event, command=command, data=data
@@ -151,22 +157,22 @@ class SqliteStore:
     async def find(self, table: str, command: str) -> Entry | None:
         sql = f"{SELECT_ENTRIES} AND command = :command"
         rows = await self._reader.rows(sql, table=table, command=command)
-        return unsealed_entry(rows[0]) if rows else None
+        return verified_entry(rows[0]) if rows else None
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         sql = f"{SELECT_ENTRIES} AND seq > :after ORDER BY seq LIMIT :limit"
         after, limit = clamp(after), clamp(limit)
         rows = await self._reader.rows(sql, table=table, after=after, limit=limit)
-        return unsealed_page(map(Entry._make, rows), after, limit)
+        return verified_page(map(Entry._make, rows), after, limit)
 
     async def save_snapshot(self, table: str, position: Position, data: bytes) -> None:
         seq, event = position
-        await self._write(SAVE_SNAPSHOT, table=table, seq=seq, id=event, data=sealed(data))
+        await self._write(SAVE_SNAPSHOT, table=table, seq=seq, id=event, data=with_checksum(data))
 
     async def load_snapshot(self, table: str) -> tuple[Position, bytes] | None:
         sql = f"SELECT seq, id, {DATA} FROM snapshots WHERE name = {LOG}"
         for seq, event, data in await self._reader.rows(sql, table=table):
-            return Position(seq, event), unsealed(data)
+            return Position(seq, event), verified(data)
         return None
 
     async def watch(self, table: str, watcher: Watcher) -> None:

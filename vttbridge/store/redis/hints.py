@@ -11,7 +11,7 @@ from vttbridge.store.base import StoreUnavailableError, Watcher
 from vttbridge.store.redis.connection import Arg, Connection
 from vttbridge.store.redis.endpoint import Address
 from vttbridge.store.redis.layout import TABLE_PREFIX, keys_of
-from vttbridge.store.redis.nodes import RETRY_SECONDS, Lane, Nodes
+from vttbridge.store.redis.nodes import RETRY_SECONDS, NodeConnections, Nodes
 
 
 class Subscriber(Connection):
@@ -43,21 +43,21 @@ class Hints:
 
     def __init__(self, nodes: Nodes) -> None:
         self._nodes = nodes
-        self._lane = Lane(self._connect, nodes.tasks)
+        self._subscribers = NodeConnections(self._connect, nodes.tasks)
         self._sender = secrets.token_hex(6).encode()
         # Channels are shared by all of a node's databases, unlike keys.
         self._suffix = b"}:db%d" % nodes.endpoint.db
         self._shard = "S" if nodes.clustered else ""
         self._watchers: dict[str, Watcher] = {}
         self._subscribed: dict[str, Subscriber] = {}
-        self._disturbed = asyncio.Event()
+        self._needs_check = asyncio.Event()
         self._loop = asyncio.get_running_loop()
-        nodes.on_moved = self._disturbed.set
-        nodes.on_lost = self._distrust
-        nodes.tasks.start(self._mend())
+        nodes.on_moved = self._needs_check.set
+        nodes.on_lost = self._drop_subscriber
+        nodes.tasks.start(self._keep_subscribed())
 
     def close(self) -> None:
-        self._lane.close()
+        self._subscribers.close()
 
     def audience(self, table: str) -> tuple[bytes, bytes, bytes]:
         """The closing arguments of a script that tells the table's other watchers."""
@@ -89,7 +89,7 @@ class Hints:
         return self._nodes.owners[keys_of(table).slot]
 
     async def _subscribe(self, address: Address, tables: list[str]) -> None:
-        subscriber = await self._lane.get(address)
+        subscriber = await self._subscribers.get(address)
         for table in tables:
             subscriber.post(f"{self._shard}SUBSCRIBE", self._channel(table))
         await subscriber.ask("PING")
@@ -104,14 +104,14 @@ class Hints:
         subscriber.on_lost = self._lost
         return subscriber
 
-    def _distrust(self, address: Address) -> None:
+    def _drop_subscriber(self, address: Address) -> None:
         """Subscribe afresh, for a demoted node keeps its subscribers and tells them nothing."""
-        if subscriber := self._lane.connections.get(address):
+        if subscriber := self._subscribers.connections.get(address):
             subscriber.close()
 
     def _lost(self) -> None:
         self._subscribed = {table: s for table, s in self._subscribed.items() if not s.failure}
-        self._disturbed.set()
+        self._needs_check.set()
 
     def _pushed(self, subscriber: Subscriber, push: list[Any]) -> None:
         kind, channel, body = push
@@ -123,7 +123,7 @@ class Hints:
         elif kind.endswith(b"unsubscribe"):
             if self._subscribed.get(table) is subscriber:  # unasked: the slot has moved
                 del self._subscribed[table]
-                self._disturbed.set()
+                self._needs_check.set()
         else:
             self._subscribed[table] = subscriber
             if watcher:
@@ -138,11 +138,11 @@ class Hints:
         else:
             self._loop.call_soon(watcher.log_changed)
 
-    async def _mend(self) -> None:
+    async def _keep_subscribed(self) -> None:
         while True:
-            await self._disturbed.wait()
+            await self._needs_check.wait()
             await self._nodes.refresh()
-            self._disturbed.clear()
+            self._needs_check.clear()
             strays: dict[Address, list[str]] = {}
             for table in self._watchers:
                 owner, subscriber = self._owner(table), self._subscribed.get(table)
@@ -156,4 +156,4 @@ class Hints:
         try:
             await self._subscribe(address, tables)
         except StoreUnavailableError:
-            self._disturbed.set()
+            self._needs_check.set()

@@ -39,8 +39,8 @@ def setting_key(name: str) -> bytes:
 
 # Every script that tells watchers ends its arguments with: channel, sender, and whether the
 # sender is subscribed. A table that only the sender watches costs no message at all.
-_TELL = """
-local function tell(data)
+_NOTIFY = """
+local function notify(data)
   local channel, sender, own = unpack(ARGV, #ARGV - 2)
   local watching = redis.pcall('PUBSUB', '%s', channel)[2]
   if not watching or watching > tonumber(own) then
@@ -48,8 +48,8 @@ local function tell(data)
   end
 end
 """
-TELL = _TELL % ("NUMSUB", "PUBLISH")
-TELL_SHARD = _TELL % ("SHARDNUMSUB", "SPUBLISH")
+NOTIFY = _NOTIFY % ("NUMSUB", "PUBLISH")
+NOTIFY_SHARD = _NOTIFY % ("SHARDNUMSUB", "SPUBLISH")
 
 _COMMIT = """
 local after_seq, after_id, seq, id, command, data = unpack(ARGV)
@@ -60,19 +60,19 @@ if head[1] ~= after_seq or head[2] ~= after_id or head[3] or seq - after_seq ~= 
 end
 redis.call('XADD', KEYS[1], seq .. '-0', 'id', id, 'command', command, 'data', data)
 redis.call('HSET', KEYS[2], 'seq', seq, 'id', id, field, seq)
-tell('')
+notify('')
 return 1
 """
 
 
 @lru_cache(maxsize=256)
-def commit_script(tell: str, epoch: str) -> tuple[bytes, bytes]:
+def commit_script(notify: str, epoch: str) -> tuple[bytes, bytes]:
     """The commit script of one epoch, and its SHA-1.
 
     The epoch is part of the text, and a node is only ever given its own epoch's script. So a
     commit from before a restart meets NOSCRIPT, whatever other processes have loaded since.
     """
-    text = f"-- epoch {epoch}{tell}{_COMMIT}".encode()
+    text = f"-- epoch {epoch}{notify}{_COMMIT}".encode()
     return text, sha1(text, usedforsecurity=False).hexdigest().encode()
 
 
@@ -114,17 +114,17 @@ for i = 1, 2 do
   redis.call('RENAME', KEYS[i], KEYS[i + 2])
   redis.call('PERSIST', KEYS[i + 2])
 end
-tell('')
+notify('')
 return 1
 """
 
 DELETE = """
 if redis.call('UNLINK', KEYS[1], KEYS[2]) == 0 then return 0 end
-tell('')
+notify('')
 return 1
 """
 
-SIGNAL = "tell('!' .. ARGV[1])"
+SIGNAL = "notify('!' .. ARGV[1])"
 
 FIND = """
 local seq = redis.call('HGET', KEYS[2], 'command:' .. ARGV[1])

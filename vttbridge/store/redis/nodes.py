@@ -52,7 +52,7 @@ class Tasks:
         await asyncio.gather(*self._running, return_exceptions=True)
 
 
-class Lane(Generic[C]):
+class NodeConnections(Generic[C]):
     """One connection to each node, for one kind of traffic, made when first needed."""
 
     def __init__(self, connect: Callable[[Address], Coroutine[Any, Any, C]], tasks: Tasks) -> None:
@@ -87,13 +87,13 @@ class Lane(Generic[C]):
 
 
 class Nodes:
-    """Commits have a lane of their own, so that none waits behind a long read."""
+    """Commits have connections of their own, so that none waits behind a long read."""
 
     def __init__(self, endpoint: Endpoint, audit: Audit | None) -> None:
         self.endpoint = endpoint
         self.tasks = Tasks()
-        self.commits = Lane(self._connect_audited, self.tasks)
-        self.queries = Lane(self._connect, self.tasks)
+        self.commits = NodeConnections(self._connect_audited, self.tasks)
+        self.queries = NodeConnections(self._connect, self.tasks)
         self.clustered = False
         self.owners = [endpoint.address] * HASH_SLOTS
         """The primary of each hash slot."""
@@ -132,7 +132,7 @@ class Nodes:
 
     async def route(
         self,
-        lane: Lane[Connection],
+        connections: NodeConnections[Connection],
         slot: int,
         attempt: Callable[[Connection, bool], Awaitable[Any]],
     ) -> Any:
@@ -140,7 +140,7 @@ class Nodes:
         deadline = time.monotonic() + REDIRECT_SECONDS
         address, asking, tries = self.owners[slot], False, 0
         while True:
-            connection = await lane.get(address)
+            connection = await connections.get(address)
             reply = await attempt(connection, asking)
             if not is_redirect(reply) or time.monotonic() > deadline:
                 return connection.check(reply)

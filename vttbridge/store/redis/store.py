@@ -19,8 +19,14 @@ from vttbridge.store.base import (
     StoreUnavailableError,
     Watcher,
 )
-from vttbridge.store.checksums import sealed, sealed_entry, unsealed, unsealed_entry, unsealed_page
-from vttbridge.store.logs import REPEATED_COMMAND, check_format, clamp, sealed_chunks
+from vttbridge.store.checksums import (
+    entry_with_checksum,
+    verified,
+    verified_entry,
+    verified_page,
+    with_checksum,
+)
+from vttbridge.store.logs import REPEATED_COMMAND, check_format, chunks_with_checksums, clamp
 from vttbridge.store.redis import layout
 from vttbridge.store.redis.connection import Arg, Command, Connection, parse_info, settle
 from vttbridge.store.redis.durability import Audit
@@ -38,7 +44,7 @@ class RedisStore:
     def __init__(self, nodes: Nodes) -> None:
         self._nodes = nodes
         self._hints = Hints(nodes)
-        self._tell = layout.TELL_SHARD if nodes.clustered else layout.TELL
+        self._notify = layout.NOTIFY_SHARD if nodes.clustered else layout.NOTIFY
         self._loop = asyncio.get_running_loop()
 
     @classmethod
@@ -93,12 +99,12 @@ class RedisStore:
         try:
             await call("EVAL", layout.BEGIN_STAGE, 2, *stage, secret)
             count = 0
-            async for chunk in sealed_chunks(entries):
+            async for chunk in chunks_with_checksums(entries):
                 fields: chain[Arg] = chain.from_iterable(chunk)
                 if not await call("EVAL", layout.STAGE, 2, *stage, count, *fields):
                     raise ValueError(REPEATED_COMMAND)
                 count += len(chunk)
-            finish = self._tell + layout.FINISH_STAGE
+            finish = self._notify + layout.FINISH_STAGE
             args = count, _replaceable(replace), *self._hints.audience(table)
             return bool(await call("EVAL", finish, 4, *stage, log, meta, *args))
         finally:
@@ -106,7 +112,7 @@ class RedisStore:
                 await call("UNLINK", *stage)
 
     async def delete(self, table: str) -> bool:
-        script = self._tell + layout.DELETE
+        script = self._notify + layout.DELETE
         found = await self._run(script, table, *self._hints.audience(table))
         # Redis frees the memory on another thread, and the host may be waiting for that room.
         with suppress(TimeoutError, StoreUnavailableError):
@@ -142,12 +148,12 @@ class RedisStore:
 
     def commit(self, table: str, after: Position, epoch: str, entry: Entry) -> asyncio.Future[bool]:
         log, meta, slot = keys_of(table)
-        args = (b"2", log, meta, *after, *sealed_entry(entry), *self._hints.audience(table))
+        args = (b"2", log, meta, *after, *entry_with_checksum(entry), *self._hints.audience(table))
         done = self._loop.create_future()
         connection = self._nodes.commits.connections.get(self._nodes.owners[slot])
         if connection and connection.epoch == epoch:
             connection.send(
-                (b"EVALSHA", commit_script(self._tell, epoch)[1], *args),
+                (b"EVALSHA", commit_script(self._notify, epoch)[1], *args),
                 partial(self._committed, done, connection, slot, epoch, args),
             )
         else:
@@ -179,7 +185,7 @@ class RedisStore:
 
         async def attempt(connection: Connection, asking: bool) -> Any:
             if await connection.confirm_epoch() == epoch:
-                script = commit_script(self._tell, epoch)[0]
+                script = commit_script(self._notify, epoch)[0]
                 return await ask(connection, asking, ("EVAL", script, *args))
             # The epoch is old, unless the table has moved to the node that it names.
             reply = await ask(connection, asking, ("EXISTS", *args[1:3]))
@@ -196,7 +202,7 @@ class RedisStore:
 
     async def find(self, table: str, command: str) -> Entry | None:
         found = await self._run(layout.FIND, table, command)
-        return unsealed_entry(_entry(*found)) if found else None
+        return verified_entry(_entry(*found)) if found else None
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         if limit <= 0:
@@ -204,16 +210,16 @@ class RedisStore:
         log, _, slot = keys_of(table)
         page: Command = "XRANGE", log, clamp(after) + 1, "+", "COUNT", clamp(limit)
         stored = await self._nodes.call(slot, *page)
-        return unsealed_page((_entry(*item) for item in stored), clamp(after), limit)
+        return verified_page((_entry(*item) for item in stored), clamp(after), limit)
 
     async def save_snapshot(self, table: str, position: Position, data: bytes) -> None:
-        await self._run(layout.SAVE_SNAPSHOT, table, *position, sealed(data))
+        await self._run(layout.SAVE_SNAPSHOT, table, *position, with_checksum(data))
 
     async def load_snapshot(self, table: str) -> tuple[Position, bytes] | None:
         _, meta, slot = keys_of(table)
         fields = "snapshot:seq", "snapshot:id", "snapshot"
         seq, event, data = await self._nodes.call(slot, "HMGET", meta, *fields)
-        return None if seq is None else (Position(int(seq), event.decode()), unsealed(data))
+        return None if seq is None else (Position(int(seq), event.decode()), verified(data))
 
     async def watch(self, table: str, watcher: Watcher) -> None:
         await self._hints.watch(table, watcher)
@@ -222,7 +228,7 @@ class RedisStore:
         self._hints.unwatch(table)
 
     async def signal(self, table: str, data: bytes) -> None:
-        await self._run(self._tell + layout.SIGNAL, table, data, *self._hints.audience(table))
+        await self._run(self._notify + layout.SIGNAL, table, data, *self._hints.audience(table))
 
     async def setting(self, name: str) -> bytes | None:
         key = layout.setting_key(name)

@@ -14,7 +14,8 @@ from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.events import Event
 from vttbridge.model.system import AnySystem
 from vttbridge.protocol.codec import codec_of
-from vttbridge.systems import SYSTEMS
+from vttbridge.systems import PRESETS, SYSTEMS
+from vttbridge.systems.defined.definition import Definition
 
 RECORD = Path(__file__).parent.parent / "tests" / "fixtures" / "shapes.jsonl"
 FORMATS = "(formats)"
@@ -28,6 +29,7 @@ def stored_shapes(system: AnySystem) -> Shapes:
     codec, shapes = codec_of(system), dict[str, dict[str, str]]()
     held = [system.bind(command) for command in codec.commands if issubclass(command, Act)]
     event: Any = Event
+    held += [Definition] if system.definition else []
     for kind in map(ConcreteTypes(strict=False), [event[codec.stored_entities], *held]):
         _describe(inspect.type_info(kind), shapes)
     shared, own = codec.events.formats
@@ -94,7 +96,8 @@ def unmigrated(old: Shapes, new: Shapes) -> list[str]:
 
 def main() -> None:
     before, lines = recorded(), dict[str, list[str]]()
-    for system in SYSTEMS.values():
+    # Every game that is data stores the same shapes, so the barest stands for them all.
+    for system in (s for s in SYSTEMS.values() if s.id == "dice" or s.id not in PRESETS):
         shapes = stored_shapes(system)
         if faults := unmigrated(before.get(system.id, shapes), shapes):
             sys.exit("\n".join([f"Tables of {system.id} need a migration:", *faults]))

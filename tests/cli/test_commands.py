@@ -253,3 +253,22 @@ def test_a_failed_backup_leaves_no_traceback_at_exit():
     assert (
         cli("table", "backup", "nowhere", check=False).stderr == "Error: There is no such table.\n"
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_preset_is_shown_checked_and_played(encoding):
+    text = run("system", "show", "fate").replace("Fate Core", "Sort à nous")
+    Path("mine.toml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert "Tie: 16/81 (19.8%)" in run("system", "check", "mine.toml")
+    made = json.loads(run("table", "create", "Mine", "--system-file", "mine.toml", "--json"))
+    assert "Sort à nous" in run("table", "export", made["table"])
+    wares = run("shop", "check", "-", "--system-file", "mine.toml", input="name,difficulty\nMap,2")
+    assert wares.startswith("Map: Difficulty 2")
+
+
+def test_a_faulty_game_makes_no_table():
+    Path("mine.toml").write_text(
+        run("system", "show", "fate").replace("margin >= 3", "marjin >= 3")
+    )
+    for command in ("system", "check"), ("table", "create", "Mine", "--system-file"):
+        assert "buy.outcomes[0].when: There is no field or value" in error(*command, "mine.toml")

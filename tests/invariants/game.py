@@ -25,17 +25,21 @@ REVERSALS = ("undo", "refund")
 class Game(Table):
     def __init__(self, system, seed, *, trusting):
         super().__init__(system, trusting=trusting, seed=seed)
-        self.commands = requests_of(system, "command")
         self.words = (f"zq{n}x" for n in itertools.count())
         self.secrets, self.played = Secrets(), Counter()
         self.clients, self.gone, self.losses = {}, [], {}
         self.draws, self.luck = 0, None
         self._furnish()
 
+    @property
+    def commands(self):
+        return requests_of(self.system, "command")
+
     def _furnish(self):
         shop = self.do("add_shop", name="Market").created
         wares = [{"name": name, "price": price} for name, price in self.system.starter_shop()]
-        self.do("stock_shop", shop=shop, wares=wares)
+        if wares:
+            self.do("stock_shop", shop=shop, wares=wares)
         ann, bob = self.ann.id, self.bob.id
         cast = ([ann], "public"), ([bob], "public"), ([ann, bob], "public"), ([ann], "private")
         for owners, visibility in (*cast, ([], "gm")):
@@ -53,7 +57,7 @@ class Game(Table):
 
     def context(self, seq=None):
         context = super().context(seq)
-        context.listings = [Listing(*self.system.starter_shop()[0], stock=1)]
+        context.listings = [Listing(*ware, stock=1) for ware in self.system.starter_shop()[:1]]
         return context
 
     def reseed(self, seed):
@@ -71,9 +75,9 @@ class Game(Table):
 
     def attempt(self, kind, seat=None, **given):
         """Make up such commands until one is accepted, and return its event if so."""
-        for _ in range(TRIES):
+        for _ in range(TRIES if kind in self.commands else 0):
             by = seat or self.sender(kind)
-            inventor = Inventor(self.system.id, self.state, by, self._random, self.words, self.gone)
+            inventor = Inventor(self.system, self.state, by, self._random, self.words, self.gone)
             if event := self.play(kind, by, inventor.command(self.commands[kind], **given)):
                 return event
         return None
@@ -166,7 +170,9 @@ class Game(Table):
             elif patch.kind == "pending" and not patch.before:
                 lost = {(c.character, c.field): c.before - c.after for c in event.changes or ()}
                 self.losses.setdefault(patch.id, lost)
-        if seat.role != "gm" and not self.state.kinds["campaign"]["only"].trusting:
+        # In a game that is data, its author decides what a player may gain unasked.
+        lenient = self.state.kinds["campaign"]["only"].trusting or self.state.kinds["rulebook"]
+        if seat.role != "gm" and not lenient:
             # A choice may win back part of what the event that offered it took.
             lost = self.losses.get(fields.get("pending"), {})
             for change in event.changes or ():
@@ -223,12 +229,13 @@ class Game(Table):
 
     def check_table(self):
         kinds = self.state.kinds
-        sheet_fields = schema_of(self.system.id)["$defs"]["Sheet"]["properties"]
+        sheet_fields = schema_of(self.system)["$defs"]["Sheet"]["properties"]
         assert kinds["character"].keys() == kinds["dossier"].keys()
         for character in kinds["character"].values():
             sheet = self.sheet(character.id)
+            assert character.scores == self.system.scores_of(sheet), character
             for field, score in character.scores.items():
-                assert sheet_fields[field]["minimum"] <= score == getattr(sheet, field), character
+                assert score >= sheet_fields.get(field, {}).get("minimum", score), character
             rules = kinds["campaign"]["only"].rules
             assert character.condition == self.system.condition(sheet, rules)
             assert set(character.owners) <= kinds["seat"].keys()

@@ -1,19 +1,18 @@
 """Commands made up from a system's published schema, so that a new one is played unasked."""
 
-from functools import cache
-
+from tests.invariants.definitions import random_definition
 from vttbridge.model.entities import PARTY
 from vttbridge.protocol.schema import client_document
 from vttbridge.systems import SYSTEMS
 
 ONE_OF = ("ware", "offer", "item")
-GUARDS = ("quoted", "expected")
+GUARDS = ("quoted", "expected", "edition")
 FORMULAS = ("1d20+4", "4d6kh3", "2d6x", "7", "4dF", "1d")
 
 
-@cache
 def schema_of(system):
-    return client_document(SYSTEMS[system])
+    """Of a system, or of the one with this id."""
+    return client_document(SYSTEMS.get(system, system))
 
 
 def requests_of(system, *kinds):
@@ -74,6 +73,8 @@ class Inventor:
         match schema["type"]:
             case "object" if "properties" in schema:
                 return self._object(schema)
+            case "object" if name == "definition":
+                return random_definition(chance)
             case "object":
                 key = self.value({"type": "string", **schema.get("propertyNames", {})})
                 return {key: self.value(schema["additionalProperties"])}

@@ -35,6 +35,7 @@ UNPLAYED = {
     "admit",
     "edit_character",
     "remove_character",
+    "edit_game",
     "undo",
     "refund",
 }
@@ -44,7 +45,18 @@ AIRABLE = ("ware", "shop", "item", "pending")
 
 
 def scored(frame):
-    return dict.fromkeys(change["character"] for change in frame.get("changes", ()))
+    return {change["character"].replace("party", "only") for change in frame.get("changes", ())}
+
+
+def with_scores(system, sheet, scores):
+    if not isinstance(sheet, dict):
+        return replace(sheet, **scores)
+    for name, score in scores.items():
+        if name == "purse":
+            sheet = system.game.raised(sheet, name, score - system.scores_of(sheet)[name])
+        else:
+            sheet = {**sheet, name: system.game.scores[name].of_number(score)}
+    return sheet
 
 
 def result(frame):
@@ -93,7 +105,7 @@ class Twin(Table):
         wares = [w for p in event.patches or () if p.kind == "ware" for w in (p.before, p.after)]
         return not any(w and may_see(self.state, self.bob, w) for w in wares) and all(
             frame["type"] == "hidden"
-            and [p["id"] for p in frame.get("patches", ())] == list(scored(frame))
+            and {p["id"] for p in frame.get("patches", ())} == scored(frame)
             for frame in map(json.loads, self.frames(event))
         )
 
@@ -118,7 +130,7 @@ class Twin(Table):
 
 class Pair:
     def __init__(self, system, seed):
-        self.chance = random.Random(f"{system}/{seed}")
+        self.chance = random.Random(f"{getattr(system, 'name', system)}/{seed}")
         self.tables = [Twin(system, seed), Twin(system, seed)]
         self.commands = {
             kind: form
@@ -134,13 +146,15 @@ class Pair:
 
     def _furnish(self):
         table = self.tables[0]
-        starter = self.chance.sample(list(table.system.starter_shop()), 3)
-        stocks = zip(starter, (None, None, 3), strict=True)
+        starter = list(table.system.starter_shop()) or [("Goods", {})]
+        stocks = zip(self.chance.choices(starter, k=3), (None, None, 3), strict=True)
         wares = [{"name": name, "price": price, "stock": n} for (name, price), n in stocks]
         ann, bob = [table.ann.id], [table.bob.id]
         for owners, visibility in (ann, "public"), (bob, "public"), (ann, "private"), ([], "gm"):
             sheets = [self._sheet(), self._sheet()]
-            same = {*table.system.scores, *SHOWING} if visibility == "public" else set()
+            coins = table.system.game.words.currency.coins if "purse" in table.system.scores else ()
+            shown = {*table.system.scores, *SHOWING, *(coin.id for coin in coins)}
+            same = shown if visibility == "public" else set()
             for field in sheets[0].keys() | sheets[1].keys() if owners == bob else same:
                 sheets[1].pop(field, None)
                 sheets[1].update({field: sheets[0][field]} if field in sheets[0] else {})
@@ -157,15 +171,14 @@ class Pair:
         return self.ids[self.side].get(one, "missing" if taken else one)
 
     def _inventor(self, table, seat):
-        return Inventor(table.system.id, table.state, seat, self.chance, self.words)
+        return Inventor(table.system, table.state, seat, self.chance, self.words)
 
     def _sheet(self):
         table = self.tables[0]
         while True:
-            sheet = self._inventor(table, table.gm).value(
-                schema_of(table.system.id)["$defs"]["Sheet"]
-            )
-            sheet.update({score: self.chance.randint(4, 14) for score in table.system.scores})
+            sheet = self._inventor(table, table.gm).value(schema_of(table.system)["$defs"]["Sheet"])
+            if not table.state.kinds["rulebook"]:
+                sheet.update({score: self.chance.randint(4, 14) for score in table.system.scores})
             if not isinstance(table.read("add_character", {"name": "x", "sheet": sheet}), Refused):
                 return sheet
 
@@ -230,11 +243,16 @@ class Pair:
         )
         other.patches = []
         for patch in json.loads(first.frames(event)[0]).get("patches", ()):
+            if patch["kind"] == "party":
+                other.patches += [p for p in event.patches if p.kind == "party"]
+                continue
             character = next(
                 p.after for p in event.patches if (p.kind, p.id) == ("character", patch["id"])
             )
             dossier = second.dossier(self._other_id(character.id))
-            dossier = replace(dossier, sheet=replace(dossier.sheet, **character.scores))
+            dossier = replace(
+                dossier, sheet=with_scores(second.system, dossier.sheet, character.scores)
+            )
             for entity in (replace(character, id=dossier.id), dossier):
                 other.patches.append(Patch(entity.kind, entity.id, after=entity))
         first._keep(event)

@@ -45,7 +45,7 @@ def may_see(state, seat, entity):
             return None if close and not entity.gm_only else False
         case "undone":
             return None
-    return entity.kind != "key"
+    return entity.kind not in ("key", "rulebook")
 
 
 class Secrets:

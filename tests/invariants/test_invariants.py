@@ -1,6 +1,7 @@
 """Random campaigns in every system. Set VTTBRIDGE_CAMPAIGNS=500 for a long run with new seeds."""
 
 import os
+import random
 from collections import Counter
 
 import pytest
@@ -14,10 +15,12 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from tests.invariants.definitions import random_definition
 from tests.invariants.game import Game
 from tests.invariants.moves import requests_of
 from vttbridge.model.answers import Refusal
 from vttbridge.systems import SYSTEMS
+from vttbridge.systems.defined import read_definition, system_from
 
 LONG_RUN = int(os.environ.get("VTTBRIDGE_CAMPAIGNS", "0"))
 SETTINGS = settings(
@@ -59,7 +62,11 @@ class Campaign(RuleBasedStateMachine):
 
     @staticmethod
     def _any(game, chance):
-        weights = [4 if "x-quotable" in command else 1 for command in game.commands.values()]
+        # An edit swaps in a made-up game, so it must be rare if the first is to be played.
+        weights = [
+            0.2 if kind == "edit_game" else 4 if "x-quotable" in command else 1
+            for kind, command in game.commands.items()
+        ]
         return game.attempt(chance.choices(list(game.commands), weights)[0])
 
     @staticmethod
@@ -72,7 +79,7 @@ class Campaign(RuleBasedStateMachine):
 
     @staticmethod
     def _novelty(game, chance):
-        unplayed = [kind for kind in game.commands if not game.played[kind]]
+        unplayed = [kind for kind in game.commands if not game.played[kind] and kind != "edit_game"]
         for kind in chance.sample(unplayed, min(len(unplayed), 3)):
             game.attempt(kind)
 
@@ -132,6 +139,10 @@ def test_a_random_campaign_keeps_every_promise(system):
     wanted = set(requests_of(system, "command"))
     if not SYSTEMS[system].max_helpers:
         wanted.remove("consent")
+    if not SYSTEMS[system].starter_shop():
+        wanted -= {"buy", "buy_list", "import_shop"}
+    if not SYSTEMS[system].scores:
+        wanted.remove("award")
     # A promise that holds only because a command is always refused proves nothing.
     for seed in range(40):
         if not (missing := wanted - played.keys()):
@@ -141,3 +152,15 @@ def test_a_random_campaign_keeps_every_promise(system):
         campaign.seek(missing, seed)
         campaign.teardown()
     pytest.fail(f"These never succeeded: {missing}")
+
+
+@pytest.mark.parametrize("seed", range(LONG_RUN or 8))
+def test_a_made_up_game_keeps_them_too(seed):
+    system = system_from(read_definition(random_definition(random.Random(seed))))
+    campaign = Campaign(system, played := Counter())
+    campaign.open_table(seed)
+    for turn in range(60):
+        campaign.take_a_turn(turn)
+        campaign.the_table_makes_sense()
+    campaign.teardown()
+    assert played["buy"]

@@ -32,15 +32,15 @@ def test_a_good_frame_has_the_systems_own_types():
         (buy(type="steal"), "unknown_type", "steal"),
         (buy(type="roll_luck"), "unknown_type", "roll_luck"),
         (buy(type="redeem"), "unknown_type", "redeem"),
-        (buy(free=True), "bad_message", "`free`"),
-        (buy(options={"take": 19}), "bad_message", "$.options.take"),
-        (buy(item={"name": "Rifle", "price": {"value": 13}}), "bad_message", "`value`"),
-        (buy(item={"name": "Rifle", "price": {"dc": 201}}), "bad_message", "<= 200"),
-        (buy(item={"name": "Rifle", "price": {"dc": 10**30}}), "bad_message", "$.item.price.dc"),
-        (buy(item={"name": "Rifle", "price": {"dc": "13"}}), "bad_message", "`int`"),
-        (buy(item={"name": " ", "price": {"dc": 13}}), "bad_message", "$.item.name"),
-        (buy(helpers=["a"] * 5), "bad_message", "<= 4"),
-        (buy(**{"x" * 5000: 1}), "bad_message", "unknown field"),
+        (buy(free=True), "bad_message", "“free”"),
+        (buy(options={"take": 19}), "bad_message", "options.take: "),
+        (buy(item={"name": "Rifle", "price": {"value": 13}}), "bad_message", "“value”"),
+        (buy(item={"name": "Rifle", "price": {"dc": 201}}), "bad_message", "at most 200"),
+        (buy(item={"name": "Rifle", "price": {"dc": 10**30}}), "bad_message", "item.price.dc: "),
+        (buy(item={"name": "Rifle", "price": {"dc": "13"}}), "bad_message", "a whole number"),
+        (buy(item={"name": " ", "price": {"dc": 13}}), "bad_message", "item.name: "),
+        (buy(helpers=["a"] * 5), "bad_message", "at most 4"),
+        (buy(**{"x" * 5000: 1}), "bad_message", "no setting called"),
     ],
     ids=range(12),
 )
@@ -98,8 +98,7 @@ def test_a_name_that_cannot_be_read_is_refused_in_words(name):
     wares = [{"name": name, "price": {"dc": 1}}]
     refusal = table.refused("stock_shop", shop="shop", wares=wares)
     assert refusal.message == (
-        "A name must be one line, with something to read and no control characters"
-        " - at `$.wares[0].name`"
+        "wares[0].name: A name must be one line, with something to read and no control characters."
     )
 
 

@@ -23,8 +23,13 @@ BOUNDS = {
     "string": ("maxLength",),
     "array": ("maxItems",),
 }
-# The server checks these against the chosen system's own `Rules`.
-CHECKED_LATER = {"CreateTable.rules"}
+# The server checks these against the chosen system's own `Rules`, or the game format.
+CHECKED_LATER = {
+    "CreateTable.rules",
+    "CreateTable.definition",
+    "CheckGame.definition",
+    "EditGame.definition",
+}
 
 
 def test_the_files_are_current():
@@ -57,7 +62,7 @@ def test_every_shared_refusal_code_is_published():
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_system_publishes_its_own_refusal_codes(system):
-    used = codes_in(*Path(inspect.getfile(type(SYSTEMS[system]))).parent.rglob("*.py"))
+    used = codes_in(*Path(inspect.getfile(SYSTEMS[system].buy)).parent.rglob("*.py"))
     assert used | CODES.keys() == DOCUMENTS[f"{system}.server"]["x-refusals"].keys()
 
 

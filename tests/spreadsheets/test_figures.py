@@ -116,3 +116,25 @@ def test_a_quantity_that_is_part_of_the_price_is_not_stock():
     [both] = wares("name,rarity,craft,Qty,Quantity\nAxe,rare,poor,3,squad", "virgin-expanse")
     assert alone["price"]["quantity"] == "squad"
     assert both == {**alone, "stock": 3}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "copper"),
+    [
+        ("Cost", "2 gp 5 sp", 250),
+        ("Price", "1,500 GP", 150_000),
+        ("Cost", "1 platinum, 3cp", 1003),
+        ("Cost", "0.5 gp", 50),
+        ("Cost (gp)", "15", 1500),
+        ("Cost (gp)", "4 sp", 40),
+        ("cost", "250", 250),
+    ],
+)
+def test_a_price_in_coins(heading, cell, copper):
+    [ware] = read(f"Name\t{heading}\nRope\t{cell}\n", "coins").listings
+    assert ware.price == {"cost": copper}
+
+
+@pytest.mark.parametrize("cell", ["2 dollars", "0.5 cp", "2 gp each"])
+def test_a_sum_that_is_not_in_the_games_coins(cell):
+    assert "Write one such as 2 pp 2 gp." in problem(f"Name\tCost\nRope\t{cell}\n", "coins")

@@ -13,7 +13,7 @@ from vttbridge.model.answers import Refusal
 from vttbridge.model.context import Context, DiceSource
 from vttbridge.model.entities import Character, Dossier, Item, Pending, Seat, Ware
 from vttbridge.model.state import State
-from vttbridge.protocol.codec import codec_of, encode
+from vttbridge.protocol.codec import codec_at, codec_of, encode
 from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 from vttbridge.table.creation import creation_event
@@ -39,7 +39,7 @@ class Table:
     """
 
     def __init__(self, system, *, rules=None, trusting=False, seed=None):
-        self.system = SYSTEMS[system]
+        self.system = SYSTEMS[system] if isinstance(system, str) else system
         self.codec = codec_of(self.system)
         self.state = State()
         self.log = []
@@ -76,6 +76,9 @@ class Table:
         assert stored == event
         self.log.append(stored)
         self.state.apply(stored)
+        if stored.seq > 1 and any(patch.kind == "rulebook" for patch in stored.patches or ()):
+            self.codec = codec_at(self.state)
+            self.system = self.codec.system
 
     def _decode(self, kind, fields):
         return self.codec.read(encode({"type": kind, "id": f"{next(self._numbers):016}", **fields}))

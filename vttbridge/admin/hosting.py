@@ -24,15 +24,16 @@ from vttbridge.live.table_log import (
 )
 from vttbridge.model.answers import Refusal, RefusedError, not_found
 from vttbridge.model.commands import Command
-from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.entities import Seat
 from vttbridge.model.fields import Role
 from vttbridge.model.state import State
+from vttbridge.model.system import AnySystem
+from vttbridge.model.validation import checked
 from vttbridge.protocol.decoding import error_text
 from vttbridge.protocol.host import CreateTable, NewTable, SeatLink, SeatLinks
 from vttbridge.protocol.messages import Link
 from vttbridge.store import Store
-from vttbridge.systems import SYSTEMS
+from vttbridge.systems import SYSTEMS, defined
 from vttbridge.table.commands.campaign import Configure
 from vttbridge.table.commands.seats import HOST, Reissue, ReplaceLinks
 from vttbridge.table.creation import FIRST_SEATS, creation_event
@@ -53,16 +54,26 @@ async def open_table(store: Store, table: str) -> TableLog:
 
 def _checked(value: Any, kind: Any) -> Any:
     try:
-        msgspec.convert(value, ConcreteTypes(strict=True)(kind))
-        return msgspec.convert(value, kind)
+        return checked(value, kind)
     except msgspec.ValidationError as error:
         raise RefusedError("bad_message", error_text(error)) from None
 
 
+def _system(wanted: CreateTable) -> AnySystem:
+    if wanted.system in SYSTEMS and wanted.definition is None:
+        return SYSTEMS[wanted.system]
+    if wanted.system or wanted.definition is None:
+        message = f"Give either a game's definition or one of these systems: {', '.join(SYSTEMS)}."
+        raise RefusedError("bad_request", message)
+    try:
+        return defined.system_from(defined.read_definition(wanted.definition))
+    except defined.DefinitionError as error:
+        raise RefusedError("bad_definition", str(error)) from None
+
+
 async def create_table(store: Store, address: str, wanted: CreateTable) -> NewTable:
     _checked(msgspec.to_builtins(wanted), CreateTable)
-    if (system := SYSTEMS.get(wanted.system)) is None:
-        raise RefusedError("bad_request", f"The systems are {', '.join(SYSTEMS)}.")
+    system = _system(wanted)
     table, secret = new_table_id(), secrets.token_bytes(32)
     issued: dict[Role, str] = {role: tokens.new_token(table) for role in FIRST_SEATS}
     event = creation_event(

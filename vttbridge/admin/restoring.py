@@ -20,9 +20,9 @@ from vttbridge.live.table_log import command_of, entry_of, fresh_dice, new_conte
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.entities import Seat
 from vttbridge.model.events import Event, Restore
+from vttbridge.protocol.codec import codec_at
 from vttbridge.protocol.host import Restored, SeatLink
 from vttbridge.store import Entry, Position, Store
-from vttbridge.systems import SYSTEMS
 from vttbridge.table.commands.seats import HOST
 from vttbridge.table.decide import decide
 
@@ -54,7 +54,7 @@ def _ending(
         return _Ending([renewal], unchecked_seats(state, server), [])
     links, command = hosting.new_links(new_links_at, backup.table, state)
     context = new_context(dice_source(secret))
-    replaced = decide(SYSTEMS[backup.campaign.system], state, HOST, command, context)
+    replaced = decide(codec_at(state).system, state, HOST, command, context)
     if isinstance(replaced, Refusal):
         raise RefusedError(replaced.code, replaced.message)
     state.apply(replaced)

@@ -13,6 +13,7 @@ from vttbridge.archive.naming import Naming, naming_in
 from vttbridge.model.answers import RefusedError
 from vttbridge.protocol.codec import encode
 from vttbridge.systems import SYSTEMS
+from vttbridge.systems.defined import CUSTOM
 
 FORMAT = 1
 MAX_EVENT_BYTES = 2**27
@@ -88,7 +89,7 @@ class BackupReader:
         with _unpacking():
             self._next = self._file.readline(MAX_EVENT_BYTES).removesuffix(b"\n")
         naming = naming_in(self._next) or Naming()
-        if naming.system and naming.system not in SYSTEMS:
+        if naming.system and naming.system not in (*SYSTEMS, CUSTOM):
             raise _refused(_NEWER)
         self.header.name = self.header.name or naming.name
         self._count = 0

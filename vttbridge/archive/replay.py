@@ -7,7 +7,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import ONLY, Campaign, Character, Clock, Dossier, Key, Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
-from vttbridge.protocol.codec import SystemCodec, codec_in
+from vttbridge.protocol.codec import SystemCodec, codec_at, codec_in
 from vttbridge.protocol.stored import NewerFormatError
 from vttbridge.table.views import ONLOOKER, visible_entities
 
@@ -54,6 +54,7 @@ class Replay:
         try:
             if not (self._codec and _is_playable(self.state, self._codec.system.id)):
                 raise BadLogError(self.state.seq)
+            codec_at(self.state)
         except UNREADABLE:
             raise BadLogError(self.state.seq) from None
 

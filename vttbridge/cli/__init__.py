@@ -9,6 +9,7 @@ from vttbridge.cli.console import printable
 from vttbridge.cli.play import roll, watch
 from vttbridge.cli.serve import host, serve
 from vttbridge.cli.shops import shop
+from vttbridge.cli.systems import system_group
 from vttbridge.cli.tables import table
 from vttbridge.cli.verify import verify
 
@@ -35,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, table, shop, verify, watch, roll, host],
+    commands=[serve, table, shop, system_group, verify, watch, roll, host],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="vttbridge")

@@ -5,10 +5,7 @@ from typing import BinaryIO
 import click
 
 from vttbridge.cli.console import json_option, say, say_json
-from vttbridge.cli.options import option
-from vttbridge.systems import SYSTEMS
-
-system_option = option("--system", type=click.Choice(list(SYSTEMS)), required=True)
+from vttbridge.cli.systems import chosen_system, system_file_option, system_option
 
 
 @click.group()
@@ -19,12 +16,14 @@ def shop() -> None:
 @shop.command()
 @click.argument("file", type=click.File("rb"))
 @system_option
+@system_file_option
 @json_option
-def check(file: BinaryIO, system: str, as_json: bool) -> None:
+def check(file: BinaryIO, system: str | None, system_file: BinaryIO | None, as_json: bool) -> None:
     """Read a CSV, TSV, xlsx or ods file as an import would, and print its wares."""
     from vttbridge.spreadsheets import MAX_BYTES, read_isolated
 
-    found = read_isolated(file.read(MAX_BYTES), getattr(file, "name", ""), SYSTEMS[system])
+    game = chosen_system(system, system_file)
+    found = read_isolated(file.read(MAX_BYTES), getattr(file, "name", ""), game)
     for message in (*found.remarks, *found.problems):
         say(message, err=True)
     if found.problems:
@@ -34,6 +33,6 @@ def check(file: BinaryIO, system: str, as_json: bool) -> None:
         return
     for ware in found.listings:
         stock = "" if ware.stock is None else f"{ware.stock:,} in stock"
-        facts = (SYSTEMS[system].price_text(ware.price), stock, "hidden" * ware.hidden, ware.note)
+        facts = (game.price_text(ware.price), stock, "hidden" * ware.hidden, ware.note)
         say(f"{ware.name}: {'; '.join(filter(None, facts))}")
     say(f"Wares ready to import: {len(found.listings):,}")

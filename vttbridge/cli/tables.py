@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from datetime import datetime
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, BinaryIO
 
 import click
 from msgspec.structs import asdict
@@ -18,7 +18,7 @@ from vttbridge.cli.options import (
     storage_options,
     with_store,
 )
-from vttbridge.cli.shops import system_option
+from vttbridge.cli.systems import chosen_system, system_file_option, system_option
 from vttbridge.model.answers import RefusedError
 from vttbridge.store import Storage, Store
 
@@ -49,12 +49,19 @@ def table() -> None:
 @table.command()
 @click.argument("name")
 @system_option
+@system_file_option
 @option("--starter-shop", is_flag=True, help="Open with a shop of everyday goods.")
 @public_url_option
 @json_option
 @with_store
 async def create(
-    store: Store, name: str, system: str, starter_shop: bool, public_url: str | None, as_json: bool
+    store: Store,
+    name: str,
+    system: str | None,
+    system_file: BinaryIO | None,
+    starter_shop: bool,
+    public_url: str | None,
+    as_json: bool,
 ) -> None:
     """Make a table with one seat of each role, and print their links."""
     from vttbridge.admin import hosting
@@ -62,7 +69,11 @@ async def create(
 
     if not name.strip() or len(name) > 100:
         raise click.ClickException("A table's name has from 1 to 100 characters.")
-    wanted = CreateTable(name, system, starter_shop=starter_shop, id=hosting.new_command_id())
+    game = chosen_system(system, system_file)
+    definition = game.definition if system_file else None
+    wanted = CreateTable(
+        name, system, starter_shop=starter_shop, definition=definition, id=hosting.new_command_id()
+    )
     made = await hosting.create_table(store, await link_address(store, public_url), wanted)
     if as_json:
         say_json(asdict(made))

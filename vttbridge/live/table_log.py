@@ -19,10 +19,10 @@ from vttbridge.live.used_ids import UsedIds
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.context import Context, DiceSource
-from vttbridge.model.entities import Seat
+from vttbridge.model.entities import Rulebook, Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
-from vttbridge.protocol.codec import SystemCodec, codec_in, encode
+from vttbridge.protocol.codec import SystemCodec, codec_at, codec_in, encode
 from vttbridge.store import Entry, Head, Position, Store, StoreUnavailableError
 from vttbridge.table.commands.seats import HOST
 from vttbridge.table.commands.undo import Reversal
@@ -238,13 +238,15 @@ class TableLog:
         if self.state.seq:
             # The log went back under us. Unless its secret is new too, its links may be known.
             self._guard.exposed_link = "any"
-        self.codec, self.state, self._used_ids = codec, state, used_ids
+        self.codec, self.state, self._used_ids = codec_at(state), state, used_ids
         self._snapshot_seq, self._bytes_to_snapshot = start.seq, size
         self.on_replaced()
         return True
 
     def _take(self, event: Event[Any], entry: Entry) -> None:
         self.state.apply(event)
+        if event.patches and any(patch.kind == Rulebook.kind for patch in event.patches):
+            self.codec = codec_at(self.state)
         self._used_ids.add(entry.command)
         self._guard.follow(event)
         self._bytes_to_snapshot -= len(entry.data)

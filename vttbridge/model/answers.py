@@ -44,7 +44,7 @@ class Quote(Struct, frozen=True, omit_defaults=True):
 
     `success` is absent where nothing can fail. `modifiers` and `notes` are those that hold
     however the dice fall. `forecasts` are later chances, given success. `waits` says whose
-    answer the command would wait for.
+    answer the command would wait for. `outcomes` are the results that the game names.
     """
 
     title: str
@@ -56,6 +56,7 @@ class Quote(Struct, frozen=True, omit_defaults=True):
     waits: list[str]
     success: Chance | None = None
     price: Any = None
+    outcomes: list[Forecast] = []
 
 
 class Average(Struct, frozen=True):
@@ -100,6 +101,16 @@ class Refusal(Struct, frozen=True, omit_defaults=True):
     waivable: bool = False
     quote: Quote | None = None
     suggestions: list[str] | None = None
+
+
+class Problem(Struct, frozen=True):
+    """A mistake in a game's definition, at a `path` such as `buy.outcomes[0].when`."""
+
+    path: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}" if self.path else self.message
 
 
 class RefusedError(Exception):

@@ -29,6 +29,7 @@ class Card:
         self.outcome = ""
         self.public_outcome: str | None = None
         self.hours = 0
+        self.tallied = ""
         self.undoes: int | None = None
         self.price: object = None
         self.modifiers: list[Modifier] = []
@@ -92,6 +93,10 @@ class Card:
     def forecast(self, label: str, chance: Fraction) -> None:
         """A later chance, which a quote averages over the ways to succeed."""
         self.forecasts[label] = chance
+
+    def tally(self, label: str) -> None:
+        """Name this result, for a quote to give the chance of each."""
+        self.tallied = label
 
     def conclude(self, outcome: str, success: bool | None = None, *, public: str = "") -> None:
         """Give a `public` wording for onlookers if the outcome tells of the character's secrets."""

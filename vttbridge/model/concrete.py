@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 
-from vttbridge.model.fields import Input
+from vttbridge.model.fields import Input, Shape
 
 
 def union(members: Any) -> Any:
@@ -36,7 +36,8 @@ class ConcreteTypes:
             meta = {k: v for note in inputs for k, v in note.meta.items()}
             if hints := {k: v for note in inputs for k, v in note.hints.items()}:
                 meta["extra_json_schema"] = hints
-            inner = self(args[0])
+            shapes = [note.struct for note in args[1:] if isinstance(note, Shape)]
+            inner = self(shapes[0] if shapes else args[0])
             return Annotated[inner, msgspec.Meta(**meta)] if self._strict and meta else inner
         if origin is Literal:
             self.choices.setdefault(frozenset(args), args)

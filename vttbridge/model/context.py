@@ -1,6 +1,6 @@
 """Everything from outside that deciding a command needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from vttbridge.dice.fair import Chain, fair_draw
 from vttbridge.model.events import Event
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
 class DiceSource(Struct, frozen=True):
@@ -36,12 +37,23 @@ class Context(Struct, gc=False):
     id_key: bytes = b""
 
 
+class TooManyWaysError(Exception):
+    """A quote would take too long."""
+
+
+class Reader(Protocol[T_co]):
+    """What a rule makes of a roll. A quote branches once for each different answer."""
+
+    def read(self, roll: Roll) -> T_co: ...
+
+    def ways(self) -> Iterable[tuple[T_co, int]]:
+        """Every answer, with a whole number that is in proportion to its chance."""
+
+
 class Roller(Protocol):
     """Rolls for real, or walks through every outcome for a quote."""
 
     quoting: bool
 
-    def roll(
-        self, formula: str, nonce: str | None, read: Callable[[int, int], T]
-    ) -> tuple[T, Roll | None]:
-        """What `read` makes of the first face and the total. A secret roll has no nonce."""
+    def roll(self, formula: str, nonce: str | None, reader: Reader[T]) -> tuple[T, Roll | None]:
+        """What the reader makes of the dice. A secret roll has no nonce."""

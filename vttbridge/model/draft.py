@@ -14,6 +14,7 @@ from vttbridge.model.entities import (
     Dossier,
     Entity,
     Item,
+    Party,
     Pending,
     Shop,
     Undone,
@@ -141,13 +142,14 @@ def changes_in(patches: Iterable[Patch[Any]]) -> list[Change]:
     changes = []
     for patch in patches:
         old, new = patch.before, patch.after
-        if not (old and new and isinstance(old, (Character, Item))):
+        if not (old and new and isinstance(old, (Character, Party, Item))):
             continue
         seen = narrowed(patch.audience, patch.former)
-        if isinstance(old, Character):
+        if isinstance(old, (Character, Party)):
+            who, name = (new.id, new.name) if isinstance(old, Character) else (PARTY, "The party")
             for field, score in new.scores.items():
                 if (was := old.scores.get(field, score)) != score:
-                    changes.append(Change(new.id, new.name, field, was, score, audience=seen))
+                    changes.append(Change(who, name, field, was, score, audience=seen))
         elif old.balance != new.balance:
             moved = (old.balance or 0, new.balance or 0)
             changes.append(Change(new.holder, new.name, "balance", *moved, new.id, audience=seen))

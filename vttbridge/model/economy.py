@@ -50,6 +50,11 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
 
     "{FIELD}" stands for the name of the item or character whose id the choice has there.
     """
+    definition: ClassVar[dict[str, Any] | None] = None
+    """What a game that is data was made from."""
+    extras: ClassVar[Mapping[str, Any]] = {}
+    """More facts for pages, which its schema publishes."""
+    max_award: ClassVar[int] = 1000
     example: ClassVar[Example | None] = None
     refusals: ClassVar[Mapping[str, str]] = {}
     """The codes of its own refusals, each with its meaning."""
@@ -72,6 +77,16 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     def starter_shop(self) -> Sequence[tuple[str, PriceT]]:
         """Names and prices for a new table's first shop."""
 
+    def completed(self, sheet: SheetT) -> SheetT:
+        """The sheet as it is stored, with anything filled in that follows from the rest."""
+        return sheet
+
+    def scores_of(self, sheet: SheetT) -> dict[str, int]:
+        return {field: getattr(sheet, field) for field in self.scores}
+
+    def score_text(self, field: str, score: int) -> str:
+        return str(score)
+
     def item_summary(self, item: Item[PriceT, DetailT]) -> str:
         """One line for an inventory. Raise `RefusedError` for an item that makes no sense."""
         return "" if item.price is None else self.price_text(item.price)
@@ -83,6 +98,13 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     def awarded(self, sheet: SheetT, amount: int) -> SheetT:
         """The sheet after a share of an award."""
         return _raised(sheet, next(iter(self.scores)), amount)
+
+    def gain(self, before: SheetT, after: SheetT) -> int:
+        """What an award came to, which is less than its amount where a score is capped."""
+        return sum(self.scores_of(after).values()) - sum(self.scores_of(before).values())
+
+    def award_text(self, gain: int) -> str:
+        return f"+{gain}"
 
     def refunded(self, sheet: SheetT, field: str, amount: int) -> SheetT:
         """The sheet once a score's loss is returned. Leave out what has recovered by itself."""

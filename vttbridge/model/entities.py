@@ -23,12 +23,29 @@ class Entity(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=str.
 
 
 class Campaign(Entity, Generic[RulesT], frozen=True):
-    """The table's name and house rules. A trusting table skips routine approvals."""
+    """The table's name and house rules. A trusting table skips routine approvals.
+
+    `edition` counts the edits to a game that is data. Its forms change with each.
+    """
 
     name: str
     system: str
     rules: RulesT
     trusting: bool = False
+    edition: int = 0
+
+
+class Rulebook(Entity, frozen=True):
+    """The definition of a game that is data, so that the table's log holds its rules."""
+
+    definition: dict[str, Any]
+
+
+class Party(Entity, frozen=True):
+    """What everyone shares, in a game that has such fields. `scores` has each as a number."""
+
+    sheet: dict[str, Any]
+    scores: dict[str, int]
 
 
 class Clock(Entity, frozen=True):
@@ -103,6 +120,7 @@ class Item(Entity, Generic[PriceT, DetailT], frozen=True):
     stolen: bool = False
     borrowed: bool = False
     note: str = ""
+    quantity: int = 1
 
 
 class Shop(Entity, frozen=True):
@@ -175,5 +193,19 @@ class Undone(Entity, frozen=True):
     seats: tuple[str, ...] | None = None
 
 
-ENTITIES = (Campaign, Clock, Seat, Key, Character, Dossier, Item, Shop, Ware, Pending, Undone)
-SERVER_ONLY = frozenset({Key.kind, Ware.kind})
+ENTITIES = (
+    Campaign,
+    Rulebook,
+    Party,
+    Clock,
+    Seat,
+    Key,
+    Character,
+    Dossier,
+    Item,
+    Shop,
+    Ware,
+    Pending,
+    Undone,
+)
+SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind})

@@ -45,6 +45,7 @@ class Input:
         choices: Mapping[Any, str] | None = None,
         gm_choices: Sequence[str] | None = None,
         purpose: Purpose | None = None,
+        coins: Sequence[Mapping[str, Any]] | None = None,
         **constraints: int | float | str,
     ) -> None:
         self.meta = _given({"title": title, "description": description, **constraints})
@@ -60,6 +61,7 @@ class Input:
             "x-choices": choices,
             "x-gm-choices": gm_choices,
             "x-purpose": purpose,
+            "x-coins": coins or None,
         }
         self.hints = _given(msgspec.to_builtins(hints, str_keys=True))
 
@@ -67,6 +69,15 @@ class Input:
 def _given(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
+
+class Shape:
+    """Marks a plain mapping whose input is checked, and whose form is drawn, as this struct's."""
+
+    def __init__(self, struct: Any) -> None:
+        self.struct = struct
+
+
+MAX_QUANTITY = 10**6
 
 Role = Literal["gm", "player", "spectator"]
 Visibility = Literal["public", "private", "gm"]
@@ -80,7 +91,9 @@ _BLANKS = (
 ONE_LINE = rf"^(?![\s\S]*[\t\n\r\u2028\u2029{_CONTROLS}]).*[^{_BLANKS}]"
 PROSE = rf"^(?![\s\S]*[{_CONTROLS}])"
 STORY = rf"{PROSE}[\s\S]*[^{_BLANKS}]"
+KEY = r"^[a-z][a-z0-9_]*$(?!\n)"
 IN_WORDS = {
+    KEY: "An id must be lower-case letters, digits and _, and start with a letter",
     ONE_LINE: "A name must be one line, with something to read and no control characters",
     STORY: "Text must have something to read, and no control characters",
     PROSE: "Text cannot hold control characters",
@@ -101,4 +114,5 @@ SeatId = Annotated[Id, Input("Seat", ref="seat")]
 ShopId = Annotated[Id, Input("Shop", ref="shop")]
 WareId = Annotated[Id, Input("From a shop", ref="ware")]
 PendingId = Annotated[Id, Input("Request", ref="pending")]
+Quantity = Annotated[int, Input("How many", ge=1, le=MAX_QUANTITY)]
 Seq = Annotated[int, Input("Event number", ge=1, le=2**53)]

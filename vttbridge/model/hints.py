@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-Place = Literal["purchase", "cart", "item", "character", "newcomer", "choice", "game", "tool"]
+Place = Literal[
+    "purchase", "cart", "item", "character", "newcomer", "choice", "game", "tool", "editor"
+]
 
 
 class When(Struct, frozen=True, omit_defaults=True):

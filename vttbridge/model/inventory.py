@@ -58,3 +58,12 @@ def put_item(turn: AnyTurn, item: ItemT) -> ItemT:
     item = replace(item, summary=turn.system.item_summary(item))
     turn.draft.put(item)
     return item
+
+
+def take_away(turn: AnyTurn, item: Item[Any, Any], quantity: int) -> None:
+    """Remove some of a stack. What it cost is shared out over what is left."""
+    if left := item.quantity - quantity:
+        paid = item.paid and item.paid * left // item.quantity
+        turn.draft.put(replace(item, quantity=left, paid=paid))
+    else:
+        turn.draft.remove(item)

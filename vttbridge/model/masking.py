@@ -21,6 +21,6 @@ class Mask(Struct, frozen=True):
     hides_dice: bool = False
 
     def over(self, roll: dice.Roll, onlookers: Audience) -> PublicRoll:
-        faces = (die.face for die in roll.dice)
+        faces = (die.face + 2 * (die.sides == "F") for die in roll.dice)
         shown = dice.roll(self.formula, lambda _: next(faces))
         return PublicRoll(shown.formula, shown.total, shown.dice, self.label, audience=onlookers)

@@ -11,7 +11,15 @@ from vttbridge.model.audience import GM_ONLY
 from vttbridge.model.commands import Act
 from vttbridge.model.economy import AnyEconomy
 from vttbridge.model.entities import PARTY, Character, Item, Pending, Shop, Ware
-from vttbridge.model.fields import Input, Name, OwnCharacterId, PendingId, PriceT, WareId
+from vttbridge.model.fields import (
+    MAX_QUANTITY,
+    Input,
+    Name,
+    OwnCharacterId,
+    PendingId,
+    PriceT,
+    WareId,
+)
 from vttbridge.model.inventory import check_room, put_item
 from vttbridge.model.turn import AnyTurn
 
@@ -60,6 +68,7 @@ class Order(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
     secret: bool = False
     helpers: tuple[str, ...] = ()
     normal_price: PriceT | None = None
+    quantity: int = 1
 
 
 class PriceWantedError(HeldError):
@@ -172,5 +181,14 @@ def deliver(turn: AnyTurn, order: Order[Any], paid: int, **fields: Any) -> Item[
     turn.card.created = item_id = turn.new_id()
     return put_item(
         turn,
-        Item(item_id, order.holder, order.name, price, paid=paid, secret=order.secret, **fields),
+        Item(
+            item_id,
+            order.holder,
+            order.name,
+            price,
+            paid=paid,
+            secret=order.secret,
+            quantity=min(order.quantity, MAX_QUANTITY),
+            **fields,
+        ),
     )

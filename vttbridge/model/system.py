@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic
 
 from vttbridge.model.commands import Command
 from vttbridge.model.economy import Economy
-from vttbridge.model.entities import Character, Item, Pending
+from vttbridge.model.entities import Character, Item, Party, Pending
 from vttbridge.model.fields import ChoiceT, DetailT, OptionsT, PriceT, RulesT, SheetT
 from vttbridge.model.shopping import Order
 from vttbridge.model.turn import Turn
@@ -58,6 +58,14 @@ class System(
         choice: Pending[PriceT, ChoiceT],
     ) -> None:
         """Apply what follows when a choice is taken away unanswered."""
+
+    def founded(self, turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT]) -> None:
+        """Add what a new table starts with."""
+
+    def party_refunded(
+        self, turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT], before: Party, after: Party
+    ) -> None:
+        """Take back what a refunded purchase did to the party."""
 
     def clock_advanced(
         self, turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT], since: int

@@ -12,7 +12,7 @@ from vttbridge.model.approvals import Approvals, Granted, HeldError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed
 from vttbridge.model.card import Card
 from vttbridge.model.commands import Command
-from vttbridge.model.context import Context, Roller
+from vttbridge.model.context import Context, Reader, Roller
 from vttbridge.model.draft import Draft
 from vttbridge.model.economy import Economy
 from vttbridge.model.entities import (
@@ -28,7 +28,7 @@ from vttbridge.model.entities import (
 from vttbridge.model.fields import ChoiceT, DetailT, PriceT, RulesT, SheetT
 from vttbridge.model.masking import Mask
 from vttbridge.model.state import State
-from vttbridge.model.turn_dice import TurnDice
+from vttbridge.model.turn_dice import SumReader, TurnDice
 
 H = TypeVar("H", bound=Hashable)
 
@@ -102,10 +102,9 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
     def set_sheet(self, character: Character, sheet: SheetT) -> None:
         """The scores that onlookers see follow the sheet, and so do the card's changes."""
         draft = self.draft
-        dossier = draft.get(Dossier, character.id)
+        dossier, sheet = draft.get(Dossier, character.id), self.system.completed(sheet)
         draft.put(replace(dossier, sheet=sheet) if dossier else Dossier(character.id, sheet))
-        scores = {field: getattr(sheet, field) for field in self.system.scores}
-        condition = self.system.condition(sheet, self.rules)
+        scores, condition = self.system.scores_of(sheet), self.system.condition(sheet, self.rules)
         latest = draft.get(Character, character.id) or character
         draft.put(replace(latest, scores=scores, condition=condition))
 
@@ -208,9 +207,24 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         mask: Mask | None = None,
     ) -> H:
         """As `check`, where the first die's own face matters too: `read(face, total)`."""
+        return self.throw(
+            label, formula, SumReader(formula, read), who, audience=audience, mask=mask
+        )
+
+    def throw(
+        self,
+        label: str,
+        formula: str,
+        reader: Reader[H],
+        who: Character | None = None,
+        *,
+        audience: Audience = None,
+        mask: Mask | None = None,
+    ) -> H:
+        """Roll any formula, for a reader that knows its odds."""
         self._hold_if_waiting()
         audience = narrowed(audience, self.card.audience_for(who))
-        return self.dice.roll(label, formula, read, audience, mask)
+        return self.dice.roll(label, formula, reader, audience, mask)
 
     def play(self) -> None:
         """Perform the command. Raises `RefusedError`, or `HeldError` if it must wait."""

@@ -1,19 +1,43 @@
 """One command's rolls: drawing them, or taking the GM's faces, and putting them on the card."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
+from functools import lru_cache
+from math import lcm
+from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 
 from vttbridge import dice
+from vttbridge.dice.odds import joint
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, Audience, narrowed
 from vttbridge.model.card import Card
-from vttbridge.model.context import Roller
+from vttbridge.model.context import Reader, Roller
 from vttbridge.model.events import Rolled
 from vttbridge.model.masking import Mask
 
 H = TypeVar("H", bound=Hashable)
+
+
+@lru_cache(maxsize=128)
+def _throws(formula: str) -> list[tuple[int, int, int]]:
+    """Each first face and total with its weight. Whole numbers add far faster than fractions."""
+    chances = joint(formula)
+    common = lcm(*{chance.denominator for chance in chances.values()})
+    return [(face, total, int(chance * common)) for (face, total), chance in chances.items()]
+
+
+class SumReader(Generic[H]):
+    """Reads a roll by the face of its first die and its total."""
+
+    def __init__(self, formula: str, read: Callable[[int, int], H]) -> None:
+        self._formula, self._read = formula, read
+
+    def read(self, roll: dice.Roll) -> H:
+        return self._read(roll.dice[0].face if roll.dice else 0, int(roll.total))
+
+    def ways(self) -> list[tuple[H, int]]:
+        return [(self._read(face, total), ways) for face, total, ways in _throws(self._formula)]
 
 
 class TurnDice:
@@ -30,7 +54,7 @@ class TurnDice:
         self,
         label: str,
         formula: str,
-        read: Callable[[int, int], H],
+        reader: Reader[H],
         audience: Audience,
         mask: Mask | None,
     ) -> H:
@@ -41,10 +65,10 @@ class TurnDice:
         try:
             if entered:
                 roll = dice.roll(formula, self._entered_face)
-                reading = read(roll.dice[0].face if roll.dice else 0, int(roll.total))
+                reading = reader.read(roll)
             else:
                 self.drawn = True
-                reading, roll = self._roller.roll(formula, None if secret else self._nonce, read)
+                reading, roll = self._roller.roll(formula, None if secret else self._nonce, reader)
         except dice.VoidRollError as void:
             self._card.rolls.append(replace(record, dice=void.dice))
             raise RefusedError("bad_formula", str(void)) from None

@@ -1,12 +1,12 @@
 """The message types of a table, with its system's own structs filled in."""
 
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Generic, cast
 
 import msgspec
 
 from vttbridge.model.concrete import union
-from vttbridge.model.entities import ENTITIES, SERVER_ONLY
+from vttbridge.model.entities import ENTITIES, ONLY, SERVER_ONLY, Campaign, Rulebook
 from vttbridge.model.events import EntityT, Event, Restore
 from vttbridge.model.state import Chains, State
 from vttbridge.model.system import AnySystem, System
@@ -21,6 +21,7 @@ FIRST_MESSAGES = (m.Hello, m.Pair, m.AskToJoin)
 QUERIES = (
     m.Ping,
     m.DescribeSystem,
+    m.CheckGame,
     m.RollOdds,
     m.History,
     m.BrowseShop,
@@ -29,7 +30,17 @@ QUERIES = (
     m.PreviewImport,
     m.ClaimPoster,
 )
-RESULTS = (m.Done, m.SystemSchema, m.Quoted, m.Odds, m.ShopPage, m.ImportPreview, m.Lease, m.Link)
+RESULTS = (
+    m.Done,
+    m.SystemSchema,
+    m.GameCheck,
+    m.Quoted,
+    m.Odds,
+    m.ShopPage,
+    m.ImportPreview,
+    m.Lease,
+    m.Link,
+)
 NOTICES = (m.Refused, m.Presence, m.Cue, m.Paired, m.JoinRequest)
 
 encode = msgspec.json.Encoder().encode
@@ -114,11 +125,20 @@ class SystemCodec:
         return state
 
 
-@cache
+@lru_cache(maxsize=64)
 def codec_of(system: AnySystem) -> SystemCodec:
     return SystemCodec(system)
 
 
 def codec_in(first_event: bytes) -> SystemCodec:
-    """The codec of the table whose log starts with this event, which makes its campaign."""
-    return codec_of(system_of(msgspec.json.decode(first_event)["patches"][0]["after"]))
+    """The codec that a table began with. It reads every stored event, whatever was edited."""
+    made = {p["kind"]: p["after"] for p in msgspec.json.decode(first_event)["patches"]}
+    definition = made.get(Rulebook.kind, {}).get("definition")
+    return codec_of(system_of(made[Campaign.kind]["system"], definition))
+
+
+def codec_at(state: State) -> SystemCodec:
+    """The codec of a table as it is now."""
+    rulebook = state.all(Rulebook).get(ONLY)
+    definition = rulebook.definition if rulebook else None
+    return codec_of(system_of(state.all(Campaign)[ONLY].system, definition))

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from vttbridge.model.concrete import ConcreteTypes
-from vttbridge.model.fields import IN_WORDS
+from vttbridge.model.validation import located
 from vttbridge.protocol.messages import Refused
 
 
@@ -28,7 +28,7 @@ class InputValidator:
         except msgspec.ValidationError as error:
             unknown = re.fullmatch(r"Invalid value .* - at `\$\.type`", str(error))
             code = "unknown_type" if unknown else "bad_message"
-            return Refused(_id_in(frame), code, error_text(error))
+            return Refused(_id_in(frame), code, error_text(error), path=located(error)[0])
         except (msgspec.DecodeError, UnicodeError) as error:
             return Refused(None, "bad_json", error_text(error))
         except RecursionError:
@@ -36,11 +36,8 @@ class InputValidator:
 
 
 def error_text(error: Exception) -> str:
-    text = str(error).replace("Expected `str` of length >= 1 ", "That cannot be empty ")
-    for pattern, words in IN_WORDS.items():
-        text = text.replace(f"Expected `str` matching regex {pattern!r}", words)
-    # The text may quote the client's input, whatever its length.
-    return text if len(text) <= 300 else f"{text[:200]}…{text[-100:]}"
+    path, sentence = located(error)
+    return f"{path}: {sentence}" if path else sentence
 
 
 def _id_in(frame: str | bytes) -> str | None:

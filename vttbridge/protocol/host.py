@@ -7,7 +7,7 @@ from msgspec import Struct
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Seat
 from vttbridge.model.fields import CommandId, Id, Input, Name, Role
-from vttbridge.protocol.messages import Ping, Token, Upload, Version
+from vttbridge.protocol.messages import CheckGame, GameCheck, Ping, Token, Upload, Version
 from vttbridge.table.commands.campaign import Trusting
 
 After = Annotated[str, Input(max_length=100)]
@@ -34,13 +34,14 @@ class ListTables(Operation, frozen=True):
 
 
 class CreateTable(Operation, frozen=True):
-    """Open a table. `rules` follows the system's `Rules` schema."""
+    """Open a table of a `system`, or of a game's `definition`. `rules` follows its schema."""
 
     name: Name
-    system: Id
+    system: Id | None = None
     rules: dict[str, Any] | None = None
     trusting: Trusting = False
     starter_shop: bool = False
+    definition: dict[str, Any] | None = None
 
 
 class RenameTable(Operation, frozen=True):
@@ -147,6 +148,7 @@ class SystemInfo(Tagged, frozen=True):
     id: str
     name: str
     blurb: str
+    editable: bool = False
 
 
 class Addresses(Tagged, frozen=True):
@@ -276,6 +278,7 @@ OPERATIONS = (
     PreviewRestore,
     RestoreTable,
     RepairTable,
+    CheckGame,
     Ping,
 )
-RESULTS = (Tables, Restored, NewTable, SeatLinks, Addresses, Piece, Backups, Losses)
+RESULTS = (Tables, Restored, NewTable, SeatLinks, Addresses, Piece, Backups, Losses, GameCheck)

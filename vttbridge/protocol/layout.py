@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from vttbridge.model.commands import Command
+from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.hints import Place
 from vttbridge.model.joining import NewCharacter
 from vttbridge.model.system import AnySystem
@@ -49,10 +50,15 @@ def fit_to_system(definitions: dict[str, Node], system: AnySystem) -> None:
     for command in system.commands:
         definition = definitions[command.__name__]
         definition.setdefault("x-place", _place(definition, command))
-    for name, field in definitions[system.sheet.__name__]["properties"].items():
+    for name, field in definitions[ConcreteTypes(strict=False)(system.sheet).__name__][
+        "properties"
+    ].items():
         if name in system.scores:
             field["x-up-front"] = True
     unit = system.award_unit or next(iter(system.scores.values()), "Amount")
-    definitions["Award"]["properties"]["amount"]["title"] = f"{unit} to add"
+    amount = definitions["Award"]["properties"]["amount"]
+    amount |= {"title": f"{unit} to add", "maximum": system.max_award}
+    if coins := system.extras.get("award", {}).get("coins"):
+        amount["x-coins"] = coins
     helpers = definitions["Buy"]["properties"]["helpers"]
     helpers["maxItems"] = min(helpers["maxItems"], system.max_helpers)

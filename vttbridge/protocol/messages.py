@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
-from vttbridge.model.answers import FormulaOdds, Quote
+from vttbridge.model.answers import FormulaOdds, Problem, Quote, Refusal
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Seat
 from vttbridge.model.events import Anchor, EntityT, Event, Restore
@@ -76,6 +76,19 @@ class DescribeSystem(Query, frozen=True):
     """The JSON Schema of what a client may send at this table, from which forms are drawn."""
 
     role: ClassVar[Role] = "spectator"
+
+
+class CheckGame(Query, frozen=True):
+    """Check a game's definition and quote its sample purchase. Nothing is saved.
+
+    It is given as data, as the text of a `toml` file, or as a `preset`'s id. With none of these,
+    it is this table's own. With `export`, the answer has it as a file's text too.
+    """
+
+    definition: dict[str, Any] | None = None
+    toml: Annotated[str, Input(max_length=250_000)] | None = None
+    preset: Id | None = None
+    export: bool = False
 
 
 class Ping(Query, frozen=True):
@@ -210,7 +223,8 @@ class Events(Tagged, Generic[EntityT], frozen=True):
 class Refused(Tagged, frozen=True):
     """Nothing happened, unless `code` is `unavailable`. If `retryable`, resend the same id.
 
-    `suggestions` are whole formulas to type in place of one that was refused.
+    `suggestions` are whole formulas to type in place of one that was refused. `path` is the
+    field at fault, such as `rules.cash[2].dc`, and `message` then starts with it.
     """
 
     command: str | None
@@ -220,6 +234,7 @@ class Refused(Tagged, frozen=True):
     waivable: bool = False
     quote: Quote | None = None
     suggestions: list[str] | None = None
+    path: str = ""
 
 
 class Reply(Tagged, Generic[ResultT], frozen=True):
@@ -249,6 +264,21 @@ class Done(Tagged, frozen=True):
 
 class SystemSchema(Tagged, frozen=True):
     schema: dict[str, Any]
+
+
+class GameCheck(Tagged, frozen=True):
+    """A table can use the game if there are no `problems`.
+
+    `definition` is given unless it is the one that was sent. The sample purchase has a `quote`,
+    or else a `refusal`.
+    """
+
+    problems: list[Problem]
+    definition: dict[str, Any] | None = None
+    toml: str = ""
+    price_text: str = ""
+    quote: Quote | None = None
+    refusal: Refusal | None = None
 
 
 class Quoted(Tagged, frozen=True):

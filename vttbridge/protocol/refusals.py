@@ -14,6 +14,7 @@ CODES = {
     "too_many_helpers": "More helpers than the game allows",
     "too_many_outcomes": "The odds would take too long to work out",
     "bad_request": "The fields make no sense together",
+    "bad_definition": "The game's definition has a mistake",
     "bad_formula": "The dice cannot be read or rolled",
     "bad_ruling": "The GM's modifiers or faces do not fit the command's rolls",
     "price_changed": "The price is no longer the quoted one",

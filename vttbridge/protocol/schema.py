@@ -91,6 +91,7 @@ def client_document(system: AnySystem) -> dict[str, Any]:
     document["x-system"] = {
         **{fact: getattr(system, fact) for fact in facts + hints},
         **dict(zip(("sheet", "price", "options", "rules", "detail"), refs, strict=True)),
+        **system.extras,
         "commands": [command.__struct_config__.tag for command in system.commands],
     }
     return document

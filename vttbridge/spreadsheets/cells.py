@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from fractions import Fraction
 
 from msgspec import inspect
 
@@ -52,8 +53,11 @@ def cleaned(cell: str) -> str:
     return unicodedata.normalize("NFC", text[1:] if re.match(r"'[-=+@]", text) else text)
 
 
-def value_of(column: Column, text: str) -> object:
-    """None leaves the column at its default. A problem's message follows the quoted cell."""
+def value_of(column: Column, text: str, unit: str = "") -> object:
+    """None leaves the column at its default. A problem's message follows the quoted cell.
+
+    `unit` is the coin that the column's heading names, if any.
+    """
     kind = column.kind
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise ProblemError("is a spreadsheet error. Fix its formula.")
@@ -63,12 +67,17 @@ def value_of(column: Column, text: str) -> object:
     lower = text.casefold()
     if lower in _NOTHING or (column.key == "stock" and lower in _UNLIMITED):
         return None
-    if (known := _WORDS.get(column.key, {}).get(squeezed(text))) is not None:
+    known = _WORDS.get(column.key, {}).get(squeezed(text))
+    if known is not None and known in getattr(kind, "values", [known]):
         return known
+    if isinstance(kind, inspect.IntType) and column.coins:
+        return _bounded(
+            kind, _sum_of_coins(column, f"{text} {unit}" if text[-1].isdigit() else text)
+        )
     if isinstance(kind, inspect.IntType):
         return _bounded(kind, _figure(column, text))
     if isinstance(kind, inspect.LiteralType):
-        return _choice(kind, text)
+        return _choice(column, kind, text)
     if lower in _YES or lower in _NO or squeezed(text) in column.same:
         return lower not in _NO
     raise ProblemError("is not yes or no. Write one of those, or leave it empty.")
@@ -80,12 +89,33 @@ def _text(kind: inspect.StrType, text: str) -> str:
     return text
 
 
-def _choice(kind: inspect.LiteralType, text: str) -> object:
+def _choice(column: Column, kind: inspect.LiteralType, text: str) -> object:
     for value in kind.values:
-        if squeezed(str(value)) == squeezed(text):
+        if squeezed(text) in (
+            squeezed(str(value)),
+            squeezed(column.labels.get(str(value), "")) or None,
+        ):
             return value
     words = ", ".join(str(value).replace("_", " ") for value in kind.values)
     raise ProblemError(f"is not known. Write one of: {words}.")
+
+
+def _sum_of_coins(column: Column, text: str) -> int:
+    """As in "2 gp 5 sp", "1,500 gp" or "2.5 gp". A number alone is in the smallest coin."""
+    text = " ".join(unicodedata.normalize("NFKC", text[:100]).casefold().split())
+    if not re.search(r"[^\W\d]", text):
+        return _whole_number(text)
+    names = "|".join(map(re.escape, sorted(column.coins, key=len, reverse=True)))
+    part = rf"(\d{{1,3}}(?:,\d{{3}})+|\d+)(?:[.,](\d\d?))? ?({names})s?\.?"
+    if re.fullmatch(rf"(?:{part}(?:,? (?:and )?|$))+", text):
+        total = sum(
+            Fraction(f"{whole.replace(',', '')}.{fraction or 0}") * column.coins[coin]
+            for whole, fraction, coin in re.findall(part, text)
+        )
+        if total == int(total):
+            return int(total)
+    example = " ".join(f"2 {coin}" for coin in list(column.coins)[1::2][:2])
+    raise ProblemError(f"is not a sum in this game's coins. Write one such as {example}.")
 
 
 def _figure(column: Column, text: str) -> int:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from msgspec import inspect
@@ -60,21 +60,30 @@ class Column:
     of_price: bool
     same: frozenset[str]
     likely: frozenset[str]
+    coins: dict[str, int]
+    """For a sum in a game's own coins: what each is worth, by its id and by its label."""
+    labels: dict[str, str]
+    """What a form calls each choice."""
 
     @property
     def is_money(self) -> bool:
-        return self.key == "cost"
+        return self.key == "cost" or bool(self.coins)
 
     @property
     def is_whole_price(self) -> bool:
         """Whether it is a price in itself, as a DC is and a modifier is not."""
         return self.key in ("dc", "value", "cost")
 
+    def coin_in(self, heading: str) -> str:
+        """The "gp" of "Cost (gp)"."""
+        words = re.findall(r"[^\W\d_]+", heading)[1:]
+        return next((word for word in words if word.casefold() in self.coins), "")
+
     def fit(self, heading: str) -> int:
         """2 if a heading surely means this column, 1 if it is likely to, and otherwise 0."""
         if not self.is_money and money_sign(heading):
             return 0
-        word = squeezed(without_money(heading))
+        word = squeezed(without_money(heading.replace(self.coin_in(heading), "")))
         return 2 if word in self.same else int(word in self.likely)
 
 
@@ -84,11 +93,10 @@ def _bare(kind: inspect.Type) -> inspect.Type:
     return _bare(kind.types[0]) if isinstance(kind, inspect.UnionType) else kind
 
 
-def _title(kind: inspect.Type) -> str:
+def _schema(kind: inspect.Type) -> dict[str, Any]:
     if isinstance(kind, inspect.UnionType):
-        return _title(kind.types[0])
-    schema: Any = getattr(kind, "extra_json_schema", None) or {}
-    return str(schema.get("title", ""))
+        return _schema(kind.types[0])
+    return getattr(kind, "extra_json_schema", None) or {}
 
 
 def _fields(kind: inspect.Type) -> tuple[inspect.Field, ...]:
@@ -99,17 +107,31 @@ def _fields(kind: inspect.Type) -> tuple[inspect.Field, ...]:
 
 def _column(field: inspect.Field, *, of_price: bool, is_main: bool = False) -> Column:
     key, kind = field.encode_name, _bare(field.type)
-    title = _title(field.type) or key
+    schema = _schema(field.type)
+    title, labels = schema.get("title") or key, schema.get("x-choices", {})
+    coins = {
+        name.casefold(): coin["value"]
+        for coin in schema.get("x-coins", ())
+        for name in (coin["label"], coin["id"])
+    }
     likely = _LIKELY.get(key, ())
     if is_main and isinstance(kind, inspect.IntType):
         likely += _ANY_PRICE
     same = frozenset(map(squeezed, (key, title, *_SAME.get(key, ()))))
     return Column(
-        key, title, kind, field.required, of_price, same, frozenset(map(squeezed, likely))
+        key,
+        title,
+        kind,
+        field.required,
+        of_price,
+        same,
+        frozenset(map(squeezed, likely)),
+        coins,
+        labels,
     )
 
 
-@cache
+@lru_cache(maxsize=16)
 def columns_of(system: AnySystem) -> tuple[Column, ...]:
     """With the same bounds as a ware that is sent over the socket."""
     columns: list[Column] = []

@@ -17,7 +17,7 @@ import psutil
 from vttbridge.model.system import AnySystem
 from vttbridge.spreadsheets.problems import TOO_MUCH
 from vttbridge.spreadsheets.shop import ShopFile, read_shop
-from vttbridge.systems import SYSTEMS
+from vttbridge.systems import system_of
 from vttbridge.table.commands.shops import Listing
 
 MAX_MEMORY = 150_000_000
@@ -31,7 +31,9 @@ def read_isolated(
     """As `read_shop`, for any bytes at all. It blocks until that is done, or `cancelled` is set."""
     spawn = multiprocessing.get_context("spawn")
     ours, theirs = spawn.Pipe()
-    reader = spawn.Process(target=_read, args=(theirs, filename, system.id), daemon=True)
+    reader = spawn.Process(
+        target=_read, args=(theirs, filename, system.id, system.definition), daemon=True
+    )
     with theirs:
         reader.start()
     try:
@@ -51,9 +53,12 @@ def read_isolated(
         reader.join()
 
 
-def _read(pipe: Connection, filename: str, system: str) -> None:
+def _read(
+    pipe: Connection, filename: str, system_id: str, definition: dict[str, Any] | None
+) -> None:
     pipe.send_bytes(b"ready")
-    pipe.send_bytes(msgspec.json.encode(read_shop(pipe.recv_bytes(), filename, SYSTEMS[system])))
+    found = read_shop(pipe.recv_bytes(), filename, system_of(system_id, definition))
+    pipe.send_bytes(msgspec.json.encode(found))
 
 
 def _decoded(data: bytes, system: AnySystem) -> ShopFile:

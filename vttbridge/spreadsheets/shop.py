@@ -11,7 +11,7 @@ import msgspec
 from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.limits import WARES_PER_SHOP
 from vttbridge.model.system import AnySystem
-from vttbridge.protocol.decoding import error_text
+from vttbridge.model.validation import located
 from vttbridge.spreadsheets import text, workbook
 from vttbridge.spreadsheets.cells import cleaned, value_of
 from vttbridge.spreadsheets.columns import (
@@ -214,7 +214,8 @@ class _Reader:
         for column, place in self._places.items():
             cell = cells[place] if place < len(cells) else ""
             try:
-                value = value_of(column, cell) if cell else None
+                unit = column.coin_in(self._headings.cells[place]) if column.coins else ""
+                value = value_of(column, cell, unit) if cell else None
             except ProblemError as problem:
                 raise type(problem)(f"{column.title} {quoted(cell)} {problem}") from None
             # A raised figure could also be a power, as in 10³.
@@ -230,6 +231,6 @@ class _Reader:
             msgspec.convert(ware, self._strict)
             listing: Listing[Any] = msgspec.convert(ware, self._listing)
         except msgspec.ValidationError as error:
-            cause = error_text(error).partition(" - at ")[0]
-            raise ProblemError(f"{quoted(str(ware['name']))} cannot be sold. {cause}.") from None
+            cause = located(error)[1]
+            raise ProblemError(f"{quoted(str(ware['name']))} cannot be sold. {cause}") from None
         return listing

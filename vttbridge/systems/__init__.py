@@ -1,10 +1,13 @@
 """The Wealth systems that a table can use."""
 
-from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any
 
 from vttbridge.model.system import AnySystem
+from vttbridge.systems.defined import preset, stored_system
+
+PRESETS = ("coins", "fate", "blades", "savage-worlds", "burning-wheel", "rogue-trader", "dice")
+"""The games that are data, in defined/presets/."""
 
 
 def _load(name: str) -> AnySystem:
@@ -19,11 +22,12 @@ _ALL = (
     _load("potestas:Potestas"),
     _load("virgin_expanse:VirginExpanse"),
     _load("solar_blades:SolarBlades"),
+    *map(preset, PRESETS),
 )
 
 SYSTEMS: dict[str, AnySystem] = {system.id: system for system in _ALL}
 
 
-def system_of(campaign: Mapping[str, Any]) -> AnySystem:
-    """The system of the table whose log holds this campaign. Raises `KeyError` if it is unknown."""
-    return SYSTEMS[campaign["system"]]
+def system_of(system_id: str, definition: dict[str, Any] | None) -> AnySystem:
+    """The system that a table's log names, or defines. Raises `KeyError` if it is unknown."""
+    return SYSTEMS[system_id] if definition is None else stored_system(system_id, definition)

@@ -37,9 +37,10 @@ def creation_event(
     turn = open_turn(system, state, HOST, Command(id=""), context, roller)
     turn.draft.put(Campaign(ONLY, name, system.id, rules or system.rules(), trusting))
     turn.draft.put(Clock(ONLY))
+    system.founded(turn)
     for role, seat_name in FIRST_SEATS.items():
         add_seat(turn, seat_name, role, token_hashes[role], overlay=role == "spectator")
-    if starter_shop:
+    if starter_shop and system.starter_shop():
         shop = Shop(turn.new_id(), "General store", open=True)
         turn.draft.put(shop)
         stock(turn, shop, [Listing(*ware) for ware in system.starter_shop()])

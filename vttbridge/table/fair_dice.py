@@ -1,11 +1,10 @@
 """Spending the hash chain: one link for each event that rolls in public."""
 
-from collections.abc import Callable
 from typing import TypeVar
 
 from vttbridge import dice
 from vttbridge.dice.fair import CHAIN_LENGTH
-from vttbridge.model.context import Context
+from vttbridge.model.context import Context, Reader
 from vttbridge.model.events import Anchor, Fair
 from vttbridge.model.state import Chains
 
@@ -31,15 +30,13 @@ class LiveRoller:
         self.fair: Fair | None = None
         self.anchors: list[Anchor] | None = None
 
-    def roll(
-        self, formula: str, nonce: str | None, read: Callable[[int, int], T]
-    ) -> tuple[T, dice.Roll]:
+    def roll(self, formula: str, nonce: str | None, reader: Reader[T]) -> tuple[T, dice.Roll]:
         if nonce is None:
             roll = dice.roll(formula, self._context.dice.secret_draw)
         else:
             self._nonce = nonce
             roll = dice.roll(formula, self._stream or self._draw)
-        return read(roll.dice[0].face if roll.dice else 0, int(roll.total)), roll
+        return reader.read(roll), roll
 
     def _draw(self, sides: int) -> int:
         # Opened by the first die, so that a formula with none uses no link.

@@ -1,6 +1,6 @@
 """Setting up the turn that plays a command, once its sender is known to be allowed it."""
 
-from functools import cache
+from functools import lru_cache
 
 import msgspec
 
@@ -18,7 +18,7 @@ from vttbridge.table.commands.queue import Approve, Consent
 _NOTHING, _ALL = Granted(), Granted(by_gm=True)
 
 
-@cache
+@lru_cache(maxsize=64)
 def command_types(system: AnySystem) -> dict[str, type[Command]]:
     """Every command at a table of this system, by its name on the wire."""
     return {str(kind.__struct_config__.tag): kind for kind in (*COMMON, *system.commands)}

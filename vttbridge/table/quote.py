@@ -1,15 +1,12 @@
 """Exact odds: the command's own rules, played once for every way that the dice can fall."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
-from math import lcm
 from typing import Any, TypeVar
 
 from msgspec.structs import astuple
 
-from vttbridge.dice.odds import joint
 from vttbridge.model.answers import (
     Chance,
     Forecast,
@@ -20,7 +17,7 @@ from vttbridge.model.answers import (
     Spread,
 )
 from vttbridge.model.commands import Command
-from vttbridge.model.context import Context
+from vttbridge.model.context import Context, Reader, TooManyWaysError
 from vttbridge.model.draft import changes_in
 from vttbridge.model.entities import Seat
 from vttbridge.model.events import Part
@@ -40,14 +37,6 @@ MAX_STEPS = 40_000
 TOO_MANY_OUTCOMES = Refusal("too_many_outcomes", "That can go too many ways to work out the odds.")
 
 
-@lru_cache(maxsize=128)
-def _throws(formula: str) -> list[tuple[int, int, int]]:
-    """Each first face and total with its weight. Whole numbers add far faster than fractions."""
-    chances = joint(formula)
-    common = lcm(*{chance.denominator for chance in chances.values()})
-    return [(face, total, int(chance * common)) for (face, total), chance in chances.items()]
-
-
 class _Paths:
     """A roller that follows one path through the tree of readings, then moves to the next."""
 
@@ -62,20 +51,18 @@ class _Paths:
     def spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > MAX_STEPS:
-            raise _TooManyPathsError
+            raise TooManyWaysError
 
     @property
     def chance(self) -> Fraction:
         return self._forks[-1][-1][1] if self._forks else Fraction(1)
 
-    def roll(
-        self, formula: str, nonce: str | None, read: Callable[[int, int], T]
-    ) -> tuple[T, None]:
+    def roll(self, formula: str, nonce: str | None, reader: Reader[T]) -> tuple[T, None]:
         self.spend(1)
         if self._depth == len(self._forks):
             readings: defaultdict[T, int] = defaultdict(int)
-            for face, total, ways in _throws(formula):
-                readings[read(face, total)] += ways
+            for found, ways in reader.ways():
+                readings[found] += ways
             each = self.chance / sum(readings.values())
             self._forks.append([(reading, each * ways) for reading, ways in readings.items()])
         reading: T = self._forks[self._depth][-1][0]
@@ -89,10 +76,6 @@ class _Paths:
             self._forks[-1].pop()
         self._depth = 0
         return bool(self._forks)
-
-
-class _TooManyPathsError(Exception):
-    pass
 
 
 def _outcomes(
@@ -128,11 +111,14 @@ class _Tally:
         self._success = Fraction()
         self._hours: defaultdict[int, Fraction] = defaultdict(Fraction)
         self._forecasts: defaultdict[str, Fraction] = defaultdict(Fraction)
+        self._outcomes: defaultdict[str, Fraction] = defaultdict(Fraction)
         self._moves: defaultdict[tuple[str, str, str, str | None], Any] = defaultdict(Counter)
 
     def add(self, turn: AnyTurn, chance: Fraction) -> None:
         card = turn.card
         self._hours[card.hours] += chance
+        if card.tallied:
+            self._outcomes[card.tallied] += chance
         if card.success:
             self._success += chance
         for label, later in card.forecasts.items():
@@ -159,6 +145,7 @@ class _Tally:
             + ["the GM"] * first.approvals.waits_for_gm,
             None if first.card.success is None else Chance.of(success),
             first.card.price,
+            [Forecast(name, Chance.of(p)) for name, p in self._outcomes.items()],
         )
 
 
@@ -176,7 +163,7 @@ def quote(
             yield
     except RefusedError as refused:
         return refused.refusal
-    except _TooManyPathsError:
+    except TooManyWaysError:
         return TOO_MANY_OUTCOMES
     assert tally
     return tally.quote()

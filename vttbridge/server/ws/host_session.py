@@ -11,13 +11,15 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.concrete import union
 from vttbridge.protocol import VERSION, host
 from vttbridge.protocol.decoding import InputValidator
-from vttbridge.protocol.messages import Close, Done, Upload
+from vttbridge.protocol.game_check import check_game
+from vttbridge.protocol.messages import CheckGame, Close, Done, Upload
 from vttbridge.server.services import Services
 from vttbridge.server.ws.client_socket import ClientSocket
 from vttbridge.server.ws.host_files import HostFiles
 from vttbridge.server.ws.request_loop import serve_requests
 from vttbridge.store import StoreFullError, StoreUnavailableError
 from vttbridge.systems import SYSTEMS
+from vttbridge.table.steps import finish
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +42,9 @@ class HostSession:
         self._files = HostFiles(services.backups)
 
     async def run(self, *, token_is_new: bool) -> None:
-        systems = [host.SystemInfo(s.id, s.name, s.blurb) for s in SYSTEMS.values()]
+        systems = [
+            host.SystemInfo(s.id, s.name, s.blurb, bool(s.definition)) for s in SYSTEMS.values()
+        ]
         token = self._token if token_is_new else None
         self._client.send(host.HostWelcome(VERSION, systems, self._addresses(), token))
         with closing(self._files):
@@ -96,6 +100,8 @@ class HostSession:
                 return host.Tables(page.tables, page.next, await self._outage())
             case host.CreateTable():
                 return await hosting.create_table(store, address.current, operation)
+            case CheckGame():
+                return finish(check_game(operation, None))
             case host.RenameTable():
                 await hosting.rename_table(store, operation.table, operation.name)
             case host.GmLink():

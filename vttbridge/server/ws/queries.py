@@ -19,6 +19,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.state import State
 from vttbridge.protocol import messages as m
 from vttbridge.protocol.codec import encode
+from vttbridge.protocol.game_check import check_game
 from vttbridge.protocol.schema import client_document
 from vttbridge.server import limits
 from vttbridge.server.ws.client_socket import ClientSocket
@@ -55,6 +56,8 @@ class QueryHandler:
             case m.DescribeSystem():
                 with self.timer.counting():
                     return m.SystemSchema(client_document(self.runner.log.codec.system))
+            case m.CheckGame():
+                return await self.timer.run(check_game(query, self.runner.log.state))
             case m.History():
                 return await history(self.runner, self.client.seat, query, self.timer)
             case m.BrowseShop():

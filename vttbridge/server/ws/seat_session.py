@@ -42,13 +42,17 @@ class SeatSession:
         log, client = self.runner.log, self.client
         budget = self.budget if self.services.limits.enforced else None
         try:
-            await serve_requests(self.services, client, log.codec.read, self._answer, budget)
+            await serve_requests(self.services, client, self._read, self._answer, budget)
         finally:
             self.budget.clients.remove(client)
             self.runner.leave(client)
             if client.claimed_lease and not self.runner.deleted:
                 with suppress(StoreUnavailableError):
                     await chat_lease.release(log.store, log.table, client.socket.id.hex)
+
+    def _read(self, frame: str | bytes) -> Any:
+        """With today's codec, since the GM can edit the game."""
+        return self.runner.log.codec.read(frame)
 
     async def _answer(self, request: Any) -> None:
         try:

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
-from vttbridge.model.answers import RefusedError, not_found
+from vttbridge.model.answers import RefusedError, at_most, not_found
 from vttbridge.model.audience import Audience, covers, narrowed, widened
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character, Item
@@ -23,13 +23,14 @@ class Award(Act, frozen=True):
     to: Annotated[
         tuple[Annotated[Id, Input(ref="account")], ...], Input("To", min_length=1, max_length=50)
     ]
-    amount: Annotated[int, Input("Amount", ge=1, le=1000)]
+    amount: Annotated[int, Input("Amount", ge=1, le=10**12)]
     each: Annotated[bool, Input("Each gets the whole amount")] = False
     reason: Annotated[Text, Input("Reason")] = ""
 
     def perform(self, turn: AnyTurn) -> None:
         if len(set(self.to)) < len(self.to):
             raise RefusedError("bad_request", "Name each recipient once.")
+        at_most(turn.system.max_award, self.amount, "in one award")
         share, odd = (self.amount, 0) if self.each else divmod(self.amount, len(self.to))
         shares = [share + (place < odd) for place in range(len(self.to))]
         gains = [_pay(turn, *due) for due in zip(self.to, shares, strict=True)]
@@ -38,28 +39,26 @@ class Award(Act, frozen=True):
         card.show(self.reason or "An award", reduce(widened, audiences))
         # The whole total would tell onlookers what a hidden recipient got.
         known = [gain for gain, audience in gains if covers(audience, card.audience)]
-        card.conclude(self._total(known) if known else "Shared out")
+        card.conclude(self._total(turn, known) if known else "Shared out")
         if len(known) < len(gains):
-            whole = self._total([gain for gain, _ in gains])
+            whole = self._total(turn, [gain for gain, _ in gains])
             text = f"With the shares that not everyone sees: {whole}."
             card.private_note(text, reduce(narrowed, audiences))
 
-    def _total(self, gains: list[int]) -> str:
+    def _total(self, turn: AnyTurn, gains: list[int]) -> str:
         if not any(gains):
             return "Nothing gained"
         if self.each and len(gains) > 1 and len(set(gains)) == 1:
-            return f"+{gains[0]} each"
-        return f"+{sum(gains)} in all"
+            return f"{turn.system.award_text(gains[0])} each"
+        return f"{turn.system.award_text(sum(gains))} in all"
 
 
 def _pay(turn: AnyTurn, account: str, amount: int) -> tuple[int, Audience]:
     """What the account gains, which is less where a game caps its score, and who can see it."""
     if character := turn.draft.get(Character, account):
-        turn.set_sheet(character, turn.system.awarded(turn.sheet(character), amount))
-        scores = turn.draft.stored(Character, account).scores
-        return sum(scores.values()) - sum(character.scores.values()), turn.draft.audience_of(
-            character
-        )
+        before = turn.sheet(character)
+        turn.set_sheet(character, after := turn.system.awarded(before, amount))
+        return turn.system.gain(before, after), turn.draft.audience_of(character)
     item = turn.draft.get(Item, account)
     if item is None or item.balance is None:
         raise not_found("character")

@@ -26,7 +26,10 @@ class AddCharacter(NewCharacter, Generic[SheetT], frozen=True):
         character = new_character(turn, self)
         turn.set_sheet(character, self.sheet)
         scores = turn.draft.stored(Character, character.id).scores
-        figures = ", ".join(f"{turn.system.scores[field]} {n}" for field, n in scores.items())
+        figures = ", ".join(
+            f"{turn.system.scores[field]} {turn.system.score_text(field, n)}"
+            for field, n in scores.items()
+        )
         turn.ask_gm(f"The figures on its sheet ({figures}) are the player's own.")
         turn.card.conclude(figures)
 
@@ -75,7 +78,7 @@ class EditSheet(Command, Generic[SheetT], frozen=True):
     def perform(self, turn: TableTurn) -> None:
         character = turn.actor.find(Character, self.character)
         old = turn.sheet(character)
-        if self.expected not in (None, old):
+        if self.expected is not None and turn.system.completed(self.expected) != old:
             raise RefusedError("stale", f"{character.name}'s sheet changed while you edited it.")
         turn.set_sheet(character, self.sheet)
         changed = differences(old, turn.sheet(character))

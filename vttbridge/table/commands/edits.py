@@ -1,6 +1,6 @@
 """Commands that change only the fields that they name."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec import UNSET, Struct
 from msgspec.structs import asdict, replace
@@ -28,7 +28,10 @@ def edited(entity: S, command: Struct) -> S:
     return replace(entity, **{n: v for n, v in wanted.items() if v is not UNSET and n != "id"})
 
 
-def differences(before: Struct, after: Struct) -> str:
+def differences(before: Any, after: Any) -> str:
     """The names of the fields that differ, for the record."""
-    names = [n for n in after.__struct_fields__ if getattr(before, n) != getattr(after, n)]
+    old, new = (
+        values if isinstance(values, dict) else asdict(values) for values in (before, after)
+    )
+    names = [name for name in new if old.get(name) != new[name]]
     return ", ".join(name.replace("_", " ") for name in names) or "nothing"

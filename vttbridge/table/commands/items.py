@@ -16,6 +16,7 @@ from vttbridge.model.fields import (
     Name,
     OwnCharacterId,
     PriceT,
+    Quantity,
     Text,
 )
 from vttbridge.model.hints import Hints
@@ -66,6 +67,7 @@ class GiveItem(Command, Generic[PriceT, DetailT], frozen=True):
     stolen: Stolen = False
     borrowed: Borrowed = False
     note: Text = ""
+    quantity: Quantity = 1
 
     def perform(self, turn: TableTurn) -> None:
         check_room(turn, self.holder)
@@ -99,6 +101,7 @@ class EditItem(Command, Generic[PriceT, DetailT], frozen=True):
     stolen: Stolen | UnsetType = UNSET
     borrowed: Borrowed | UnsetType = UNSET
     note: Annotated[Text | UnsetType, Input(up_front=True)] = UNSET
+    quantity: Quantity | UnsetType = UNSET
     expected: Annotated[ExpectedItem[PriceT, DetailT] | None, EXPECTED] = None
 
     def perform(self, turn: TableTurn) -> None:

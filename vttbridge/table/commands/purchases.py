@@ -76,6 +76,7 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             # Each line names the card after itself, and a held list needs its own name too.
             turn.card.title = f"{buyer.name} goes shopping"
         turn.card.price = turn.card.created = None
+        turn.card.tally("")
         turn.card.conclude(f"Bought {bought} of {len(lines)}", success=bought == len(lines))
 
     def _buy_line(self, turn: TableTurn, ware: str, name: str) -> bool:

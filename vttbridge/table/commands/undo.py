@@ -15,7 +15,9 @@ from vttbridge.model.entities import (
     Dossier,
     Item,
     Key,
+    Party,
     Pending,
+    Rulebook,
     Seat,
     Shop,
     Undone,
@@ -24,6 +26,7 @@ from vttbridge.model.entities import (
 from vttbridge.model.events import Change, Event, Patch
 from vttbridge.model.fields import Seq
 from vttbridge.model.inventory import put_item
+from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.campaign import reword_conditions
 
@@ -97,12 +100,23 @@ def _orphans(turn: AnyTurn, patch: Patch[Any]) -> bool:
     return isinstance(restored, Ware) and not turn.draft.get(Shop, restored.shop)
 
 
+def _undo_game_edit(turn: AnyTurn, event: Event[Any]) -> None:
+    """It reshapes every sheet and price, so nothing may have been made under the new rules."""
+    if event.seq != turn.draft.state.seq:
+        raise RefusedError("cannot_undo", "Play has gone on since. Edit the game again instead.")
+    for patch in event.patches or ():
+        turn.draft.reverse(patch)
+
+
 class Undo(Reversal, frozen=True):
     """Put back everything that an event changed, if nothing has changed it since."""
 
     def perform(self, turn: AnyTurn) -> None:
         event = self.claim(turn, "Undone")
         patches = event.patches or []
+        if any(patch.kind == Rulebook.kind for patch in patches):
+            _undo_game_edit(turn, event)
+            return
         for patch in patches:
             turn.draft.reverse(patch)
         if any(
@@ -140,7 +154,7 @@ class Undo(Reversal, frozen=True):
 class Refund(Reversal, frozen=True):
     """Remove what a purchase delivered, and return what it cost everyone."""
 
-    def perform(self, turn: AnyTurn) -> None:
+    def perform(self, turn: TableTurn) -> None:
         event = self.claim(turn, "Refunded")
         if reason := _unreturnable(turn, event):
             raise RefusedError("cannot_undo", reason)
@@ -157,14 +171,16 @@ class Refund(Reversal, frozen=True):
             self._repay(turn, change, min(loss, paid) if event.success is False else loss)
 
     @staticmethod
-    def _lift_penalties(turn: AnyTurn, patch: Patch[Any]) -> None:
+    def _lift_penalties(turn: TableTurn, patch: Patch[Any]) -> None:
         old, new = patch.before, patch.after
+        if isinstance(old, Party) and new:
+            turn.system.party_refunded(turn, old, new)
         if isinstance(old, Dossier) and new and (buyer := turn.draft.get(Character, patch.id)):
             turn.set_sheet(buyer, turn.system.unburdened(turn.sheet(buyer), old.sheet, new.sheet))
 
     @staticmethod
     def _repay(turn: AnyTurn, change: Change, loss: int) -> None:
-        if loss <= 0:
+        if loss <= 0 or (change.character == PARTY and not change.item):
             return
         if not change.item and (payer := turn.draft.get(Character, change.character)):
             turn.set_sheet(payer, turn.system.refunded(turn.sheet(payer), change.field, loss))

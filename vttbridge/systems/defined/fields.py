@@ -1,0 +1,144 @@
+"""A definition's fields at work: their defaults and bounds, and values as numbers and words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from keyword import iskeyword
+from typing import Any
+
+from vttbridge.systems.defined.definition import MAX_NUMBER, Field
+from vttbridge.systems.defined.money import Currency
+from vttbridge.systems.defined.problems import Problems
+
+Values = dict[str, Any]
+"""By field id: a whole number, an option's id, or true or false."""
+
+_USUAL_MAX = 1000
+
+
+class FieldType:
+    """One field. It reads any stored value, since a game can be edited after values are stored."""
+
+    def __init__(self, field: Field, currency: Currency) -> None:
+        self.field, self.id, self.label, self.kind = field, field.id, field.label, field.kind
+        self._currency = currency
+        self.options = {
+            option.id: place if option.value is None else option.value
+            for place, option in enumerate(field.options)
+        }
+        usual = MAX_NUMBER if field.kind == "money" else max(field.min, _USUAL_MAX)
+        self.min, self.max = field.min, usual if field.max is None else field.max
+        blank = {"choice": next(iter(self.options), ""), "yes_no": False}
+        self.default = blank.get(field.kind, max(self.min, min(self.max, 0)))
+        if self.accepts(field.default):
+            self.default = field.default
+
+    def accepts(self, value: object) -> bool:
+        if self.kind == "choice":
+            return type(value) is str and value in self.options
+        if self.kind == "yes_no":
+            return type(value) is bool
+        return type(value) is int and self.min <= value <= self.max
+
+    def fitted(self, value: object) -> Any:
+        """The value if it is allowed, or else the nearest number that is, or else the default."""
+        if self.accepts(value):
+            return value
+        return self.of_number(value) if isinstance(value, int) else self.default
+
+    def number(self, value: Any) -> int:
+        return self.options[value] if self.kind == "choice" else int(value)
+
+    def of_number(self, number: int) -> Any:
+        """For a choice, the option with the highest value that is no higher, or else the lowest."""
+        if self.kind == "choice":
+            reached = [option for option, value in self.options.items() if value <= number]
+            worth = self.options.__getitem__
+            return max(reached, key=worth) if reached else min(self.options, key=worth)
+        return number > 0 if self.kind == "yes_no" else max(self.min, min(self.max, number))
+
+    def moved(self, value: Any, steps: int) -> Any:
+        """A choice moves along its list of options."""
+        if self.kind != "choice":
+            return self.of_number(value + steps)
+        ids = list(self.options)
+        return ids[max(0, min(len(ids) - 1, ids.index(value) + steps))]
+
+    def steps_between(self, old: Any, new: Any) -> int:
+        ids = list(self.options)
+        return ids.index(new) - ids.index(old) if self.kind == "choice" else int(new - old)
+
+    def text(self, value: Any) -> str:
+        if self.kind == "choice":
+            return next(option.label for option in self.field.options if option.id == value)
+        if self.kind == "yes_no":
+            return "Yes" if value else "No"
+        return self._currency.text(value) if self.kind == "money" else f"{value:,}"
+
+    def allowed(self) -> str:
+        if self.kind == "choice":
+            return f"one of {', '.join(self.options)}"
+        bounds = f"a whole number from {self.min:,} to {self.max:,}"
+        return "true or false" if self.kind == "yes_no" else bounds
+
+
+class FieldSet(Mapping[str, FieldType]):
+    def __init__(self, fields: Sequence[Field], currency: Currency) -> None:
+        self._types = {field.id: FieldType(field, currency) for field in fields}
+
+    def __getitem__(self, name: str) -> FieldType:
+        return self._types[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._types)
+
+    def __len__(self) -> int:
+        return len(self._types)
+
+    def complete(self, given: Mapping[str, Any] | None) -> Values:
+        """A value that fits for every field, and nothing else."""
+        values: Values = {}
+        for name, kind in self._types.items():
+            value = (given or values).get(name)
+            if value is None and kind.field.starts_as:
+                value = values.get(kind.field.starts_as)
+            values[name] = kind.fitted(value)
+        return values
+
+    def numbers(self, values: Values) -> dict[str, int]:
+        return {name: kind.number(values[name]) for name, kind in self._types.items()}
+
+    def taken_back(self, now: Values, before: Values, after: Values) -> Values:
+        """`now`, less the change from `before` to `after`."""
+        now, before, after = map(self.complete, (now, before, after))
+        return {
+            name: kind.moved(now[name], kind.steps_between(after[name], before[name]))
+            for name, kind in self._types.items()
+        }
+
+    def check_values(self, values: Mapping[str, Any], path: str, problems: Problems) -> None:
+        for name, value in values.items():
+            if name not in self:
+                problems.add(f"{path}.{name}", f"There is no field with the id “{name}”.")
+            elif not self[name].accepts(value):
+                problems.add(f"{path}.{name}", f"This must be {self[name].allowed()}.")
+
+
+def check_fields(fields: Sequence[Field], path: str, problems: Problems) -> None:
+    problems.check_distinct((f"{path}[{n}].id", field.id) for n, field in enumerate(fields))
+    for n, field in enumerate(fields):
+        at, kind = f"{path}[{n}]", FieldType(field, Currency(()))
+        options = [(f"{at}.options[{m}].id", option.id) for m, option in enumerate(field.options)]
+        problems.check_distinct(options)
+        if iskeyword(field.id):
+            problems.add(
+                f"{at}.id", f"Formulas cannot use the word “{field.id}”. Choose another id."
+            )
+        if kind.min > kind.max:
+            problems.add(f"{at}.max", "The highest value cannot be below the lowest.")
+        if (field.kind == "choice") != bool(field.options):
+            problems.add(f"{at}.options", "A choice needs options, and no other field has them.")
+        elif field.default is not None and not kind.accepts(field.default):
+            problems.add(f"{at}.default", f"This must be {kind.allowed()}.")
+        if field.public and len(set(kind.options.values())) < len(kind.options):
+            problems.add(f"{at}.options", "Each option of a public choice needs its own value.")
+        if field.starts_as and field.starts_as not in [earlier.id for earlier in fields[:n]]:
+            problems.add(f"{at}.starts_as", "This must be the id of a field above this one.")

@@ -1,0 +1,211 @@
+"""Playing a compiled procedure on a turn.
+
+The order is fixed, so that no definition can refuse after a roll or show a secret: audience,
+gates, approval, modifiers, dice, outcome, effects, and then any choices.
+"""
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from vttbridge import dice
+from vttbridge.model.context import TooManyWaysError
+from vttbridge.model.entities import ONLY, Character, Party
+from vttbridge.model.masking import Mask
+from vttbridge.model.turn import AnyTurn
+from vttbridge.model.wealth_check import with_bonus
+from vttbridge.systems.defined.facts import Facts, UnrolledError
+from vttbridge.systems.defined.fields import Values
+from vttbridge.systems.defined.formulas import Exact
+from vttbridge.systems.defined.names import Vocabulary
+from vttbridge.systems.defined.procedure import Line, Procedure, Result, lines
+from vttbridge.systems.defined.throws import Readings, Throw, ways
+
+_MAX_WORK = 400_000
+"""A roll's different readings, times the size of the formulas that a quote tries each against."""
+_MAX_BONUS = 10**9
+
+
+def party_of(turn: AnyTurn, words: Vocabulary) -> Values:
+    party = turn.draft.get(Party, ONLY)
+    return words.party.complete(party.sheet if party else None)
+
+
+def put_party(turn: AnyTurn, words: Vocabulary, sheet: Values) -> None:
+    if scores := words.party.numbers(sheet):
+        turn.draft.put(Party(ONLY, sheet, scores))
+    elif party := turn.draft.get(Party, ONLY):
+        turn.draft.remove(party)
+
+
+@dataclass(frozen=True)
+class _Branch:
+    """Readings that lead to the same result are one branch of a quote."""
+
+    result: Hashable
+    readings: Readings = field(compare=False)
+
+
+@dataclass
+class _Reader:
+    procedure: Procedure
+    facts: Facts
+    index: int
+    throw: Throw
+
+    def read(self, roll: dice.Roll) -> _Branch:
+        return _Branch(None, self.throw.read(roll.dice))
+
+    def ways(self) -> Iterator[tuple[_Branch, int]]:
+        every = ways(self.throw)
+        if len(every) * (self.procedure.size + 50) > _MAX_WORK:
+            raise TooManyWaysError
+        for readings, weight in every.items():
+            trial = self.facts.anew()
+            trial.readings = {**trial.readings, self.index: readings}
+            try:
+                yield _Branch(self.procedure.settle(trial).effect, readings), weight
+            except UnrolledError:
+                yield _Branch(readings, readings), weight
+
+
+class Play:
+    """One procedure for one character, or for none. `prefix` names them on a shared card."""
+
+    def __init__(
+        self,
+        turn: AnyTurn,
+        procedure: Procedure,
+        who: Character | None,
+        inputs: Values | None,
+        *,
+        price: Values | None = None,
+        helper: Character | None = None,
+        counts: Values | None = None,
+        prefix: str = "",
+    ) -> None:
+        self._turn, self._procedure, self._prefix = turn, procedure, prefix
+        self._who, self._helper = who, helper
+        self._words = words = procedure.scope.vocabulary
+        clock = {"clock.hour": turn.clock.hour, "clock.period": turn.clock.period}
+        self.facts = Facts(
+            {
+                "sheet": words.sheet.complete(turn.sheet(who)) if who else {},
+                "helper": words.sheet.complete(turn.sheet(helper) if helper else None),
+                "party": party_of(turn, words),
+                "price": words.price.complete(price),
+                "rules": words.rules.complete(turn.rules),
+                "input": procedure.inputs.complete(inputs),
+                "counts": {**clock, "helped": int(bool(helper)), **(counts or {})},
+            }
+        )
+
+    def passes_gates(self) -> bool:
+        """For an action on everyone, where a gate leaves a character out and refuses nothing."""
+        facts = self.facts.anew()
+        passes = not any(holds(facts) for holds, _ in self._procedure.gates)
+        self.facts.all_private = facts.ever_private
+        return passes
+
+    def ask(self) -> None:
+        """Refuse what a gate bars, and wait for the GM where the game says so."""
+        turn, procedure = self._turn, self._procedure
+        for holds, reason in procedure.gates:
+            if holds(facts := self.facts.anew()):
+                turn.forbid("not_allowed", reason(facts), public=not facts.private)
+        stated = {
+            kind: f"{kind.label}: {kind.text(value)}."
+            for name, kind in procedure.inputs.items()
+            if (value := self.facts.start["input"][name]) != kind.default
+        }
+        for kind, words in stated.items():
+            if kind.field.ask_gm:
+                turn.ask_gm(f"The player says {words}")
+        usual = "none" if procedure.on in ("buy", "choice") else "usual"
+        reason_text = " ".join(["This game has the GM agree to it.", *stated.values()])
+        match procedure.steps.approval or usual:
+            case "always":
+                turn.ask_gm(reason_text)
+            case "usual":
+                turn.need_approval(reason_text)
+
+    def resolve(self) -> Result:
+        """List the modifiers, roll what is needed, and apply the outcome's effects."""
+        turn, procedure, start = self._turn, self._procedure, self.facts.start
+        for label, value in procedure.modifiers:
+            facts = self.facts.anew()
+            name, amount = self._prefix + label(facts), _small(value(facts))
+            turn.card.modifier(name, amount, self._who, private=facts.private)
+        if procedure.takes_ruling:
+            start["counts"]["ruling"] = turn.ruled()
+        self.note(*lines(procedure.notes, self.facts.anew()))
+        result = self._settled()
+        self.note(*result.notes)
+        for character, group in (self._who, "sheet"), (self._helper, "helper"):
+            if character and result.now[group] != start[group]:
+                turn.set_sheet(character, result.now[group])
+        if result.now["party"] != start["party"]:
+            put_party(turn, self._words, result.now["party"])
+        return result
+
+    def note(self, *said: Line) -> None:
+        for text, private, ours in said:
+            mark: Any = "ours" if ours else ""
+            self._turn.card.note(self._prefix + text, self._who, mark=mark, private=private)
+
+    def _settled(self) -> Result:
+        while True:
+            facts = self.facts.anew()
+            try:
+                return self._procedure.settle(facts)
+            except UnrolledError as unrolled:
+                self._roll(unrolled.index, facts)
+
+    def _roll(self, index: int, facts: Facts) -> None:
+        """A roll is secret if a private field chose its dice, or led to its being made at all."""
+        turn, roll = self._turn, self._procedure.rolls[index]
+        try:
+            throw, label = roll.throw(facts), self._prefix + roll.label(facts)
+            secret = facts.ever_private
+            added = _small(roll.add(facts))
+        except UnrolledError as earlier:
+            self._roll(earlier.index, facts)
+            return
+        if secret:
+            facts.secret_rolls.add(index)
+        if not throw.groups:
+            facts.readings[index] = throw.read(())
+            return
+        insiders = turn.card.audience_for(self._who, private=True)
+        # The card then shows the bare faces, and a note says what they come to.
+        shown = added if throw.shows_its_reading else 0
+        mask = Mask(label, throw.notation, insiders) if facts.ever_private and not secret else None
+        reader = _Reader(self._procedure, self.facts, index, throw)
+        branch = turn.throw(
+            label,
+            with_bonus(throw.notation, shown),
+            reader,
+            self._who,
+            audience=insiders if secret else None,
+            mask=mask,
+        )
+        facts.readings[index] = branch.readings
+        if not (throw.shows_its_reading or turn.quoting):
+            text = f"{label.removeprefix(self._prefix)} comes to {branch.readings[0] + added}."
+            self.note(Line(text, facts.ever_private))
+
+
+def _small(number: Exact) -> int:
+    return max(-_MAX_BONUS, min(_MAX_BONUS, math.floor(number)))
+
+
+def conclude(turn: AnyTurn, result: Result, plain: tuple[str, str]) -> None:
+    """`plain` words a failure and a success for onlookers, if the game's own would say too much."""
+    success, public = result.outcome.success, ""
+    if result.text.private:
+        public = "Done" if success is None else plain[success]
+        if not (result.private or "{" in result.outcome.label):
+            public = result.outcome.label
+    turn.card.conclude(result.text.text, success, public=public)
+    turn.card.tally(result.outcome.label)

@@ -24,7 +24,7 @@ from vttbridge.table.steps import finish
 
 ID = re.compile(r'"([0-9a-f]{14})"')
 ONE_OF_MANY_CHECKS = re.compile(
-    r"(: \+\d+ Wealth|gains \d+ Wealth|: no gain|kept( up)?|: Bought.*|: Too dear.*)\.?$"
+    r"(: \+\d+ Wealth|gains \d+ Wealth|: no gain|kept( up)?|: Bought.*|: Can't afford.*)\.?$"
 )
 # These change who is outside, or name an event by a number that means another in each table.
 UNPLAYED = {

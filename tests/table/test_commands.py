@@ -23,6 +23,15 @@ def wares(table, shop, words=""):
     return [ware.name for ware in finish(search(table.state, table.gm, shop, words))[1]]
 
 
+def test_only_a_purchase_that_may_fail_or_has_failed_is_titled_as_a_try(table):
+    order = {"character": table.kay, "item": RIFLE}
+    assert table.quote("buy", **order).title == "Kay tries to buy Rifle"
+    assert table.do("buy", **order, faces=[3]).title == "Kay tries to buy Rifle"
+    assert table.do("buy", **order, faces=[4]).title == "Kay buys Rifle"
+    wares = [table.ware("Rope", {"dc": 2})]
+    assert table.do("buy_list", character=table.kay, wares=wares).title == "Kay goes shopping"
+
+
 def test_a_players_new_character_waits_and_is_their_own(table):
     fields = {"by": table.ann, "name": "Mo", "sheet": {"wealth": 30}}
     for more in ({"owners": [table.bob.id]}, {"visibility": "gm"}):

@@ -19,6 +19,8 @@ class Card:
     def __init__(self, kind: str) -> None:
         self.kind = kind
         self.title = ""
+        self.success_title = ""
+        """Replaces `title` if the command succeeds, as "buys" replaces "tries to buy"."""
         self.character: Character | None = None
         self.roller: str | None = None
         self.formula: str | None = None
@@ -43,7 +45,7 @@ class Card:
 
     def show(self, title: str, to: Audience) -> None:
         """Name the card and its audience. Do it before any roll: it decides who sees the dice."""
-        self.title, self._stated = title, True
+        self.title, self.success_title, self._stated = title, "", True
         self.restrict(to)
 
     def about(self, character: Character | None, title: str, *, secret: bool = False) -> None:

@@ -123,8 +123,8 @@ def _goods(turn: AnyTurn, buyer: Character, command: Shopping[Any]) -> tuple[str
     return offer.goods, offer.price
 
 
-def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str) -> Order[PriceT]:
-    """Settle what is wanted and at what price, and title the card "NAME `verb` GOODS"."""
+def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Order[PriceT]:
+    """Find the goods and their price. The card says "NAME `verb` GOODS", or that NAME buys."""
     buyer = turn.own_character(command.character)
     if command.secret and command.party:
         raise RefusedError("bad_request", "What the party owns cannot be secret from it.")
@@ -133,7 +133,8 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str) -> Order[Pr
     if command.quoted is not None and command.quoted != price:
         now = turn.system.price_text(price)
         raise RefusedError("price_changed", f"The price of {name} has changed to {now}.")
-    turn.card.about(buyer, f"{buyer.name} {verb} {name}", secret=command.secret)
+    turn.card.about(buyer, f"{buyer.name} {verb or 'tries to buy'} {name}", secret=command.secret)
+    turn.card.success_title = "" if verb else f"{buyer.name} buys {name}"
     turn.card.price = price
     holder = PARTY if command.party else buyer.id
     order = Order(buyer.id, holder, name, price, command.ware, command.secret)

@@ -92,7 +92,7 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         context.event_id,
         card.kind,
         context.now,
-        title=card.title,
+        title=card.success_title if card.success and card.success_title else card.title,
         character=card.character.id if card.character else None,
         roller=card.roller,
         formula=card.formula,

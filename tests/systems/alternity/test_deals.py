@@ -137,10 +137,12 @@ def test_with_no_buyer_the_seller_keeps_it_and_must_ask_again(table, kay):
     table.do("configure", trusting=True)
     sale = {"by": table.ann, "character": kay, "item": owned(table, kay)}
     assert table.quote("sell", **sale).success.exact == "19/20"
-    assert not table.do("sell", **sale, faces=[20]).success
+    failed = table.do("sell", **sale, faces=[20])
+    assert (failed.success, failed.title) == (False, "Kay tries to sell Car")
     assert table.refused("sell", **sale).code == "too_soon"
     table.do("allow_retries", character=kay)
-    assert table.do("sell", **sale, faces=[1]).success
+    sold = table.do("sell", **sale, faces=[1])
+    assert (sold.success, sold.title) == (True, "Kay sells Car")
 
 
 def test_a_sale_waits_for_the_gm_with_its_terms(table, kay):

@@ -207,8 +207,8 @@ def test_a_military_licence_waits_for_the_gm():
     [
         (0, [12], "No seller found", 72),
         (0, [13, 4], "Bought for 1 Wealth", 72),
-        (0, [13, 3], "Too dear for now", 72),
-        (1, [13, 4], "Too dear for now", 48),
+        (0, [13, 3], "Can't afford it yet", 72),
+        (1, [13, 4], "Can't afford it yet", 48),
         (9, [13, 6], "Bought for 2 Wealth", 24),
     ],
 )

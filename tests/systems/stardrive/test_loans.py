@@ -51,7 +51,7 @@ def test_a_loan_delivers_the_asset_under_lien_and_no_wealth():
 
 @pytest.mark.parametrize(
     ("faces", "outcome"),
-    [([16], "The down payment is too dear for now"), ([17, 2, 1], "The bank says no")],
+    [([16], "Can't afford the down payment yet"), ([17, 2, 1], "The bank says no")],
 )
 def test_a_failed_application_costs_only_time(faces, outcome):
     table = Galaxy(15)

@@ -210,6 +210,7 @@ class BuyTogether(Act, frozen=True):
         at_most(limits.ITEMS_PER_HOLDER, held + len(orders), "items for one holder")
         buyer = buyer_of(turn, orders[0])
         turn.card.about(buyer, f"{buyer.name} tries to buy {len(orders)} items together")
+        turn.card.success_title = f"{buyer.name} buys {len(orders)} items together"
         turn.card.price = None
         turn.card.note(", ".join(self._lots(turn)))
         turn.need_approval(f"One check for {len(orders)} items that cost {cost:,} in all.")

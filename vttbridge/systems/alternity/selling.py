@@ -42,6 +42,7 @@ class Sell(Act, frozen=True):
         seller = turn.own_character(self.character)
         item = item_of(turn, seller, self.item)
         turn.card.about(seller, f"{seller.name} tries to sell {item.name}", secret=self.secret)
+        turn.card.success_title = f"{seller.name} sells {item.name}"
         if item.price is None:
             raise RefusedError("no_price", f"The GM must give {item.name} a cost first.")
         check_disposable(turn, item)

@@ -105,7 +105,7 @@ def buy(turn: Play, order: Order[Price], options: Options) -> None:
     else:
         # A retry is allowed at once. The miss is recorded only because a retry takes longer.
         bar_retry(turn, buyer, order.name, 0)
-        turn.card.conclude("Too dear for now", success=False)
+        turn.card.conclude("Can't afford it yet", success=False)
     errand.run(turn, buyer)
 
 

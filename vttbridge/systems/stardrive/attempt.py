@@ -111,7 +111,7 @@ class Attempt(Struct, frozen=True):
         if certain or passes(turn, label, bonus, self.dc, take, helpers=backers):
             clear_retry(turn, self.purse.owner, self.goods)
             return True
-        self.miss(turn, "Too dear for now")
+        self.miss(turn, "Can't afford it yet")
         return False
 
     def miss(self, turn: Play, outcome: str) -> None:

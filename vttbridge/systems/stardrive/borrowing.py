@@ -125,7 +125,7 @@ class TakeLoan(Shopping[Price], frozen=True):
         attempt.begin(turn, 2 * order.price.dc)
         credit = self._credit(turn, turn.sheet(borrower), _collateral_rating(collateral, final_dc))
         if not attempt.succeeds(turn, 0, "Down payment"):
-            turn.card.conclude("The down payment is too dear for now", success=False)
+            turn.card.conclude("Can't afford the down payment yet", success=False)
             return
         left = max(0, purse.bonus - swing(down_dc, purse.bonus).roll(turn, "Wealth put down"))
         credit += turn.card.modifier("Credit: Wealth left", left)

@@ -105,7 +105,7 @@ class BuyComposite(Act, frozen=True):
         wanted = Shopping(
             id=self.id, character=self.character, item=goods, secret=self.secret, party=self.party
         )
-        order = place_order(turn, wanted, "tries to buy")
+        order = place_order(turn, wanted)
         helpers = enlist(turn, buyer_of(turn, order), self.helper)
         order = replace(order, helpers=tuple(helper.id for helper in helpers))
         turn.card.note(f"The parts come to {dollars_text(total)}, which is DC {dc}.")

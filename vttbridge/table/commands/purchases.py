@@ -27,7 +27,7 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
     helpers: Annotated[tuple[CharacterId, ...], Input("Helpers", max_length=4, up_front=True)] = ()
 
     def perform(self, turn: TableTurn) -> None:
-        order = place_order(turn, self, "tries to buy")
+        order = place_order(turn, self)
         if self.helpers:
             self._enlist(turn)
             order = replace(order, helpers=self.helpers)
@@ -74,7 +74,7 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             bought = sum(self._buy_line(turn, ware.id, ware.name) for ware, _ in lines)
         finally:
             # Each line names the card after itself, and a held list needs its own name too.
-            turn.card.title = f"{buyer.name} goes shopping"
+            turn.card.title = turn.card.success_title = f"{buyer.name} goes shopping"
         turn.card.price = turn.card.created = None
         turn.card.tally("")
         turn.card.conclude(f"Bought {bought} of {len(lines)}", success=bought == len(lines))
@@ -87,7 +87,7 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             id=self.id, character=self.character, ware=ware, secret=self.secret
         )
         try:
-            order = place_order(turn, line, "tries to buy")
+            order = place_order(turn, line)
             turn.system.buy(turn, order, self.options or turn.system.options())
         except RefusedError as refused:
             # Refusing the whole list now would take back dice that have fallen.

@@ -37,7 +37,7 @@ async def back_up_all(
     damaged = await damaged_tables(store)
     for table in await store.tables():
         try:
-            await _look_after(store, folder, table, now, checking, table in damaged)
+            await _back_up_if_needed(store, folder, table, now, checking, table in damaged)
         except StoreError:
             raise
         except RefusedError as error:
@@ -59,7 +59,7 @@ async def _note_failure(store: Store, table: str, cause: str) -> None:
     await table_index.edit(store, table, note)
 
 
-async def _look_after(
+async def _back_up_if_needed(
     store: Store, folder: BackupFolder, table: str, now: datetime, checking: bool, suspect: bool
 ) -> None:
     try:

@@ -22,7 +22,7 @@ from vttbridge.model.answers import RefusedError, not_found
 from vttbridge.store import START, Entry, Head, Store
 
 Progress = Callable[[int, int], None]
-"""Hears how much of a job is done, and out of how much. It may stop the job by raising."""
+"""Called with how much of a job is done, and the total. It may stop the job by raising."""
 
 SUFFIX = ".vttbridge"
 
@@ -122,7 +122,7 @@ async def back_up(
 
 @contextmanager
 def unfinished_file(folder: Path) -> Iterator[IO[bytes]]:
-    """A file that is gone afterwards unless `keep` names it. It is private, for the secrets."""
+    """A file that is gone afterwards unless `keep` names it. Only its owner can read it."""
     path = folder / f".{secrets.token_hex(8)}.unfinished"
     try:
         with open(path, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
@@ -132,7 +132,7 @@ def unfinished_file(folder: Path) -> Iterator[IO[bytes]]:
 
 
 def keep(file: IO[bytes], path: Path) -> None:
-    """So that `path` is whole or not there at all."""
+    """Give the file its name in one step, so that `path` is never a partial backup."""
     with file:
         os.fsync(file.fileno())
     Path(file.name).replace(path)

@@ -55,7 +55,7 @@ async def sign_out_everywhere(store: Store) -> None:
 
 
 class HostKeys:
-    """A server's own. While the store takes no write it keeps changes here, to let the host in."""
+    """While the store is unwritable, changes are kept in memory so that the host can sign in."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

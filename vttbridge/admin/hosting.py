@@ -135,11 +135,11 @@ async def replace_links(store: Store, address: str, table: str) -> SeatLinks:
 
 
 async def delete_table(
-    store: Store, table: str, last_chance: Callable[[], None] = lambda: None
+    store: Store, table: str, check_cancelled: Callable[[], None] = lambda: None
 ) -> None:
     if table not in await store.tables():
         raise not_found("table")
-    await AccessRecord(store, table).save_and_delete_log(last_chance)
+    await AccessRecord(store, table).save_and_delete_log(check_cancelled)
     await damage.forget(store, table)
     await table_index.forget(store, table)
     await LEASES.forget(store, table)

@@ -48,7 +48,10 @@ async def of_restoring(
 
 
 async def _shared(store: Store, table: str, page: list[Entry]) -> int:
-    """The last of these events that the table has too. Ids are random, so it has all before it."""
+    """The seq of the last of these events that the table has too, or 0.
+
+    Ids are random, so the table then has every earlier event as well.
+    """
     ids = {(entry.seq, entry.id) for entry in page}
     with suppress(StoreDamagedError):
         stored = await store.read(table, page[0].seq - 1, len(page))
@@ -57,7 +60,7 @@ async def _shared(store: Store, table: str, page: list[Entry]) -> int:
 
 
 async def refuse_if_grown(store: Store, table: str, events: int | None) -> None:
-    """The host agreed to the losses of a table with this many events."""
+    """Refuse unless the table still has `events` events, as when the host saw the losses."""
     if events is not None:
         summary = await table_index.summary_of(store, table)
         if summary and summary.position.seq != events:

@@ -42,7 +42,7 @@ def _ending(
     epoch: str,
     new_links_at: str | None,
 ) -> _Ending:
-    """New dice chains, since links of the old ones may be known, and today's seats and links."""
+    """Start new dice chains, since old links may be known, and keep today's seats and links."""
     state = backup.replay.state
     renewal = fresh_dice(state, secret, epoch)
     renewal.title = "The host restores a backup"
@@ -95,7 +95,7 @@ async def restore(
         raise await _exists(store, file, progress)
     if ending.links:
         await record.revoke_all_but({link.seat for link in ending.links})
-    # What a tabletop had posted was counted in the old log.
+    # A lease's `posted` is a seq of the old log.
     await LEASES.forget(store, table)
     await table_index.forget(store, table)
     return _result(backup, ending)
@@ -135,7 +135,7 @@ async def repair(
 async def _after(store: Store, backup: ReplayedBackup, head: Position) -> AsyncIterator[Entry]:
     """The stored entries that follow a backup's, if every one is whole."""
     replay, table, state = backup.replay, backup.table, backup.replay.state
-    hopeless = RefusedError(
+    unrepairable = RefusedError(
         "cannot_repair",
         "The damage is in play that no automatic backup holds. Restore a backup instead.",
     )
@@ -145,7 +145,7 @@ async def _after(store: Store, backup: ReplayedBackup, head: Position) -> AsyncI
     joint = await store.read(table, state.seq - 1, 1)
     noted = (await table_index.stored(store, table)).backed_up.position
     if not joint or end not in (noted, (joint[0].seq, joint[0].id)):
-        raise hopeless
+        raise unrepairable
     try:
         async for page in pages(store, table, Position(state.seq, joint[0].id), head):
             for entry in page:
@@ -153,9 +153,9 @@ async def _after(store: Store, backup: ReplayedBackup, head: Position) -> AsyncI
                 yield Entry(event.seq, event.id, command_of(event), entry.data)
         replay.finish()
     except BadLogError:
-        raise hopeless from None
+        raise unrepairable from None
     if state.seq != head.seq:
-        raise hopeless
+        raise unrepairable
 
 
 async def _create(

@@ -35,7 +35,7 @@ stored = _SUMMARIES.read
 
 
 async def edit(store: Store, table: str, change: Callable[[Summary], None]) -> None:
-    """A store that takes no write is no reason to fail what the record is about."""
+    """A failed write is ignored, since it is no reason to fail a backup or a listing."""
     with suppress(StoreUnavailableError):
         await _SUMMARIES.edit(store, table, change)
 
@@ -53,11 +53,11 @@ async def summary_of(store: Store, table: str) -> Summary | None:
             if (head := await store.head(table)) is None:
                 return None
             start = summary.position
-            damaged = await _read_on(store, table, summary, head.position)
+            damaged = await _catch_up(store, table, summary, head.position)
             if summary.position != head.position:
-                # The log is another one now.
+                # The log has been replaced, so read it from the start.
                 start = summary.position = START
-                damaged = await _read_on(store, table, summary, head.position)
+                damaged = await _catch_up(store, table, summary, head.position)
             if summary.position.seq - start.seq > SHORT_PAGE:
                 await edit(store, table, lambda saved: _take_naming(saved, summary))
             if damaged:
@@ -69,8 +69,8 @@ def _take_naming(saved: Summary, newer: Summary) -> None:
     saved.position, saved.naming = newer.position, newer.naming
 
 
-async def _read_on(store: Store, table: str, summary: Summary, head: Position) -> int:
-    """The first damaged event on the way, or 0."""
+async def _catch_up(store: Store, table: str, summary: Summary, head: Position) -> int:
+    """Bring the summary up to `head`. Returns the seq of the first damaged event, or 0."""
     damaged = 0
     async for page in pages(store, table, summary.position, head):
         for entry in page:

@@ -25,20 +25,20 @@ def hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def _seal(secret: bytes, claim: str, account: str) -> str:
+def _signature(secret: bytes, claim: str, account: str) -> str:
     return hmac.digest(secret, f"join {claim} {account}".encode(), "sha256").hex()[:32]
 
 
 def join_request(secret: bytes, token_hash: str, account: str) -> str:
-    """Sealed to the account that asked, so whichever process the GM is on can check it."""
+    """Signed for the account that asked, so that any process can check it."""
     claim = f"{token_hash}.{int(time.time()) + JOIN_SECONDS}"
-    return f"{claim}.{_seal(secret, claim, account)}"
+    return f"{claim}.{_signature(secret, claim, account)}"
 
 
 def hash_in_request(secret: bytes, request: str, account: str) -> str:
     """The token hash of a live request that `account` made, and otherwise nothing."""
-    claim, _, seal = request.rpartition(".")
-    if not hmac.compare_digest(seal.encode(), _seal(secret, claim, account).encode()):
+    claim, _, given = request.rpartition(".")
+    if not hmac.compare_digest(given.encode(), _signature(secret, claim, account).encode()):
         return ""
     token_hash, _, expires = claim.partition(".")
     return token_hash if time.time() < int(expires) else ""

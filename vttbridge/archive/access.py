@@ -1,4 +1,4 @@
-"""Who has been let into a table and shut out of it, and what that means for a restored backup."""
+"""Which seats and links were made or revoked, and what that means for a restored backup."""
 
 from collections.abc import Container
 

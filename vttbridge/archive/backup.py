@@ -75,7 +75,7 @@ def _unpacking() -> Iterator[None]:
 
 
 class BackupReader:
-    """Nothing in a backup is sound until `read` has come to its end without a refusal."""
+    """A backup is not known to be valid until `read` has come to its end without a refusal."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.size = file.seek(0, 2)

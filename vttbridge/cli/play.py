@@ -1,4 +1,4 @@
-"""Sitting at a table from a terminal."""
+"""Watching and rolling at a table from a terminal."""
 
 import asyncio
 import os

@@ -209,7 +209,7 @@ async def restore(
 @table_argument
 @with_store
 async def repair(store: Store, table_id: str) -> None:
-    """Mend a damaged table from its last automatic backup, keeping all play since."""
+    """Repair a damaged table from its last automatic backup, keeping all play since."""
     from vttbridge.admin import restoring
 
     with progress("Repairing") as report:

@@ -30,13 +30,13 @@ def _new_id() -> str:
 
 
 class Client:
-    """One seat at a table. Use it with `async with`, which returns once the table has arrived.
+    """One seat at a table. Use it with `async with`, which returns once the state has loaded.
 
-    Requests wait through any outage. Put `asyncio.timeout` round one to stop waiting.
+    Requests wait through any outage. Put `asyncio.timeout` around one to stop waiting.
     """
 
     def __init__(self, address: str, token: str) -> None:
-        self._socket = ReconnectingSocket(socket_url(address), token, self._tell)
+        self._socket = ReconnectingSocket(socket_url(address), token, self._publish)
         self._feeds: WeakSet[Feed] = WeakSet()
         self._task: asyncio.Task[None] | None = None
         self._closed: ClosedError | None = None
@@ -84,7 +84,7 @@ class Client:
             for request in self._socket.requests.values():
                 if not request.answer.done():
                     request.answer.set_exception(closed)
-            self._tell(None)
+            self._publish(None)
 
     # The table, as this seat sees it
 
@@ -121,7 +121,7 @@ class Client:
         return self._socket.connected.is_set()
 
     def on_connection(self, listener: Callable[[bool], None]) -> None:
-        """Hear each time that the connection is lost (False) or is back (True)."""
+        """Call `listener` each time that the connection is lost (False) or is back (True)."""
         self._socket.on_connection = listener
 
     def all(self, kind: type[E]) -> Mapping[str, E]:
@@ -138,7 +138,7 @@ class Client:
             feed.put_nowait(None)
         return self._follow(feed)
 
-    def _tell(self, news: Event[Any] | Gap | None) -> None:
+    def _publish(self, news: Event[Any] | Gap | None) -> None:
         for feed in self._feeds:
             feed.put_nowait(news)
 

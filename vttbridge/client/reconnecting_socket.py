@@ -1,4 +1,4 @@
-"""One socket after another, and the requests that outlive each."""
+"""A WebSocket that reconnects, and resends the requests that were not answered."""
 
 import asyncio
 import random
@@ -40,23 +40,23 @@ class Request:
 
 
 def _wait(tries: int) -> float:
-    """Spread out, so that clients do not all come back at once."""
+    """Exponential backoff with jitter, so that clients do not all reconnect at once."""
     return min(_MAX_WAIT_SECONDS, 0.1 * 2.0 ** min(tries, 10)) * random.uniform(0.5, 1)
 
 
 class ReconnectingSocket:
-    def __init__(self, url: str, token: str, tell: Callable[[Event[Any] | Gap], None]) -> None:
+    def __init__(self, url: str, token: str, on_event: Callable[[Event[Any] | Gap], None]) -> None:
         self.replica = Replica()
         self.requests: dict[str, Request] = {}
         self.present: list[str] = []
         self.paused = False
         self.connected = asyncio.Event()
         self.on_connection: Callable[[bool], None] = lambda connected: None
-        self._url, self._token, self._tell = url, token, tell
+        self._url, self._token, self._on_event = url, token, on_event
         self._outbox: asyncio.Queue[Request] = asyncio.Queue()
         self._decode: Callable[[str | bytes], Any] = msgspec.json.Decoder(m.Refused).decode
         self._answers: list[Event[Any]] = []
-        self._farewell: m.Refused | None = None
+        self._last_refusal: m.Refused | None = None
         self._failures = 0
         self._was_seated = False
 
@@ -65,9 +65,9 @@ class ReconnectingSocket:
         self._outbox.put_nowait(request)
 
     async def run(self) -> None:
-        """Ends only with `ClosedError`. The first connection gets one try, and later ones any."""
+        """Ends only with `ClosedError`. The first connection gets one try, later ones no limit."""
         while True:
-            self._farewell = None
+            self._last_refusal = None
             try:
                 await self._connect()
             except (OSError, EOFError, WebSocketException) as error:
@@ -84,8 +84,8 @@ class ReconnectingSocket:
         if self._was_seated and not (close and close.code in _FINAL_CLOSES):
             return
         self._deliver()
-        if self._farewell:
-            raise ClosedError(self._farewell.code, self._farewell.message)
+        if self._last_refusal:
+            raise ClosedError(self._last_refusal.code, self._last_refusal.message)
         raise ClosedError("unreachable", f"Cannot connect to {self._url}: {error}") from error
 
     async def _connect(self) -> None:
@@ -138,13 +138,13 @@ class ReconnectingSocket:
                 if self.replica.caught_up:
                     self._was_seated, self._failures = True, 0
                     self._set_connected(True)
-                # Whoever hears of an event must find the table as that event left it.
+                # Listeners must find the state already updated with the event that they get.
                 if self.replica.cursor:
                     self._deliver()
 
     def _deliver(self) -> None:
         for news in self.replica.news():
-            self._tell(news)
+            self._on_event(news)
         for event in self._answers:
             self._answer(event.command or "", event)
         self._answers.clear()
@@ -155,7 +155,7 @@ class ReconnectingSocket:
 
     def _refused(self, refused: m.Refused) -> None:
         if refused.command is None:
-            self._farewell = refused
+            self._last_refusal = refused
         elif (request := self.requests.get(refused.command)) and not request.answer.done():
             if refused.retryable:
                 loop = asyncio.get_running_loop()

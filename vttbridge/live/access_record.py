@@ -1,7 +1,7 @@
-"""A table's access history, which is kept beside its log so that it outlives the log.
+"""A table's history of seats and links, kept beside its log so that it outlives the log.
 
-It is saved before a log is deleted or replaced, and takes in only what that log says. So a crash
-before the next step leaves it true.
+It is saved before a log is deleted or replaced, and holds only what that log says. So it is still
+correct if the server crashes before the next step.
 """
 
 import asyncio
@@ -37,8 +37,8 @@ class AccessRecord:
         self._position, self._secret = START, b""
 
     async def read(self) -> AccessHistory:
-        """All that this server knows."""
-        await self._read_on()
+        """The saved history, together with what the log says now."""
+        await self._catch_up()
         return self._add_to(await saved_history(self._store, self._table))
 
     def seats_in_log(self) -> list[Seat]:
@@ -47,20 +47,20 @@ class AccessRecord:
         return [seat for seat in history.seats.values() if seat.id not in history.removed_seats]
 
     async def save(self) -> AccessHistory:
-        """All that this server knows, with whatever changed while it was being saved."""
-        await self._read_on()
+        """Save and return the history, including whatever changed while it was being saved."""
+        await self._catch_up()
         for _ in range(_ATTEMPTS):
             saved = await _SAVED.edit(self._store, self._table, self._add_to)
-            if not await self._read_on():
+            if not await self._catch_up():
                 return saved
         raise RefusedError("busy", "The table's seats or links keep changing. Try again.")
 
-    async def save_and_delete_log(self, last_chance: Callable[[], None]) -> None:
-        """`last_chance` may stop it by raising."""
-        await self._read_on()
+    async def save_and_delete_log(self, check_cancelled: Callable[[], None]) -> None:
+        """`check_cancelled` may stop it by raising."""
+        await self._catch_up()
         # A full store takes no write until a table has gone, so it may have to be saved afterwards.
         saved = await self._try_to_save()
-        last_chance()
+        check_cancelled()
         await self._store.delete(self._table)
         for _ in range(_ATTEMPTS):
             if saved or await self._try_to_save():
@@ -82,8 +82,8 @@ class AccessRecord:
         saved.update(self._from_log)
         return saved
 
-    async def _read_on(self) -> bool:
-        """True if the rest of the log changed a link or a seat."""
+    async def _catch_up(self) -> bool:
+        """Read the rest of the log. True if that changed a link or a seat."""
         try:
             return await self._read_pages()
         except StoreDamagedError:

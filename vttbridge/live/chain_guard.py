@@ -19,7 +19,7 @@ def dice_source(secret: bytes) -> DiceSource:
 class ChainGuard:
     """Hands out a table's dice, and remembers a link that was drawn from but is not in the log.
 
-    Even the time that a roll takes tells of its faces, so such a link must never serve again.
+    Even the time that a roll takes can reveal its faces, so such a link is never used again.
     """
 
     def __init__(self, secret: bytes) -> None:

@@ -37,7 +37,7 @@ async def claim(
         now = time.time()
         if world.holder == connection:
             world.posted = max(world.posted, asked.posted or 0)
-            # Only the holder knows that it is between posts, so it hands over here.
+            # The lease moves only when its holder claims, since it is not posting then.
             if world.successor:
                 world.holder, world.successor = world.successor, ""
             else:

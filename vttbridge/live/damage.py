@@ -15,7 +15,7 @@ _Damaged = dict[str, int]
 
 
 class DamagedError(RefusedError):
-    """`seq` is the event at which it showed, or 0 if that is not known."""
+    """`seq` is the event at which the damage was noticed, or 0 if that is not known."""
 
     def __init__(self, seq: int = 0) -> None:
         where = f", at event {seq:,} or before" if seq else ""
@@ -25,7 +25,7 @@ class DamagedError(RefusedError):
 
 
 async def damaged_tables(store: Store) -> _Damaged:
-    """With the `seq` of each."""
+    """Their ids, each with the `seq` at which its damage was noticed."""
     return await read_setting(store, _SETTING, _Damaged)
 
 

@@ -23,7 +23,7 @@ EncodedView = tuple[Event[Any], bytes]
 """An event as a seat sees it, and that as JSON."""
 
 SNAPSHOT_OWED = "-owed"
-"""Ends a cursor whose holder has yet to get a snapshot, in case the socket is cut before it."""
+"""Ends the cursor of a client that is due a snapshot, so that it gets one if it reconnects."""
 _ENTITIES_PER_STEP = 200
 
 
@@ -73,7 +73,7 @@ def batched(pieces: Iterable[bytes]) -> Iterator[list[bytes]]:
 
 
 def events_message(cursor: str, events: bytes) -> bytes:
-    """An `Events` message round events that are already encoded."""
+    """An `Events` message around events that are already encoded."""
     return b'{"type":"events","cursor":"%b","events":[%b]}' % (cursor.encode(), events)
 
 

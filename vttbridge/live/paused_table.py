@@ -1,4 +1,4 @@
-"""The table that spectators see during a pause: as it was, less what has been hidden since."""
+"""The table that spectators see during a pause: as it was, minus what was hidden since."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -17,7 +17,7 @@ from vttbridge.table.views import ONLOOKER, view
 
 
 def _hidden_by(event: Event[Any]) -> set[tuple[str, str]]:
-    """The kinds and ids that an event takes off show. A sale is a result, so its item stays."""
+    """The kinds and ids that an event hides. A sold item stays, or it would reveal the sale."""
     lost = {(p.kind, p.id) for p in view(event, ONLOOKER).patches or () if p.after is None}
     hidden = set()
     for patch in event.patches or ():
@@ -69,7 +69,7 @@ class PausedTable:
         self.pause = pause
         self.state = state
         self.edited = False
-        """Whether something was taken out, which only a snapshot can tell a spectator."""
+        """Whether something was taken out. No event says so, so spectators need a snapshot."""
 
     @classmethod
     async def rewind(cls, log: TableLog, pause: Pause, timer: CpuTimer) -> "PausedTable":

@@ -1,4 +1,4 @@
-"""Who is connected, and overlay cues: passing news that processes share but do not store."""
+"""Who is connected, and overlay cues. Processes signal these to each other, and store neither."""
 
 import secrets
 import time
@@ -31,11 +31,11 @@ class PresenceChannel:
         self.present = Presence([])
 
     def update(self) -> bool:
-        """Call when the room changes, and now and then. True if the room was told of a change."""
+        """Call when subscribers come or go, and at each sweep. True if it announced a change."""
         here, now = sorted(self._subscribers.seats), time.monotonic()
         if here != self._shared or (here and now - self._shared_at > HEARTBEAT_SECONDS):
             self._share()
-        self._elsewhere = {k: news for k, news in self._elsewhere.items() if news[0] > now}
+        self._elsewhere = {k: signal for k, signal in self._elsewhere.items() if signal[0] > now}
         seats = sorted({*here, *(seat for _, there in self._elsewhere.values() for seat in there)})
         present = Presence(seats, self.paused)
         if changed := present != self.present:
@@ -47,16 +47,16 @@ class PresenceChannel:
         self._subscribers.cue(action)
         await self._store.signal(self._table, self._signal(action))
 
-    def heard(self, data: bytes) -> CueAction | None:
-        """Take in another process's news, and return the cue that came with it."""
-        news = msgspec.json.decode(data, type=_Signal)
-        if news.sender not in self._elsewhere and self._subscribers.seats:
+    def receive(self, data: bytes) -> CueAction | None:
+        """Take in another process's signal, and return the cue that came with it."""
+        signal = msgspec.json.decode(data, type=_Signal)
+        if signal.sender not in self._elsewhere and self._subscribers.seats:
             self._share()
-        self._elsewhere[news.sender] = (time.monotonic() + _FORGET_SECONDS, news.seats)
-        if news.cue:
-            self._subscribers.cue(news.cue)
+        self._elsewhere[signal.sender] = (time.monotonic() + _FORGET_SECONDS, signal.seats)
+        if signal.cue:
+            self._subscribers.cue(signal.cue)
         self.update()
-        return news.cue
+        return signal.cue
 
     def _share(self) -> None:
         tasks.spawn(self._store.signal(self._table, self._signal()))

@@ -1,4 +1,4 @@
-"""A live table: one command at a time, and everyone told in the log's order."""
+"""A live table. It takes one command at a time, and sends out events in the log's order."""
 
 import asyncio
 import time
@@ -55,7 +55,7 @@ class Runner:
         self.used_at = time.monotonic()
         self.deleted = False
         self._slices, self._address, self._count_event = slices, address, count_event
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._checking = self._stopped = False
         log.on_event, log.on_replaced = self._on_event, self._on_replaced
 
@@ -70,8 +70,8 @@ class Runner:
     async def execute(
         self, seat: Seat, command: Command, *, key: str | None = None, **given: Any
     ) -> Event[Any] | Repeat | Refusal:
-        # As `_taking_turn`, which would cost every roll a timer and a generator.
-        async with self._turn:
+        # The same as `_locked`, inlined to spare each roll a timer and a generator.
+        async with self._lock:
             if self._stopped:
                 raise RefusedError(*_RESTARTING)
             try:
@@ -85,8 +85,8 @@ class Runner:
         return CpuTimer(self._slices)
 
     @asynccontextmanager
-    async def _taking_turn(self, timer: CpuTimer) -> AsyncIterator[None]:
-        async with self._turn:
+    async def _locked(self, timer: CpuTimer) -> AsyncIterator[None]:
+        async with self._lock:
             try:
                 yield
             finally:
@@ -94,11 +94,11 @@ class Runner:
                     await timer.run(self._send_snapshots())
 
     async def sync(self) -> None:
-        async with self._taking_turn(self._new_timer()):
+        async with self._locked(self._new_timer()):
             await self.log.sync()
 
     async def cue(self, action: CueAction, timer: CpuTimer) -> None:
-        async with self._taking_turn(timer):
+        async with self._locked(timer):
             await self.feed.store_cue(action)
             try:
                 await self.presence.cue(action)
@@ -114,7 +114,7 @@ class Runner:
     async def state_for(self, seat: Seat) -> State:
         """The table to answer this seat's questions from."""
         if seat.role == "spectator" and self.subscribers.held_at is not None:
-            async with self._taking_turn(timer := self._new_timer()):
+            async with self._locked(timer := self._new_timer()):
                 await self._sync_feed(timer)
         return self._shown_to(seat)
 
@@ -123,8 +123,8 @@ class Runner:
 
     @asynccontextmanager
     async def joining(self, key: str) -> AsyncIterator[Seat | None]:
-        """Take the table's turn, to `subscribe` in. Gives the seat that the key opens, if any."""
-        async with self._taking_turn(self._new_timer()):
+        """Lock the table for `subscribe`. Gives the seat that the key opens, if any."""
+        async with self._locked(self._new_timer()):
             await self._sync_feed(self._new_timer())
             if self._stopped or self.deleted:
                 raise RefusedError(*_RESTARTING)
@@ -152,8 +152,8 @@ class Runner:
         return messages
 
     def retire_if_idle(self, seconds: float) -> bool:
-        """Once true, it seats nobody, for it will hear of no more changes."""
-        in_use = self.subscribers.seats or self.join_requests or self._turn.locked()
+        """True if it can be unloaded. It then takes no clients, since it gets no more changes."""
+        in_use = self.subscribers.seats or self.join_requests or self._lock.locked()
         if self.deleted or (not in_use and time.monotonic() - self.used_at > seconds):
             self._stopped = True
         return self._stopped
@@ -195,8 +195,8 @@ class Runner:
 
     def _on_replaced(self) -> None:
         self.subscribers.flush()
-        if shut_out := self._remove_revoked():
-            tasks.spawn(self._close_after_restore(shut_out))
+        if revoked := self._remove_revoked():
+            tasks.spawn(self._close_after_restore(revoked))
         self.feed.log_replaced()
         self.subscribers.owed = set(self.subscribers)
         if self.subscribers.held_at is not None:
@@ -233,12 +233,12 @@ class Runner:
     def signalled(self, data: bytes) -> None:
         if data == GIVE_WAY:
             self.log.give_way = True
-        elif self.presence.heard(data) in ("pause", "resume"):
+        elif self.presence.receive(data) in ("pause", "resume"):
             self.feed.hold()
             self.log_changed()
 
     async def _check(self) -> None:
-        async with self._taking_turn(timer := self._new_timer()):
+        async with self._locked(timer := self._new_timer()):
             self._checking = False
             try:
                 if self.subscribers.seats and self.feed.due:
@@ -254,8 +254,8 @@ class Runner:
             client.refuse_and_close(Close.TABLE_DELETED, DELETED.code, DELETED.message)
 
     async def stop(self) -> None:
-        """Finish the commands in flight, and then send everyone away to reconnect."""
-        async with self._turn:
+        """Finish the commands in progress, then close every socket so that it reconnects."""
+        async with self._lock:
             self._stopped = True
         self.subscribers.flush()
         for client in self.subscribers:

@@ -21,7 +21,7 @@ REREAD_SECONDS = 4
 
 
 class SpectatorFeed:
-    """Held events are not kept, but read from the log again. Callers take turns, as for the log."""
+    """Held events are read from the log again, not kept. Callers hold the runner's lock."""
 
     def __init__(self, log: TableLog, subscribers: Subscribers) -> None:
         self._log, self._subscribers = log, subscribers
@@ -32,7 +32,7 @@ class SpectatorFeed:
 
     @property
     def state(self) -> State:
-        """The table as spectators may see it. While the room is held, `sync` first."""
+        """The table as spectators may see it. While their events are held, `sync` first."""
         return self._paused.state if self._paused else self._log.state
 
     @property
@@ -76,7 +76,7 @@ class SpectatorFeed:
         """False if there was a signal or a restore meanwhile."""
         log, subscribers, paused = self._log, self._subscribers, None
         self._outdated, self._read_at = False, time.monotonic()
-        # The pause comes first, or events that follow it would be told before it was known.
+        # The pause comes first, or events that follow it would be sent before it was known.
         stored = await PAUSES.read(log.store, log.table)
         if pause := stored.current:
             subscribers.hold(log.position)
@@ -101,7 +101,7 @@ class SpectatorFeed:
         return True
 
     def _replay(self, missed: list[EncodedView]) -> None:
-        """A cue to clear takes its place among the events, so that those before it get no cards."""
+        """Send held events. A "clear" cue goes at its place among them, to drop earlier cards."""
         cleared = {pause.cleared for pause in self.pauses.recent}
         cut = max((n for n, (event, _) in enumerate(missed, 1) if event.id in cleared), default=0)
         if cut:

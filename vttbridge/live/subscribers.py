@@ -1,4 +1,4 @@
-"""The sockets at one table in this process, and telling each what it may know."""
+"""The clients of one table in this process, and sending each its own view of an event."""
 
 import asyncio
 from collections.abc import Iterable, Iterator
@@ -47,12 +47,12 @@ def _write(message: bytes, clients: Iterable[Subscriber]) -> None:
 class Subscribers:
     def __init__(self) -> None:
         self.owed: set[Subscriber] = set()
-        """Those who need a fresh snapshot. The runner sends it before the table's next turn."""
+        """Those who need a fresh snapshot. The runner sends it before the next command."""
         self.seats: dict[str, set[Subscriber]] = {}
         self._players: set[Subscriber] = set()
         self.spectators: set[Subscriber] = set()
         self.held_at: Position | None = None
-        """While spectators are told of no events, the last one that they have."""
+        """While spectators' events are held back, the position of the last one that they got."""
         self._unsent: list[EncodedView] = []
         self._timer: asyncio.TimerHandle | None = None
 
@@ -63,7 +63,7 @@ class Subscribers:
         return self.spectators if client.seat.role == "spectator" else self._players
 
     def add(self, client: Subscriber) -> None:
-        """The client has been brought up to date, so it must not get what others still wait for."""
+        """The client is up to date already, so it must not get the batch that is still unsent."""
         self.flush()
         self._group_of(client).add(client)
         self.seats.setdefault(client.seat.id, set()).add(client)
@@ -112,7 +112,7 @@ class Subscribers:
         event, data = seen
         if event.access:
             self.owed |= clients
-        # Even an event that overtakes a snapshot must not give a cursor that forgets it.
+        # An event sent ahead of an owed snapshot gets a cursor that says it is still owed.
         if self.owed and (owed := clients & self.owed):
             _write(events_message(cursor_at(event.seq, event.id, owed=True), data), owed)
             clients = clients - owed

@@ -35,12 +35,12 @@ PAGE_BYTES = 2**17
 SHORT_PAGE = 50
 """For reading that a client asks for: other tables get their turn between pages."""
 GIVE_WAY = b"give way"
-"""A signal. A process that commits without a break would otherwise win every race."""
+"""Asks other processes to pause. One that commits without a break would win every race."""
 SNAPSHOT_EVENTS = 500
 _ATTEMPTS = 100
-_PATIENCE = 8
+_RACES_BEFORE_SIGNAL = 8
 _LARGE_EVENT = 10_000
-"""Bytes. Applying and telling a smaller one takes too little time to count."""
+"""Bytes. Applying and sending a smaller one takes too little time to count."""
 _TOO_BUSY = "unavailable", "The table is too busy. Try again."
 
 _canonical = msgspec.json.Encoder(order="deterministic").encode
@@ -93,7 +93,7 @@ def epoch_name(epoch: str) -> str:
 async def pages(
     store: Store, table: str, after: Position, head: Position, size: int = PAGE
 ) -> AsyncIterator[list[Entry]]:
-    """The entries that follow `after`, stopping short of `head` if the log is another one now."""
+    """The entries from `after` up to `head`. It stops early if the log is replaced meanwhile."""
     count = min(size, SHORT_PAGE)
     while after.seq < head.seq:
         # Pages overlap by one entry, which proves that they come from the same log.
@@ -111,7 +111,7 @@ async def pages(
 
 
 class TableLog:
-    """Callers take turns. `on_event` hears each event once it is stored and applied."""
+    """Only one caller may use it at a time. `on_event` gets each event once it is applied."""
 
     codec: SystemCodec
 
@@ -170,7 +170,7 @@ class TableLog:
 
     def _from_another_epoch(self) -> bool:
         """Whether the store may have lost events that revealed links of these chains."""
-        # Once is enough for an epoch, or two servers on one SQLite file would take turns for ever.
+        # Once per epoch, or two servers on one SQLite file would retire chains in turn for ever.
         if self.state.chains.epoch == self._epoch_name:
             self._guard.trusted_epoch = self._epoch_name
         return self._guard.trusted_epoch != self._epoch_name
@@ -236,7 +236,7 @@ class TableLog:
         if (state.seq, state.event_id) != head.position:
             return False
         if self.state.seq:
-            # The log went back under us. Unless its secret is new too, its links may be known.
+            # The log was rolled back. Unless its secret is new too, its links may be known.
             self._guard.exposed_link = "any"
         self.codec, self.state, self._used_ids = codec_at(state), state, used_ids
         self._snapshot_seq, self._bytes_to_snapshot = start.seq, size
@@ -276,11 +276,11 @@ class TableLog:
     async def execute(
         self, seat: Seat, command: Command, *, key: str | None = None, **given: Any
     ) -> Event[Any] | Repeat | Refusal:
-        """Decide, commit and apply. `key` must still open the seat; `given` joins the context."""
+        """Decide, commit and apply. `key` must still be valid; `given` is added to the context."""
         self.spent = 0
         answer = await self._attempt(seat, command, key, given)
         if self._guard.exposed_link:
-            # Before the answer, or its asker could hurry to another process with that link.
+            # Before answering, or the sender could use the exposed link on another process.
             await self._retire_unsafe_chains()
         return answer
 
@@ -320,11 +320,11 @@ class TableLog:
         raise RefusedError(*_TOO_BUSY)
 
     async def _get_ready(self, attempt: int, *, rolling: bool) -> None:
-        if self.give_way or attempt >= _PATIENCE:
+        if self.give_way or attempt >= _RACES_BEFORE_SIGNAL:
             await self._take_turns(attempt)
         if self.stale:
             await self._catch_up()
-        # After a lost race, the same id draws the same dice again, so its link may stand.
+        # After a lost race, the same id draws the same dice again, so its link is still safe.
         exposed = self._guard.exposed_link and not attempt
         if rolling and (exposed or self._from_another_epoch()):
             await self._retire_unsafe_chains()
@@ -337,14 +337,14 @@ class TableLog:
 
     async def _take_turns(self, attempt: int) -> None:
         """Ask for a turn after many lost races, and leave one to a process that has asked."""
-        if attempt >= _PATIENCE:
+        if attempt >= _RACES_BEFORE_SIGNAL:
             await self.store.signal(self.table, GIVE_WAY)
         else:
             await asyncio.sleep(0.005)
         self.give_way, self.stale = False, True
 
     def due_snapshot(self) -> tuple[Position, bytes] | None:
-        """One is due when replaying the log would cost more than reading it."""
+        """One is due when the events since the last snapshot take more bytes than it did."""
         if self._bytes_to_snapshot > 0 or self.state.seq - self._snapshot_seq < SNAPSHOT_EVENTS:
             return None
         return self.snapshot()

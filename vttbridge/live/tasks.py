@@ -23,7 +23,7 @@ def spawn(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
 
 
 async def finish(seconds: float) -> None:
-    """Give what is still running a little time, before the store closes under it."""
+    """Give running tasks a little time to end before the store is closed."""
     if _running:
         await asyncio.wait(_running, timeout=seconds)
 

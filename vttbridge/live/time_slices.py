@@ -1,4 +1,4 @@
-"""Doing requests' long work a slice at a time, and counting what each took."""
+"""Running long work in short time slices, and measuring the CPU time of each request."""
 
 import asyncio
 import time

@@ -36,5 +36,5 @@ class Actor:
         return [item for item in self._draft.all(Item, holder) if self.sees(item)]
 
     def usable_items(self, character: Character) -> list[Item[Any, Any]]:
-        """Its own and the party's, less those that the GM keeps secret from the party."""
+        """The character's and the party's, except those that the GM keeps secret from the party."""
         return self.items(character.id) + [item for item in self.items(PARTY) if not item.secret]

@@ -91,7 +91,7 @@ class FormulaOdds(Struct, frozen=True, omit_defaults=True):
 
 
 class Refusal(Struct, frozen=True, omit_defaults=True):
-    """Why nothing happened. A `waivable` one yields to the GM, and a player may appeal it.
+    """Why nothing happened. The GM can waive a `waivable` one, and a player may appeal it.
 
     `suggestions` are whole formulas to type in place of one that was refused.
     """
@@ -114,7 +114,7 @@ class Problem(Struct, frozen=True):
 
 
 class RefusedError(Exception):
-    """Unwinds a rule. `decide` returns the refusal as a value."""
+    """Stops a rule. `decide` returns the refusal as a value."""
 
     def __init__(
         self,

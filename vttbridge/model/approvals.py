@@ -19,7 +19,7 @@ class HeldError(Exception):
 
 
 class Granted(Struct, frozen=True):
-    """What has been agreed before a command is played. `request` is the one that it waited as."""
+    """What has been agreed before a command is played. If it waited, `request` held it."""
 
     by_gm: bool = False
     ruling: Ruling = Ruling()
@@ -104,7 +104,7 @@ class Approvals:
         return self.waits_for_gm or bool(self.awaited)
 
     def _put_to_gm(self, reason: str, *, agreed: bool) -> None:
-        # Waiting would drop the dice that have fallen, which is a free second try.
+        # Waiting would discard the dice already rolled, and so give a free second try.
         if not agreed and self._dice.drawn and not (self.waits_for_gm or self.awaited):
             raise RefusedError("needs_gm", f"{reason} Ask for it by itself.")
         self.reasons.append(reason)

@@ -63,7 +63,7 @@ class Card:
         self._audience = widened(self._audience, insiders(character))
 
     def audience_for(self, who: Character | None, *, private: bool = False) -> Audience:
-        """A `private` part rests on the character's sheet or secrets, and is for its players."""
+        """A `private` part depends on the character's sheet or secrets, so is for its players."""
         subject = who or self.character
         if not self._stated:
             return GM_ONLY
@@ -101,5 +101,5 @@ class Card:
         self.tallied = label
 
     def conclude(self, outcome: str, success: bool | None = None, *, public: str = "") -> None:
-        """Give a `public` wording for onlookers if the outcome tells of the character's secrets."""
+        """Give a `public` wording for onlookers if the outcome reveals the character's secrets."""
         self.outcome, self.success, self.public_outcome = outcome, success, public or None

@@ -19,7 +19,7 @@ class Tagged(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=wire
 
 
 class Command(Tagged, frozen=True, kw_only=True):
-    """A request to change the table. `role` is the least that may send it."""
+    """A request to change the table. `role` is the lowest role that may send it."""
 
     role: ClassVar[Role] = "gm"
     hints: ClassVar[Hints] = Hints()
@@ -36,7 +36,7 @@ class NamedModifier(Struct, frozen=True):
 
 
 class Ruling(Struct, frozen=True, omit_defaults=True):
-    """The GM's last word. Each part goes on the record."""
+    """How the GM overrides the rules. Each part is shown on the card."""
 
     modifiers: Annotated[tuple[NamedModifier, ...], Input("Extra modifiers", max_length=10)] = ()
     waive: Annotated[bool, Input("Allow it even if the rules say no")] = False
@@ -58,6 +58,6 @@ class Act(Command, frozen=True, kw_only=True):
 
     role: ClassVar[Role] = "player"
     intention: ClassVar[tuple[str, ...]] = ()
-    """The fields that say what is wanted, apart from how. Asking again replaces a held request."""
+    """The fields that say what is wanted. A command with the same values replaces a held one."""
     ruling: GmRuling = None
     appeal: Annotated[bool, Input("If the rules say no, ask the GM", hidden=True)] = False

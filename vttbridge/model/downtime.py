@@ -16,7 +16,7 @@ def hours_text(hours: int) -> str:
 
 
 def _bar(turn: AnyTurn, code: str, message: str) -> None:
-    # Time is the GM's to give, so it never stops the GM's own command.
+    # The GM controls game time, so a lack of it never stops the GM's own command.
     if turn.actor.is_gm:
         turn.approvals.note_waiver(message, turn.card.audience_for(None, private=True))
     else:
@@ -50,7 +50,7 @@ def _is_live(turn: AnyTurn, hour: int | None) -> bool:
 
 
 def check_retry(turn: AnyTurn, character: Character, goods: str) -> None:
-    """Refuse goods that are barred, or whose miss there would be no room to remember."""
+    """Refuse goods that cannot be retried yet, or any goods once the retry list is full."""
     retries, most = turn.dossier(character).retries, limits.RETRIES_PER_CHARACTER
     if len(retries) >= most and sum(_is_live(turn, hour) for hour in retries.values()) >= most:
         _bar(
@@ -67,14 +67,14 @@ def check_retry(turn: AnyTurn, character: Character, goods: str) -> None:
 
 
 def bar_retry(turn: AnyTurn, character: Character, goods: str, hours: int | None) -> None:
-    """Record a miss. With no `hours`, only the GM lifts the bar."""
+    """Record a failed purchase. With no `hours`, only the GM can allow a retry."""
     dossier = turn.dossier(character)
     retries = {
         **dossier.retries,
         goods.casefold(): None if hours is None else turn.clock.hour + hours,
     }
     if len(retries) > limits.RETRIES_PER_CHARACTER:
-        # The oldest bar that has lifted makes room. A live one is never dropped.
+        # Drop the oldest wait that has ended. One that still applies is never dropped.
         lifted = (name for name, at in retries.items() if not _is_live(turn, at))
         retries.pop(next(lifted, ""), None)
     turn.draft.put(replace(dossier, retries=retries))
@@ -88,7 +88,7 @@ def clear_retry(turn: AnyTurn, character: Character, goods: str) -> None:
 
 
 def forget_lifted_bars(turn: AnyTurn) -> None:
-    """For a game in which an old miss counts for nothing. Every patch would carry it along."""
+    """Drop waits that have ended, where they have no later effect, to keep patches small."""
     for dossier in turn.draft.all(Dossier):
         retries = {name: at for name, at in dossier.retries.items() if _is_live(turn, at)}
         turn.draft.put(replace(dossier, retries=retries))

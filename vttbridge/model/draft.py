@@ -26,12 +26,12 @@ E = TypeVar("E", bound=Entity)
 
 
 def insiders(character: Character | None) -> tuple[str, ...]:
-    """Who shares a character's secrets."""
+    """The audience of a character's secrets: its players and the GMs."""
     return GM_ONLY if character is None or character.visibility == "gm" else character.owners
 
 
 def onlookers(character: Character | None) -> Audience:
-    """Who knows that a character exists."""
+    """The audience that can see a character at all."""
     return None if character and character.visibility == "public" else insiders(character)
 
 
@@ -102,7 +102,7 @@ class Draft:
         return GM_ONLY if entity.kind in SERVER_ONLY else None
 
     def _concerned_with(self, pending: Pending[Any, Any]) -> Audience:
-        # The reasons for an approval may tell of the asker's means, so helpers drop out.
+        # The reasons for an approval may reveal the asker's means, so helpers do not see it.
         helpers = pending.waiting + pending.consented if pending.stage == "aid" else ()
         characters = (pending.character or "", *helpers)
         seats = [s for character in characters for s in insiders(self.get(Character, character))]

@@ -71,7 +71,7 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
 
     @abstractmethod
     def shifted(self, price: PriceT, steps: int) -> PriceT:
-        """The price made dearer by a shop's shift, or cheaper by a negative one."""
+        """The price raised by a shop's shift, or lowered by a negative one."""
 
     @abstractmethod
     def starter_shop(self) -> Sequence[tuple[str, PriceT]]:
@@ -111,7 +111,7 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
         return _raised(sheet, field, amount)
 
     def unburdened(self, sheet: SheetT, before: SheetT, after: SheetT) -> SheetT:
-        """The sheet less a refunded purchase's penalties, given the sheets either side of it."""
+        """The sheet without a refunded purchase's penalties, given the sheets before and after."""
         return sheet
 
     def bind(self, generic: Any) -> Any:

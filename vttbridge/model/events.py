@@ -24,7 +24,7 @@ class Modifier(Part):
 
 
 class PublicRoll(Part):
-    """What onlookers get of a roll that rests on a secret: its first dice, and public numbers."""
+    """What onlookers get of a roll that depends on a secret: its first dice and public numbers."""
 
     formula: str
     total: int | float

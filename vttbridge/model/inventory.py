@@ -1,4 +1,4 @@
-"""Finding, adding and parting with items, for any command that does."""
+"""Finding, adding and removing items, for any command that does."""
 
 from typing import Any, TypeVar
 

@@ -1,4 +1,4 @@
-"""Rolls that are made in public but rest on a secret."""
+"""Rolls that are made in public but depend on a secret."""
 
 from msgspec import Struct
 

@@ -55,9 +55,9 @@ class Shopping(Act, Generic[PriceT], frozen=True, kw_only=True):
 
 
 class Order(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
-    """Goods at a price that the GM stands behind, and who is to get them.
+    """Goods at a price that the GM has set or accepted, and who is to get them.
 
-    `normal_price` is given if their shop has shifted it. It is what the item will be worth.
+    `normal_price` is given if their shop has shifted the price. It is what the item will be worth.
     """
 
     buyer: str

@@ -1,4 +1,4 @@
-"""A table as its log leaves it."""
+"""The state of a table: the result of applying its log."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -30,7 +30,7 @@ def parent_of(entity: Entity) -> str | None:
 
 
 class State:
-    """Entities by kind and id. Only `apply` changes it, at a cost that follows the event."""
+    """Entities by kind and id. Only `apply` changes it, in time proportional to the event."""
 
     def __init__(
         self,

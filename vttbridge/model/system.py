@@ -1,4 +1,4 @@
-"""The interface behind which each Wealth system lives."""
+"""The interface that each Wealth system implements."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -70,7 +70,7 @@ class System(
     def clock_advanced(
         self, turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT], since: int
     ) -> None:
-        """Bring due whatever falls after hour `since`, up to and including `turn.clock.hour`."""
+        """Apply whatever is due after hour `since`, up to and including `turn.clock.hour`."""
 
 
 AnySystem = System[Any, Any, Any, Any, Any, Any]

@@ -62,7 +62,7 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         self._roller, self._ids = roller, 0
 
     def afresh(self) -> Self:
-        """The same command with nothing done yet, for an event that tells why it did not happen."""
+        """A new turn for the same command, for an event that says why it did not happen."""
         state, seat, granted = self.draft.state, self.actor.seat, self.approvals.granted
         return type(self)(
             self.system, state, seat, self.command, self.context, self._roller, granted
@@ -193,7 +193,7 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         *,
         mask: Mask | None = None,
     ) -> H:
-        """Roll for what `read` makes of the total. A quote branches once for each reading."""
+        """Roll for what `read` makes of the total. A quote tries each distinct result."""
         return self.judge(label, formula, lambda _, total: read(total), who, mask=mask)
 
     def judge(

@@ -1,4 +1,4 @@
-"""What games descended from d20 Modern share: the Wealth check, aid, and the table of gaps."""
+"""What games descended from d20 Modern share: the Wealth check, aid, and Wealth loss by price."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -103,7 +103,7 @@ def passes(
     who: Character | None = None,
     helpers: Sequence[Character] = (),
 ) -> bool:
-    """Whether d20 + `bonus` + aid meets the target. A natural 1 or 20 is just a number."""
+    """Whether d20 + `bonus` + aid meets the target. A natural 1 or 20 has no special effect."""
     aided = bonus + AID_BONUS * len(helpers)
     if take:
         return turn.card.modifier(f"Take {take}", take, who) + aided >= target

@@ -132,7 +132,7 @@ class RestoreTable(Operation, frozen=True):
 
 
 class RepairTable(Operation, frozen=True):
-    """Mend a damaged log from its last automatic backup, if that can be done with no loss."""
+    """Repair a damaged log from its last automatic backup, if that can be done with no loss."""
 
     table: Id
 

@@ -25,7 +25,7 @@ MAX_DELAY_SECONDS = 600
 
 
 class Close(IntEnum):
-    """Why the server closed a socket. A client should not come back after 4000 to 4099."""
+    """Why the server closed a socket. A client should not reconnect after 4000 to 4099."""
 
     BAD_HELLO = 4000
     BAD_TOKEN = 4001
@@ -66,7 +66,7 @@ class AskToJoin(Tagged, frozen=True):
 
 
 class Query(Tagged, frozen=True, kw_only=True):
-    """A question, answered by a `reply` or a refusal. `role` is the least that may ask."""
+    """A question, answered by a `reply` or a refusal. `role` is the lowest that may ask."""
 
     role: ClassVar[Role] = "gm"
     id: CommandId
@@ -259,7 +259,7 @@ class Cue(Tagged, frozen=True):
 
 
 class Done(Tagged, frozen=True):
-    """There is nothing more to say."""
+    """The request succeeded, and has no other result."""
 
 
 class SystemSchema(Tagged, frozen=True):

@@ -28,7 +28,7 @@ class Health:
         return self._recovery is None
 
     async def check(self) -> None:
-        """It costs a write and anyone may ask, so those who ask together share one."""
+        """A check costs a write and anyone may ask for one, so concurrent callers share it."""
         if self._ping is None or self._ping.done():
             self._ping = tasks.spawn(self._ping_store())
         await asyncio.shield(self._ping)

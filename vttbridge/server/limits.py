@@ -76,19 +76,19 @@ class Buckets:
 
 
 class ConnectionCount:
-    """How many are inside, in all and from each address."""
+    """How many connections are open, in all and from each address."""
 
-    def __init__(self, most: int, most_each: int, *, enforced: bool) -> None:
-        self._most, self._most_each, self._enforced = most, most_each, enforced
+    def __init__(self, max_total: int, max_each: int, *, enforced: bool) -> None:
+        self._max_total, self._max_each, self._enforced = max_total, max_each, enforced
         self.total = 0
         self._by_address: Counter[str] = Counter()
 
     def enter(self, address: str, *, exempt: bool = False) -> bool:
-        """Count one in, and say whether there was room. Either way it must `leave`."""
+        """Count a connection, and say whether it is within the limits. It must `leave` anyway."""
         self.total += 1
         self._by_address[address] += 1
-        crowded = self._enforced and not exempt and self._by_address[address] > self._most_each
-        return self.total <= self._most and not crowded
+        too_many = self._enforced and not exempt and self._by_address[address] > self._max_each
+        return self.total <= self._max_total and not too_many
 
     def leave(self, address: str) -> None:
         self.total -= 1
@@ -128,7 +128,7 @@ class Limits:
         self.small_frames = Buckets(20, 500, enforced=enforced)
         self.all_small_frames = Buckets(200, 600, enforced=enforced)
         self.connections = ConnectionCount(CONNECTIONS, CONNECTIONS_PER_ADDRESS, enforced=enforced)
-        # Sockets have room to spare, so that one WebSocket too many can be told why.
+        # The TCP limits are higher, so that a WebSocket past its limit can be told why.
         self.sockets = ConnectionCount(
             CONNECTIONS + 500, CONNECTIONS_PER_ADDRESS * 2, enforced=enforced
         )

@@ -65,7 +65,7 @@ class Services:
             runner.log_changed()
 
     async def keep_sweeping(self) -> None:
-        """Hints from other processes can be lost, so look for ourselves now and then."""
+        """Unload idle tables. Check the others for changes, since notifications can be lost."""
         while True:
             await asyncio.sleep(min(SWEEP_SECONDS, self.settings.idle_seconds))
             self.limits.sweep()

@@ -17,7 +17,7 @@ class StoreFullError(StoreUnavailableError):
 
 
 class StoreDamagedError(StoreUnavailableError):
-    """What was asked for cannot be read. The rest of the store may be whole."""
+    """What was asked for cannot be read. The rest of the store may be intact."""
 
 
 class Position(NamedTuple):
@@ -59,7 +59,7 @@ class Head(NamedTuple):
 
 
 class Watcher(Protocol):
-    """Hears of other processes' work on a table. Either call may be missed."""
+    """Is notified of other processes' work on a table. Either call may be missed."""
 
     def log_changed(self) -> None:
         """The log may have grown, been replaced or been deleted: read its head."""
@@ -118,7 +118,7 @@ class Store(Protocol):
     async def load_snapshot(self, table: str) -> tuple[Position, bytes] | None: ...
 
     async def watch(self, table: str, watcher: Watcher) -> None:
-        """Set the table's one watcher in this process. It never hears this store's own commits."""
+        """Set the table's one watcher in this process. It is not told of this store's commits."""
 
     async def unwatch(self, table: str) -> None: ...
 

@@ -205,7 +205,7 @@ class Writer(_Thread):
             self._empty_wal()
             return self._run(job)
         finally:
-            # The room is taken back at once, or play would use it up.
+            # Refill the reserve at once, or commits would use up the freed space.
             self._empty_wal()
             self._reserve.fill(self._db)
 

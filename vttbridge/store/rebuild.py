@@ -22,7 +22,7 @@ def rebuild(db: sqlite3.Connection, path: Path) -> Path:
     fresh = path.with_name(f"{path.name}.rebuilding")
     try:
         with closing(connect(path)) as old, _new_file(fresh) as new:
-            # Reading damage spoils a transaction, so one connection locks and another reads.
+            # A damaged page aborts a transaction, so one connection locks and another reads.
             with transaction(db), _new_file(kept) as copy:
                 version = pragma(old, "data_version")
                 old.backup(copy)
@@ -58,7 +58,7 @@ def _salvage(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
         snapshots, entries = _readable(old, "snapshots"), _readable(old, "entries")
         new.executemany("INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?)", snapshots)
         new.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?, ?)", entries)
-        # A log that lost its last entries would otherwise pass for a whole one.
+        # A log that lost its last entries would otherwise look complete.
         for (name,) in new.execute("SELECT name FROM tables").fetchall():
             with _skipping_damage():
                 [(last,)] = old.execute("SELECT max(seq) FROM entries WHERE name = ?", (name,))

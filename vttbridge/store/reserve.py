@@ -1,4 +1,4 @@
-"""A file that holds some of the disk back, since even deleting from SQLite needs room."""
+"""A file that reserves some disk space, since even deleting from SQLite needs some."""
 
 import os
 import random
@@ -10,7 +10,7 @@ from vttbridge.store.schema import pragma
 
 RESERVE_BYTES = 4 << 20
 
-# Not zeros, which a file system may keep in no room at all.
+# Not zeros, which a file system may store in no space at all.
 _BLOCK = random.randbytes(1 << 18)
 
 

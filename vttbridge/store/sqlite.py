@@ -31,7 +31,7 @@ from vttbridge.store.checksums import (
 from vttbridge.store.database import Reader, Writer, prepare
 from vttbridge.store.logs import chunks_with_checksums, clamp
 from vttbridge.store.schema import transaction
-from vttbridge.store.staging import HEAD, IN_PLAY, LOG, RETIRE
+from vttbridge.store.staging import ACTIVE, HEAD, LOG, RETIRE
 
 POLL_SECONDS = 0.1
 RECOVERY_PROBE_BYTES = 1 << 18
@@ -101,7 +101,7 @@ class SqliteStore:
         self._may_be_full = False
 
     async def tables(self) -> list[str]:
-        logs = await self._reader.rows(f"SELECT name FROM tables WHERE {IN_PLAY}")
+        logs = await self._reader.rows(f"SELECT name FROM tables WHERE {ACTIVE}")
         return sorted(name.partition(" ")[0] for (name,) in logs)
 
     async def create(

@@ -1,7 +1,7 @@
 """Writing and deleting a long log in SQLite, by steps that each hold the write lock briefly.
 
 A row of `tables` is a log. Its name is the table's, with a space and a random suffix if that was
-taken. The log in play has its dice key in `secret`. One that is being written has a number there:
+taken. The active log has its dice key in `secret`. One that is being written has a number there:
 the time at which it counts as abandoned. One that is only waiting to be removed has 0.
 """
 
@@ -16,15 +16,15 @@ from vttbridge.store.schema import FORMAT, transaction
 
 STAGE_SECONDS = 600
 
-IN_PLAY = "typeof(secret) != 'integer'"
-LOG = f"(SELECT name FROM tables WHERE name BETWEEN :table AND :table || ' ~' AND {IN_PLAY})"
-"""The name of the log that `:table` has in play."""
+ACTIVE = "typeof(secret) != 'integer'"
+LOG = f"(SELECT name FROM tables WHERE name BETWEEN :table AND :table || ' ~' AND {ACTIVE})"
+"""The name of the log that is active for `:table`."""
 HEAD = f"""
     SELECT CAST(secret AS BLOB), seq, id FROM tables LEFT JOIN entries
     ON entries.name = tables.name AND seq = (SELECT max(seq) FROM entries WHERE name = tables.name)
     WHERE tables.name = {LOG}"""
 RETIRE = f"UPDATE tables SET secret = 0 WHERE name = {LOG}"
-_ABANDON = f"UPDATE tables SET secret = 0 WHERE name = ? AND NOT {IN_PLAY}"
+_ABANDON = f"UPDATE tables SET secret = 0 WHERE name = ? AND NOT {ACTIVE}"
 
 
 def _deadline() -> int:
@@ -32,7 +32,7 @@ def _deadline() -> int:
 
 
 def begin(db: sqlite3.Connection, table: str) -> str:
-    """The name of a new log, which is not in play."""
+    """The name of a new log, which is not active yet."""
     with transaction(db):
         taken = db.execute("SELECT 1 FROM tables WHERE name = ?", (table,)).fetchone()
         name = f"{table} {secrets.token_hex(4)}" if taken else table
@@ -42,7 +42,7 @@ def begin(db: sqlite3.Connection, table: str) -> str:
 
 
 def _set_secret(db: sqlite3.Connection, name: str, value: bytes | int) -> None:
-    sql = f"UPDATE tables SET secret = ? WHERE name = ? AND NOT {IN_PLAY} AND secret > 0"
+    sql = f"UPDATE tables SET secret = ? WHERE name = ? AND NOT {ACTIVE} AND secret > 0"
     if not db.execute(sql, (value, name)).rowcount:
         raise StoreUnavailableError("The log being written has expired.")
 
@@ -77,8 +77,8 @@ def abandon(db: sqlite3.Connection, name: str) -> None:
 
 
 def remove_some(db: sqlite3.Connection) -> bool:
-    """Remove the end of a log that nobody wants. False if there is none."""
-    unwanted = f"SELECT name FROM tables WHERE NOT {IN_PLAY} AND secret < {int(time.time())}"
+    """Remove the end of a deleted or abandoned log. False if there is none."""
+    unwanted = f"SELECT name FROM tables WHERE NOT {ACTIVE} AND secret < {int(time.time())}"
     if db.execute(unwanted).fetchone() is None:
         return False
     with transaction(db):

@@ -1,4 +1,4 @@
-"""What a command leaves without a purpose: liens of loans that are gone, and dead requests."""
+"""After a command, remove liens of loans that are gone and requests that no longer apply."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def clean_up(turn: TableTurn) -> None:
 
 
 def _close_requests(turn: TableTurn, gone: set[str]) -> None:
-    """One intention has one live request, and none once it is met or its goods are gone."""
+    """Close the waiting requests that this command repeats, or whose goods it has removed."""
     wanted = None
     if isinstance(turn.command, Act):
         wanted = _intention(turn, msgspec.json.decode(msgspec.json.encode(turn.command)))

@@ -60,7 +60,7 @@ def _played(turn: TableTurn, sent: Command) -> TableTurn:
 
 
 def _void(turn: TableTurn, reason: str) -> None:
-    """Refusing after a roll would let a player retry until the dice suit, so the roll stands."""
+    """Keep the roll, but no effect. A refusal would let a player retry until the dice suit."""
     turn.draft.rewind()
     if request := turn.approvals.granted.request:
         turn.draft.remove(request)

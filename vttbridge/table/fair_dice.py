@@ -39,7 +39,7 @@ class LiveRoller:
         return reader.read(roll), roll
 
     def _draw(self, sides: int) -> int:
-        # Opened by the first die, so that a formula with none uses no link.
+        # The link is taken at the first die, so that a formula with none uses no link.
         if self._stream is None:
             self._stream = self._open()
         return self._stream(sides)

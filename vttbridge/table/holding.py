@@ -57,7 +57,7 @@ def hold(tried: TableTurn, why: HeldError) -> TableTurn:
 
 
 def call_off(tried: TableTurn, request: Pending[Any, Any], reason: str) -> TableTurn:
-    """A turn that closes a request for help. The helper did no wrong, and is not told why."""
+    """Close a request for help that is now refused. Only the asker and the GM are told why."""
     turn = tried.afresh()
     turn.draft.remove(request)
     show_request(turn, request, "It can no longer go ahead")

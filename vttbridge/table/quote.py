@@ -38,12 +38,12 @@ TOO_MANY_OUTCOMES = Refusal("too_many_outcomes", "That can go too many ways to w
 
 
 class _Paths:
-    """A roller that follows one path through the tree of readings, then moves to the next."""
+    """A roller that follows one sequence of results for a command's rolls, then the next."""
 
     quoting = True
 
     def __init__(self) -> None:
-        # For each roll on the path: the readings still to try, the current one last.
+        # For each roll on the path: the results still to try, the current one last.
         self._forks: list[list[tuple[Any, Fraction]]] = []
         self._depth = 0
         self._steps = 0

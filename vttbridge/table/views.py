@@ -100,7 +100,7 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
 
 
 def restricted_audiences(event: Event[Any]) -> set[tuple[str, ...]]:
-    """The event's restricted audiences. Seats in the same circles have the same view of it."""
+    """Every audience in the event but "everyone". Seats in the same ones get the same view."""
     audiences = {event.audience, event.insiders, event.access_for}
     for roll in event.rolls or ():
         if roll.public:

@@ -113,7 +113,7 @@ def _metrics(services: Services, socket: ServerConnection, request: Request) -> 
         allowed = hmac.compare_digest(given, f"Bearer {token}".encode())
     else:
         # A tunnel or proxy on this machine brings the public in from a loopback address, and
-        # need not say so. A server that has a public address takes nobody for local.
+        # need not say so. A server that has a public address treats no client as local.
         published = services.address.public or services.settings.trusted_proxies
         relayed = published or any(name in request.headers for name in _PROXY_HEADERS)
         local = remote_ip(socket.remote_address).is_loopback

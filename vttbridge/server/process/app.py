@@ -54,7 +54,7 @@ async def serving(
     """Of the processes that share a data directory, only one should be `backing_up`."""
     survive_resets(asyncio.get_running_loop())
     store = await settings.storage.open()
-    chores = []
+    background = []
     try:
         await store.begin_serving()
         services = Services(settings, store)
@@ -86,14 +86,14 @@ async def serving(
         # Commands make many objects and few cycles, so the collector's default pace is wasted.
         gc.freeze()
         gc.set_threshold(50_000, 10, 10)
-        chores.append(tasks.spawn(services.keep_sweeping()))
+        background.append(tasks.spawn(services.keep_sweeping()))
         if backing_up:
-            chores.append(tasks.spawn(keep_backing_up(store, services.backups)))
+            background.append(tasks.spawn(keep_backing_up(store, services.backups)))
         try:
             yield services
         finally:
-            for chore in chores:
-                chore.cancel()
+            for task in background:
+                task.cancel()
             await _stop(services, server, accepted)
     finally:
         await store.close()

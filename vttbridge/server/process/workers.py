@@ -59,7 +59,7 @@ async def _start(settings: Settings, listener: socket.socket) -> BaseProcess:
 async def others(
     settings: Settings, listener: socket.socket, stop: asyncio.Event
 ) -> AsyncIterator[None]:
-    """Keep all workers but this one running. They start first, or this one would get everyone."""
+    """Keep the other workers running. They start first, or this one would accept everyone."""
     if settings.workers > 1:
         # A store that cannot be used is reported once, and not by each worker.
         await (await settings.storage.open()).close()

@@ -1,4 +1,4 @@
-"""A new socket, up to the moment when it is seated or sent away."""
+"""A new WebSocket, from its first message until it has a seat or is rejected."""
 
 import asyncio
 import logging
@@ -57,14 +57,14 @@ async def receive(services: Services, budgets: SeatBudgets, socket: RawConnectio
         if not services.limits.connections.enter(client.address):
             raise _RejectedError(Close.TOO_MANY, Refusal("too_many", "Too many connections."))
         await _Handshake(services, budgets, client).enter()
-    except _RejectedError as away:
-        client.refuse(away.command, away.refusal)
-        await client.close_and_wait(away.close, away.refusal.code)
+    except _RejectedError as rejected:
+        client.refuse(rejected.command, rejected.refusal)
+        await client.close_and_wait(rejected.close, rejected.refusal.code)
     except RefusedError as refused:
         client.refuse(None, refused.refusal)
-        crowded = refused.refusal.code in ("too_many", TOO_FAST.code)
+        too_many = refused.refusal.code in ("too_many", TOO_FAST.code)
         await client.close_and_wait(
-            Close.TOO_MANY if crowded else Close.UNAVAILABLE, refused.refusal.code
+            Close.TOO_MANY if too_many else Close.UNAVAILABLE, refused.refusal.code
         )
     except StoreUnavailableError as error:
         services.health.failed(error)
@@ -140,7 +140,7 @@ class _Handshake:
         return _RejectedError(Close.TOO_MANY, TOO_FAST)
 
     async def _runner(self, table: str) -> Runner:
-        # A live table stays open to good tokens, since friends may share an address with a pest.
+        # Good tokens still open a live table: players may share an address with an attacker.
         if table in self.services.runners or self.services.limits.failed_hellos.allows(
             self.client.address
         ):
@@ -160,7 +160,7 @@ class _Handshake:
                 raise self._failed(Refusal(_BAD_TOKEN.code, BEFORE_THE_SEAT))
             raise self._failed(_BAD_TOKEN)
         if self.client.seat.role == "spectator":
-            # They have nothing long to say, and hundreds of sockets to say it on.
+            # Spectators need no long messages, and one seat of them can have hundreds of sockets.
             self.client.socket.limit_messages(limits.SPECTATOR_FRAME_BYTES)
         return SeatSession(self.services, runner, self.client, budget)
 

@@ -75,7 +75,7 @@ class HostSession:
         except OSError as error:
             message = f"The server could not use the backup's file: {error.strerror}."
             raise RefusedError("file_failed", message) from None
-        # A store tells only other processes of a change.
+        # The store notifies only other processes of a change.
         changed = getattr(result, "table", None) or getattr(operation, "table", "")
         if runner := self._services.runners.get(changed):
             runner.log_changed()

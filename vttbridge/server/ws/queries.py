@@ -74,7 +74,7 @@ class QueryHandler:
         return m.Done()
 
     def _copy(self, state: State) -> State:
-        """To work from, since the table moves on between the steps of a long answer."""
+        """The live state can change between the steps of a long answer."""
         with self.timer.counting():
             return state.copy()
 

@@ -43,7 +43,7 @@ async def serve_requests(
         if budget is None:
             await _respond(services, client, read(frame), answer)
             continue
-        async with budget.turn:
+        async with budget.lock:
             if len(frame) < _LONG_FRAME:
                 request = read(frame)
             else:
@@ -77,5 +77,5 @@ async def _respond(services: Services, client: ClientSocket, request: Any, answe
             log.exception("A request failed", extra={"request": type(request).__name__})
             failed = Refusal("server_error", "That failed. The host's log says why.")
             client.refuse(request.id, failed)
-    # Frames that have arrived are read without a pause, which others are waiting for.
+    # Reading a frame that has already arrived does not yield, so let other sockets run.
     return await asyncio.sleep(0)

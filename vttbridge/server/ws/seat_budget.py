@@ -20,22 +20,22 @@ BudgetKey = tuple[str, str, str]
 
 
 class SeatBudget:
-    """A seat's requests take turns, so each is admitted only once the last has been paid for."""
+    """A seat's requests run one at a time, so each is charged before the next is admitted."""
 
-    __slots__ = ("__weakref__", "_key", "_limits", "_previewing", "clients", "turn")
+    __slots__ = ("__weakref__", "_key", "_limits", "_previewing", "clients", "lock")
 
     def __init__(self, all_limits: limits.Limits, budget_key: BudgetKey) -> None:
         self._limits, self._key = all_limits, budget_key
         self.clients: list[ClientSocket] = []
-        self.turn = asyncio.Lock()
+        self.lock = asyncio.Lock()
         self._previewing = False
 
     def admits(self, size: int) -> bool:
-        """Take the price of a request of this many bytes, if the seat has any budget left."""
+        """Charge for a request of this many bytes. False if the budget is used up."""
         return self._limits.commands.take(self._key, 1 + size / _BYTES_PER_UNIT)
 
     async def wait_after_refusal(self, size: int) -> None:
-        """Refusing is work too."""
+        """Slow down a seat that keeps being refused, since refusing takes CPU too."""
         self._limits.refusals.charge(self._key, 1 + size / _BYTES_PER_REFUSAL)
         await asyncio.sleep(self._limits.refusals.backlog(self._key))
 
@@ -51,7 +51,7 @@ class SeatBudget:
             self.charge(timer.spent)
 
     def admit_join(self, seat: Seat) -> None:
-        """Before a snapshot or a replay is built. A table's joins take turns."""
+        """Refuse a new socket past the limits, before a snapshot or a replay is built for it."""
         if not self._limits.enforced:
             return
         if seat.role != "spectator" and len(self.clients) >= limits.CONNECTIONS_PER_SEAT:
@@ -61,7 +61,7 @@ class SeatBudget:
             raise RefusedError(TOO_FAST.code, TOO_FAST.message)
 
     def add(self, client: ClientSocket, seconds: float, sent: int) -> None:
-        """Count in a socket, and what it took to bring it up to date."""
+        """Count a new socket, and charge for bringing it up to date."""
         self._limits.joins.charge(self._key, seconds * 1000 + sent / _BYTES_PER_UNIT)
         self.clients.append(client)
         if self._limits.enforced:
@@ -107,7 +107,7 @@ class SeatBudget:
 
 
 class SeatBudgets:
-    """One lasts while its seat is connected. What the seat has spent lasts longer, in `limits`."""
+    """A budget lasts while its seat is connected. What was spent lasts longer, in `limits`."""
 
     def __init__(self, all_limits: limits.Limits) -> None:
         self.limits = all_limits

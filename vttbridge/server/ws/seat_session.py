@@ -89,7 +89,7 @@ class SeatSession:
         elif isinstance(command, ImportShop):
             given["listings"] = client.listings
 
-        # A command that was already played is owed its event, whatever the seat has left.
+        # A repeated command gets its stored event even if the log budget is used up.
         full = budget.log_refusal()
         if full and not await runner.log.has_played(client.seat, command):
             raise RefusedError(full.code, full.message)
@@ -116,7 +116,7 @@ class SeatSession:
         self.client.reply(command.id, Link(seat.id, token, url))
 
     async def _with_new_quote(self, refusal: Refusal, command: Command) -> Refusal:
-        """It is worked out after the command's turn, so the table does not wait for it."""
+        """Add today's odds to `price_changed`. The table is not locked meanwhile."""
         if refusal.code != "price_changed" or getattr(command, "quoted", None) is None:
             return refusal
         with self.budget.timed() as timer:

@@ -23,7 +23,7 @@ Command = tuple[Arg, ...]
 
 HEARTBEAT_SECONDS = 1.0
 SILENT_BEATS = 5
-"""A node that owes a reply and sends nothing for this many heartbeats is taken for dead."""
+"""A node that owes a reply and sends nothing for this many heartbeats is treated as down."""
 
 _INFO_FIELD = re.compile(rb"^(\w+):([^\r\n]*)", re.MULTILINE)
 
@@ -57,7 +57,7 @@ class Connection(asyncio.Protocol):
         try:
             async with asyncio.timeout(HEARTBEAT_SECONDS * SILENT_BEATS):
                 await endpoint.dial(address, lambda: self)
-                await self._greet(endpoint)
+                await self._handshake(endpoint)
         except (OSError, UnicodeError, NotImplementedError) as error:
             raise self.close(f"cannot be reached: {_explain(error)}") from None
         except BaseException:
@@ -73,7 +73,7 @@ class Connection(asyncio.Protocol):
             raise self.close("is a read-only replica; vttbridge needs the primary")
         return self
 
-    async def _greet(self, endpoint: Endpoint) -> None:
+    async def _handshake(self, endpoint: Endpoint) -> None:
         if endpoint.username or endpoint.password:
             user = [endpoint.username] if endpoint.username else []
             if isinstance(await self.ask("AUTH", *user, endpoint.password or ""), ReplyError):

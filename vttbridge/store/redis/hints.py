@@ -143,13 +143,13 @@ class Hints:
             await self._needs_check.wait()
             await self._nodes.refresh()
             self._needs_check.clear()
-            strays: dict[Address, list[str]] = {}
+            moved: dict[Address, list[str]] = {}
             for table in self._watchers:
                 owner, subscriber = self._owner(table), self._subscribed.get(table)
                 if subscriber is None or subscriber.address != owner:
                     self._unsubscribe(table)
-                    strays.setdefault(owner, []).append(table)
-            await asyncio.gather(*(self._resubscribe(*stray) for stray in strays.items()))
+                    moved.setdefault(owner, []).append(table)
+            await asyncio.gather(*(self._resubscribe(*each) for each in moved.items()))
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _resubscribe(self, address: Address, tables: list[str]) -> None:

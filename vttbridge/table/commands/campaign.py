@@ -26,7 +26,7 @@ _CENTURY = 100 * 360 * DAY
 
 
 def reword_conditions(turn: AnyTurn) -> None:
-    """Conditions are error_text from the house rules."""
+    """A character's condition, such as "Poor", takes its wording from the house rules."""
     for character in turn.draft.all(Character):
         turn.set_sheet(character, turn.sheet(character))
 

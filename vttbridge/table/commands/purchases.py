@@ -90,14 +90,14 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             order = place_order(turn, line)
             turn.system.buy(turn, order, self.options or turn.system.options())
         except RefusedError as refused:
-            # Refusing the whole list now would take back dice that have fallen.
+            # Refusing the whole list now would discard dice already rolled.
             if not turn.dice.drawn:
                 raise
             turn.draft.rewind(writes)
             card.hours = hours
             del card.modifiers[modifiers:], card.notes[notes:]
             card.private_note(f"{name}: Skipped", None)
-            # A refusal is for the buyer alone: it may tell of a secret purchase.
+            # A refusal is for the buyer alone: it may reveal a secret purchase.
             card.note(refused.refusal.message, private=True)
             return False
         for modifier in card.modifiers[modifiers:]:

@@ -65,7 +65,7 @@ class Consent(Command, frozen=True):
 
 
 class Decline(Command, frozen=True):
-    """Turn down a request, refuse to help, or walk away from your own."""
+    """Turn down a request, refuse to help, or withdraw your own."""
 
     role: ClassVar[Role] = "player"
     pending: PendingId

@@ -49,7 +49,7 @@ class Roll(Command, frozen=True):
             try:
                 turn.judge(wanted.label, wanted.formula.text, max, audience=audience)
             except RefusedError as void:
-                # Raising voids the whole card: the other rolls too, and in a blind roller's sight.
+                # Raising would void the card's other rolls too, and a blind roller would see that.
                 if count == 1 and not blind:
                     raise
                 remarks.append(void.refusal.message)

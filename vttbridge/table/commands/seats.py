@@ -1,4 +1,4 @@
-"""Who may sit at the table. Tokens are made outside; only their hashes come here."""
+"""Seats and their links. Tokens are made outside; only their hashes come here."""
 
 from typing import Annotated, ClassVar, Literal
 

@@ -167,7 +167,7 @@ class Refund(Reversal, frozen=True):
         paid = sum(item.paid or 0 for item in acquired)
         for change in event.changes or ():
             loss = change.before - change.after
-            # On a list, what went on the failed lines may have been won back already.
+            # What a list's failed lines cost may have been won back already.
             self._repay(turn, change, min(loss, paid) if event.success is False else loss)
 
     @staticmethod

@@ -76,6 +76,20 @@ async def test_repeats_check_out_and_so_do_mistaken_formulas_that_were_once_roll
         await store.close()
 
 
+async def test_a_blank_fate_die_checks_out_with_its_miss_stated_or_not(tmp_path):
+    store = await Storage(tmp_path).open()
+    try:
+        log, _ = await new_table(store, "stardrive")
+        await play(log, "roll", formula="99dFcs>0")
+        record = await record_of(store, log.table)
+    finally:
+        await store.close()
+    assert check(record).checked == 1
+    blanks = [die for die in record[-2]["rolls"][0]["dice"] if die["face"] == 0]
+    assert {die.pop("value") for die in blanks} == {0}  # 0.1.0 left it out
+    assert check(record).checked == 1
+
+
 def test_an_honest_record_checks_out(played):
     report = check(played)
     assert played[11]["asked"] == played[10]["command"]

@@ -29,7 +29,7 @@ _REPEATS = re.compile(
 )
 _FOREIGN_DICE = re.compile(rf"([0-9]*)({FOREIGN_D})(?=([0-9]+|%))")
 _DICE_AHEAD = re.compile(rf"[^,;#]*?{DICE}|\w*[({{]")
-_WORDS_FIRST = re.compile(rf"([^\W\d_][^#]*?)[\s:]+(?=[({{]*{DICE})")
+_WORDS_FIRST = re.compile(rf"([^\W\d_][^#]*?)(?<![\s:])[\s:]++(?=[({{]*{DICE})")
 _SEPARATOR = re.compile("[,;]")
 
 

@@ -10,14 +10,12 @@ from vttbridge.dice.suffixes import NAMES
 
 FOREIGN_D = "[wtknzдДкК]"
 """German, the Nordic languages, Polish and Czech, Finnish, Turkish, Russian and Ukrainian."""
-DICE = rf"(?<![^\W\d])(?:[0-9]*(?:d|{FOREIGN_D})[0-9%]|[0-9]*d(?:f\b|\()|[0-9]+dc)"
+DICE = rf"(?:(?<![0-9])[0-9]++|(?<!\w))(?:(?:d|{FOREIGN_D})[0-9%]|d(?:f\b|\()|(?<=[0-9])dc)"
 
-# A comma leads to another roll if dice follow, unless it is the decimal comma of `1d6*1,5+1d4`.
-_NEXT_ROLL = (
-    rf"(?!(?<=[0-9]),[0-9]+(?![\w#]))[,;]"
-    rf"(?=[^#]*?{DICE}|\s*[0-9]+\s*#|\s*(?:{EDGE.pattern})\s*[-+])"
-)
-_WORDS = re.compile(rf"(?:(?!{_NEXT_ROLL})(?P<mark>[,;:])\s*)?(?P<words>(?:(?!{_NEXT_ROLL})[^#])*)")
+# Not the decimal comma of `1d6*1,5+1d4`.
+_SEPARATOR = re.compile(r"(?!(?<=[0-9]),[0-9]++(?![\w#]))[,;]")
+_DICELESS_START = re.compile(rf"\s*+(?:[0-9]++\s*#|(?:{EDGE.pattern})\s*[-+])")
+_WORDS = re.compile(r"(?:[,;:]\s*)?(?P<words>.*)", re.DOTALL)
 _LIKE_A_WORD = re.compile(r"""[("'“„«¿¡]?(?:[^\W\d_]|[\u2600-\U0001faff])""")
 _MODIFIERS = re.compile(
     rf"(?!m(?:in|ax)(?!\s*[0-9]))(?>(?:{NAMES})(?:\s*+[0-9]++)?(?:\s*+[<>=≤≥]++\s*+[0-9]+)?)+(?![^\W\d])"
@@ -41,8 +39,9 @@ def take_words(parser: Parser, start: int, *, has_dice: bool) -> str:
     """Read what follows the formula that began at `start`, up to a `#` or the next roll."""
     text = parser.text
     end = len(text.source[: text.at].rstrip())
-    match = text.take(_WORDS)
+    match = _WORDS.match(text.source, text.at, _end_of_words(text.source, text.at))
     assert match
+    text.at = match.end()
     if not match["words"].strip() and (has_dice or text.peek() in ("", "#")):
         return ""
     words = _Words(parser, start, end, *match.span("words"))
@@ -58,6 +57,18 @@ def take_words(parser: Parser, start: int, *, has_dice: bool) -> str:
             (*meanings, words.as_comment()),
         )
     return text.words(words.start, words.end)
+
+
+def _end_of_words(source: str, start: int) -> int:
+    """At a `#`, or at the first comma that has a roll after it."""
+    end = f"{source}#".index("#", start)
+    last_dice = max((dice.start() for dice in _LATER_DICE.finditer(source, start, end)), default=0)
+    for comma in _SEPARATOR.finditer(source, start):
+        if comma.start() < end and (
+            comma.start() < last_dice or _DICELESS_START.match(source, comma.end())
+        ):
+            return comma.start()
+    return end
 
 
 class _Words:
@@ -98,7 +109,7 @@ class _Words:
             yield self._on_the_dice("".join(modifiers[0].split()), modifiers)
         if self._is_in_number():
             yield self._joined("" if self._at_start(re.compile(r"[0-9]{3}\b")) else ".")
-        elif self._at_start(re.compile(rf"[0-9(]*{DICE}|[0-9]++(?![a-z])")):
+        elif self._at_start(re.compile(rf"\(*{DICE}|[0-9]++(?![a-z])")):
             yield self._joined("+")
 
     def _later(self) -> Iterator[Edit]:

@@ -35,6 +35,7 @@ def test_a_purchase_loses_what_the_table_says(wealth, value, faces, left):
         (goods(11), 20, [3], True, 60),
         (goods(13), 20, [], True, 260),
         (goods(8, scarce=True), 10, [], True, 8),
+        (goods(1, scarce=True), 10, [], True, 1),
         (goods(8, restricted=True), 10, [2], True, 26),
         (goods(8, restricted=True, extra_hours=5), 10, [2], True, 7),
     ],
@@ -104,6 +105,18 @@ def test_only_helpers_who_passed_pay_and_only_for_a_success(faces, after):
     asked = table.act("buy", ware=table.ware("Barge", {"value": 22}), helpers=helpers, by=table.ann)
     event = table.do("approve", pending=asked.created, faces=faces)
     assert {name: scores[1] for (name, _), scores in moves(event).items()} == after
+
+
+def test_a_fifth_helper_is_refused():
+    table = Realm()
+    helpers = [table.add(name) for name in "ABCDE"]
+    assert table.barred("buy", item=goods(12), helpers=helpers) == "too_many_helpers"
+
+
+def test_a_new_character_has_wealth_one_and_no_contacts():
+    table = Realm()
+    sheet = table.sheet(table.add("Lee"))
+    assert (sheet.wealth, sheet.contacts) == (1, False)
 
 
 def test_a_helper_at_the_floor_is_refused():

@@ -25,6 +25,11 @@ def lose_stake(table, kay, stake=5, **fields):
     return table.pending()[-1].id
 
 
+def test_a_new_characters_scores(table):
+    sheet = table.sheet(table.add("Rook"))
+    assert (sheet.credits, sheet.credit_points, sheet.luck) == (2, 0, 3)
+
+
 def test_the_books_shopping_trip(table, kay):
     fuel = table.do("buy", **order(kay, 1, 2), faces=[2])
     assert (fuel.success, fuel.rolls[0].total) == (True, 3)
@@ -121,13 +126,16 @@ def test_bad_luck_changes_nothing(table, kay):
     assert (event.success, moves(event), table.pending()) == (False, {}, [])
 
 
-def test_only_the_gm_enters_a_luck_outcome(table, kay):
+@pytest.mark.parametrize(
+    ("label", "points"), [("Lucky at the table", 3), ("Unlucky at the table", 1)]
+)
+def test_only_the_gm_enters_a_luck_outcome(table, kay, label, points):
     pending = lose_stake(table, kay)
-    assert (
-        table.refused("enter_luck", by=table.ann, pending=pending, lucky=True).code == "forbidden"
-    )
-    event = table.do("enter_luck", pending=pending, lucky=True)
-    assert moves(event) == {("Kay", "credit_points"): (1, 3)}
+    (prompt,) = (prompt for prompt in table.pending()[0].prompts if prompt.label == label)
+    answer = {"pending": pending, **prompt.command}
+    assert table.refused("enter_luck", by=table.ann, **answer).code == "forbidden"
+    event = table.do("enter_luck", **answer)
+    assert (table.sheet(kay).credit_points, table.sheet(kay).luck) == (points, 3)
     assert [note.mark for note in event.notes] == ["ruling"]
 
 

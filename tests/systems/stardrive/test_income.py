@@ -154,6 +154,8 @@ def test_a_contract_pays_a_tenth_of_the_profit_and_expenses():
     assert "sale value is 28" in notes(event)
     assert table.wealth == 22
     assert table.barred("settle_contract", bought_at=41, sold_at=40) == "no_profit"
+    # A tenth of $40 is under the table's lowest sum.
+    assert table.barred("settle_contract", bought_at=5, sold_at=8) == "no_profit"
 
 
 def test_a_fare_is_priced_by_the_gm():

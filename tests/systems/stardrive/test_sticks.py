@@ -22,6 +22,14 @@ def test_a_stick_must_be_within_reach(wealth, bonus, code):
     assert Galaxy(wealth).barred("issue_stick", bonus=bonus) == code
 
 
+@pytest.mark.parametrize(("wealth", "warned"), [(6, True), (7, False)])
+def test_the_gm_is_told_if_a_stick_may_cost_more_than_the_buyer_has(wealth, warned):
+    """DC 18 loses 1d6 + 1."""
+    table = Galaxy(wealth)
+    table.act("issue_stick", bonus=7, by=table.ann)
+    assert ("Wealth to lose" in table.pending()[0].text) == warned
+
+
 def test_a_deposit_that_gains_waits_for_the_gm():
     table = Galaxy(2)
     stick = table.act("issue_stick", bonus=11, faces=[1, 1]).created

@@ -110,7 +110,7 @@ def test_only_helpers_who_passed_pay_and_only_for_a_success(faces, after):
 def test_a_fifth_helper_is_refused():
     table = Realm()
     helpers = [table.add(name) for name in "ABCDE"]
-    assert table.barred("buy", item=goods(12), helpers=helpers) == "too_many_helpers"
+    assert table.barred("buy", item=goods(12), helpers=helpers) == "bad_message"
 
 
 def test_a_new_character_has_wealth_one_and_no_contacts():

@@ -59,7 +59,7 @@ async def test_a_flood_is_refused_and_costs_no_other_seat(start, frozen):
         assert (await resend(second_tab, message))["seq"] == 3
 
 
-async def test_heavy_work_spends_the_allowance_sooner(start, frozen):
+async def test_heavy_work_spends_the_budget_sooner(start, frozen):
     server = await start()
     tokens = (await server.create_table())["tokens"]
     async with server.seat(tokens["player"]) as pest, server.seat(tokens["spectator"]) as reader:

@@ -24,23 +24,23 @@ _NEVER_SENT = frozenset(
 )
 
 
-def _order_choices(node: Any, mirror: ConcreteTypes) -> None:
+def _order_choices(node: Any, concrete: ConcreteTypes) -> None:
     """Undo msgspec's sorting of each `enum`, since a form lists the choices as they come."""
     if isinstance(node, dict):
         if isinstance(values := node.get("enum"), list):
-            values[:] = mirror.choices.get(frozenset(values), values)
+            values[:] = concrete.choices.get(frozenset(values), values)
         node = list(node.values())
     if isinstance(node, list):
         for inner in node:
-            _order_choices(inner, mirror)
+            _order_choices(inner, concrete)
 
 
 def _document(
-    title: str, kinds: Sequence[Any], mirror: ConcreteTypes
+    title: str, kinds: Sequence[Any], concrete: ConcreteTypes
 ) -> tuple[dict[str, Any], Any]:
     """The schema of the first of `kinds`, and references to the others."""
-    (root, *others), defs = msgspec.json.schema_components([mirror(kind) for kind in kinds])
-    _order_choices(defs, mirror)
+    (root, *others), defs = msgspec.json.schema_components([concrete(kind) for kind in kinds])
+    _order_choices(defs, concrete)
     codec = "https://json-schema.org/draft/2020-12/schema"
     return {
         "$schema": codec,

@@ -37,6 +37,7 @@ export type Entity = NonNullable<server.Patch["after"]>;
 export interface QueryResults {
   ping: server.Done;
   describe_system: server.SystemSchema;
+  check_game: server.GameCheck;
   quote: server.Quoted;
   roll_odds: server.Odds;
   history: server.HistoryPage;
@@ -156,6 +157,7 @@ export interface OperationResults {
   preview_restore: hostServer.Losses;
   restore_table: hostServer.Restored;
   repair_table: hostServer.Restored;
+  check_game: hostServer.GameCheck;
   ping: hostServer.Done;
 }
 export type Operation = WithoutId<Extract<hostClient.Root, { id: string }>>;

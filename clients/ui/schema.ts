@@ -1,5 +1,6 @@
 /** A system's client schema, reduced to what a form needs. */
 import type { Table } from "../sdk/index.ts";
+import type { Coin } from "./money.ts";
 import { humanize, type Scores } from "./words.ts";
 
 export type Values = Record<string, unknown>;
@@ -39,6 +40,8 @@ export interface Field {
   min?: number;
   max?: number;
   whole?: boolean;
+  /** A number that is a sum of money, typed and shown in these. */
+  coins?: Coin[];
   ref?: string;
   /** The `type` of a struct that is one of a variant's kinds. */
   tag?: string;
@@ -97,6 +100,7 @@ interface Node {
   minItems?: number;
   maxItems?: number;
   "x-ref"?: string;
+  "x-coins"?: Coin[];
   "x-up-front"?: boolean | When;
   "x-rare"?: boolean;
   "x-hidden"?: boolean;
@@ -183,7 +187,9 @@ export function readSystem(schema: Schema): System {
       const field = read(name, { ...some[0], ...rest }, required);
       return { ...field, nullable: field.nullable || some.length !== anyOf?.length };
     }
-    const { type: tag, ...properties } = outer.properties ?? {};
+    // A game's own field can be called "type" too, but then it has a label.
+    const { type: tag, ...untagged } = outer.properties ?? {};
+    const properties = tag?.title ? (outer.properties ?? {}) : untagged;
     const field = newField(name, KINDS[outer.type ?? ""] ?? "none", {
       label: outer.title ?? humanize(name),
       help: forPeople(outer.description),
@@ -200,8 +206,9 @@ export function readSystem(schema: Schema): System {
       min: outer.minimum ?? outer.minLength ?? outer.minItems,
       max: outer.maximum ?? outer.maxLength ?? outer.maxItems,
       whole: outer.type === "integer",
+      coins: outer["x-coins"],
       ref: outer["x-ref"],
-      tag: tag?.enum?.[0]?.toString(),
+      tag: tag?.title ? undefined : tag?.enum?.[0]?.toString(),
       fields: Object.entries(properties).map(([key, node]) =>
         read(key, node, outer.required?.includes(key) ?? false),
       ),

@@ -1,5 +1,6 @@
 /** One control for one value, and the grid made of them. */
 import { Icon } from "../icons.tsx";
+import { moneyText, sampleSum } from "../money.ts";
 import type { Field, Values } from "../schema.ts";
 import { pasted } from "./paste.ts";
 import { asList, entryOf, fill } from "./values.ts";
@@ -49,17 +50,19 @@ export function Control({ field, value, onChange, ...naming }: Editing & Naming)
       </select>
     );
   }
-  const number = field.kind === "number";
+  const { coins } = field;
+  const number = field.kind === "number" && !coins;
   return (
     <input
       type="text"
       class={number ? "number" : undefined}
       // A phone's number pad has no minus sign.
       inputMode={number && (field.min ?? -1) >= 0 ? "decimal" : undefined}
-      maxLength={number ? 20 : field.max}
+      maxLength={coins ? 100 : number ? 20 : field.max}
+      placeholder={coins && `Such as ${sampleSum(coins)}`}
       autocomplete="off"
       aria-required={field.required}
-      value={`${value ?? ""}`}
+      value={coins && typeof value === "number" ? moneyText(coins, value) : `${value ?? ""}`}
       onInput={(event) => onChange(event.currentTarget.value)}
       {...naming}
     />

@@ -1,4 +1,5 @@
 /** Converts between a form's draft, which may be half typed, and what the server takes. */
+import { moneyIn, moneyText, sampleSum } from "../money.ts";
 import type { Field, Values, When } from "../schema.ts";
 import { count, humanize, numeral } from "../words.ts";
 
@@ -56,7 +57,14 @@ export function passes({ field, one_of, at_least }: When, struct: Field, given: 
   return enough && (one_of?.includes(value) ?? true);
 }
 
-function readNumber(field: Field, draft: unknown): number {
+const numberText = ({ coins }: Field, n: number) => (coins ? moneyText(coins, n) : numeral(n));
+
+function typedNumber(field: Field, draft: unknown): number {
+  if (field.coins && typeof draft === "string") {
+    const sum = moneyIn(field.coins, draft);
+    if (sum !== undefined) return sum;
+    throw new FormError(`${field.label}: write it in coins, such as ${sampleSum(field.coins)}.`);
+  }
   const text = `${draft}`.trim().replace(/^[−–]/, "-");
   // A comma is read only where it can only be a thousands separator.
   if (!/^[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/.test(text)) {
@@ -66,11 +74,16 @@ function readNumber(field: Field, draft: unknown): number {
   if (field.whole && (!Number.isInteger(number) || /\.\d{3}$/.test(text))) {
     throw new FormError(`${field.label} must be a whole number.`);
   }
+  return number;
+}
+
+function readNumber(field: Field, draft: unknown): number {
+  const number = typedNumber(field, draft);
   if (field.min !== undefined && number < field.min) {
-    throw new FormError(`${field.label} must be at least ${numeral(field.min)}.`);
+    throw new FormError(`${field.label} must be at least ${numberText(field, field.min)}.`);
   }
   if (field.max !== undefined && number > field.max) {
-    throw new FormError(`${field.label} must be at most ${numeral(field.max)}.`);
+    throw new FormError(`${field.label} must be at most ${numberText(field, field.max)}.`);
   }
   return number;
 }
@@ -139,7 +152,7 @@ export function valueText(field: Field, value: unknown, nameOf: (id: string) => 
     case "flag":
       return value ? "Yes" : "No";
     case "number":
-      return numeral(Number(value));
+      return numberText(field, Number(value));
     case "ref":
       return nameOf(`${value}`);
     case "choice":

@@ -1,6 +1,7 @@
-"""No die is drawn from an unspent link unless it is committed or the link is retired."""
+"""No die is drawn from an unspent link or seed unless it is committed or that is retired."""
 
 import shutil
+from hashlib import sha256
 
 import pytest
 
@@ -14,7 +15,7 @@ PROBE = "1/(1d20cs>=18)+999d6kh999kh999kh999"
 
 @pytest.fixture
 def drawn(monkeypatch):
-    """Every link that dice were drawn from."""
+    """Every link and seed that dice were drawn from."""
     links, fair_draw = [], chain_guard.fair_draw
 
     def watched(link, nonce):
@@ -25,11 +26,21 @@ def drawn(monkeypatch):
     return links
 
 
+@pytest.fixture(params=["public", "gm"])
+def visibility(request):
+    return request.param
+
+
+def source(event):
+    """The link or the seed that made an event's dice."""
+    return event["fair"]["link"] if "fair" in event else event["seeds"][0]["seed"]
+
+
 @pytest.mark.parametrize("snapshots", [False, True])
-async def test_a_used_id_draws_no_dice(tmp_path, drawn, monkeypatch, snapshots):
+async def test_a_used_id_draws_no_dice(tmp_path, drawn, monkeypatch, snapshots, visibility):
     if snapshots:
         monkeypatch.setattr(table_log, "SNAPSHOT_EVENTS", 2)
-    used = roll()
+    used = roll(visibility=visibility)
     async with in_process(tmp_path) as server:
         table = await server.create_table()
         async with server.seat(table["tokens"]["player"]) as player:
@@ -43,7 +54,7 @@ async def test_a_used_id_draws_no_dice(tmp_path, drawn, monkeypatch, snapshots):
     assert len(drawn) == 6
 
 
-async def test_a_link_is_retired_when_its_commit_fails(tmp_path, drawn, monkeypatch):
+async def test_a_link_is_retired_when_its_commit_fails(tmp_path, drawn, monkeypatch, visibility):
     async def fail(*_):
         raise StoreUnavailableError("The disk is full.")
 
@@ -53,10 +64,12 @@ async def test_a_link_is_retired_when_its_commit_fails(tmp_path, drawn, monkeypa
             with monkeypatch.context() as outage:
                 outage.setattr(server.services.store, "commit", fail)
                 for _ in range(5):
-                    assert (await resend(player, roll(PROBE)))["code"] == "unavailable"
+                    assert (await resend(player, roll(PROBE, visibility=visibility)))[
+                        "code"
+                    ] == "unavailable"
             [probed] = drawn
-            event = await player.do("roll", formula="1d20")
-    assert event["fair"]["link"] != probed
+            event = await player.do("roll", formula="1d20", visibility=visibility)
+    assert source(event) != probed
     assert [e["type"] for e in player.events] == ["new_dice", "roll"]
 
 
@@ -87,18 +100,46 @@ async def test_a_link_that_loses_a_race_is_committed_or_retired(
         assert (answer["code"], len(drawn), last["type"]) == ("not_found", 1, "new_dice")
 
 
-async def test_an_older_data_directory_serves_no_link_twice(tmp_path):
+@pytest.mark.parametrize("winner", ["public", "gm"])
+async def test_a_seed_that_loses_a_race_serves_one_event(
+    tmp_path, redis, drawn, monkeypatch, winner
+):
+    async with in_process(tmp_path, redis.url) as slow, in_process(tmp_path, redis.url) as fast:
+        tokens, commit = (await slow.create_table())["tokens"], slow.services.store.commit
+        async with fast.seat(tokens["gm"]) as gm, slow.seat(tokens["player"]) as player:
+
+            async def commit_too_late(*args):
+                monkeypatch.setattr(slow.services.store, "commit", commit)
+                await gm.do("roll", formula="1d20", visibility=winner)
+                return await commit(*args)
+
+            monkeypatch.setattr(slow.services.store, "commit", commit_too_late)
+            event = await player.do("roll", formula="1d20", visibility="gm")
+    lost, won, kept = drawn
+    assert source(event) == kept != won
+    assert lost == (kept if winner == "public" else won)
+    assert [e["type"] for e in player.events] == [
+        "roll" if winner == "public" else "hidden",
+        "roll",
+    ]
+
+
+async def test_an_older_data_directory_serves_no_link_or_seed_twice(tmp_path):
     server, data, ids = Server(tmp_path), tmp_path / "data", [new_id() for _ in range(20)]
+    secret_id = new_id()
 
     async def evening():
         with server:
             async with server.seat(token) as player:
                 known = {anchor["chain"] for anchor in player.welcome["chains"]["anchors"]}
                 fair = [(await resend(player, {**roll(), "id": each}))["fair"] for each in ids]
+                secret = await resend(player, {**roll(visibility="gm"), "id": secret_id})
             server.stop()
         # The chains were announced before anyone could ask, so these rolls verify.
         assert {each["chain"] for each in fair} <= known
-        return {each["link"] for each in fair}
+        first_due = player.welcome["chains"]["seeds"][0]["hash"]
+        assert sha256(bytes.fromhex(source(secret))).hexdigest() == first_due
+        return {source(secret), *(each["link"] for each in fair)}
 
     with server:
         token = (await server.create_table())["tokens"]["player"]

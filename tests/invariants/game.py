@@ -20,6 +20,7 @@ from vttbridge.table.views import ONLOOKER, restricted_audiences, view, visible_
 TRIES = 8
 WATCHED_SEATS = 5
 REVERSALS = ("undo", "refund")
+PERMANENT = ("undone", "revealed", "draw")
 
 
 class Game(Table):
@@ -161,6 +162,11 @@ class Game(Table):
         shown = [r for r in view(event, ONLOOKER).rolls or () if not (r.secret or r.entered)]
         checked = [(die.sides, die.face) for roll in shown for die in roll.dice]
         assert checked == drawn[: max(1, len(checked))], story
+        # A seed opens all the secret dice of its event, so it goes only to those who have them.
+        secret = [roll.dice for roll in event.rolls or () if roll.secret]
+        assert sum(seed.dice for seed in event.seeds or ()) == sum(map(len, secret)), story
+        for seen in (view(event, each) for each in (*self.seats("player"), ONLOOKER)):
+            assert not seen.seeds or [r.dice for r in seen.rolls if r.secret] == secret, story
         for patch in event.patches or ():
             if patch.kind == "item" and patch.id in self.gone:
                 assert event.type in REVERSALS, f"an item came back. {story}"
@@ -225,7 +231,7 @@ class Game(Table):
                 assert ((entity.kind, entity.id) in snapshot) == due, entity
 
     def contents(self):
-        return {(e.kind, e.id): e for e in self.state.entities() if e.kind != "undone"}
+        return {(e.kind, e.id): e for e in self.state.entities() if e.kind not in PERMANENT}
 
     def check_table(self):
         kinds = self.state.kinds

@@ -12,7 +12,7 @@ from tests.invariants.moves import Inventor, requests_of, schema_of
 from tests.invariants.secrets import may_see
 from tests.support.table import Table, snapshot
 from vttbridge.model.answers import Refusal, RefusedError
-from vttbridge.model.context import Context, DiceSource
+from vttbridge.model.context import Context
 from vttbridge.model.entities import Shop
 from vttbridge.model.events import Event, Patch
 from vttbridge.protocol.codec import encode
@@ -38,9 +38,12 @@ UNPLAYED = {
     "edit_game",
     "undo",
     "refund",
+    "reveal",
+    "take_off_stream",
 }
 # The docs name these as showing in play: each decides whether a public roll is made at all.
 SHOWING = {"employed", "always_rolls", "amount", "outfitting"}
+DICE_FIELDS = ("fair", "anchors", "seed_hashes", "seeds", "rolls")
 AIRABLE = ("ware", "shop", "item", "pending")
 
 
@@ -73,11 +76,13 @@ class Twin(Table):
 
     def __init__(self, system, seed):
         super().__init__(system, trusting=seed % 2 == 1)
-        self._dice = DiceSource(self._dice.chain, self._secret_draw, self._public_draw)
+        self._dice = replace(
+            self._dice, secret_draw=self._secret_draw, public_draw=self._public_draw
+        )
 
-    def _secret_draw(self, sides):
+    def _secret_draw(self, seed, nonce):
         # Not a stream, which one table's extra secret roll would shift.
-        return random.Random(self.step).randint(1, sides)
+        return lambda sides: random.Random(self.step).randint(1, sides)
 
     @staticmethod
     def _public_draw(link, nonce):
@@ -255,6 +260,9 @@ class Pair:
             )
             for entity in (replace(character, id=dossier.id), dossier):
                 other.patches.append(Patch(entity.kind, entity.id, after=entity))
+        # Whatever it was, and whether it rolled or not, it announces what a secret roll does.
+        hidden = [json.loads(t.frames(e)[0]) for t, e in ((first, event), (second, other))]
+        self._same("commitments", [[h.get(k) for k in DICE_FIELDS] for h in hidden])
         first._keep(event)
         second._keep(other)
         self.tally["secrets"] += 1

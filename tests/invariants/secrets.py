@@ -45,7 +45,10 @@ def may_see(state, seat, entity):
             return None if close and not entity.gm_only else False
         case "undone":
             return None
-    return entity.kind not in ("key", "rulebook")
+        case "draw":
+            # Its seat can name it, and is not sent it.
+            return None if entity.seat == seat.id else False
+    return entity.kind not in ("key", "rulebook", "revealed")
 
 
 class Secrets:
@@ -97,6 +100,8 @@ class Secrets:
         return words_in([ware.name for ware in wares if ware], offer and offer.goods, own)
 
     def trace(self, command, event):
+        if event.reveals:
+            self.known[ONLOOKER.id] |= words_in([roll.label for roll in event.rolls])
         self.traced |= words_in(command.get("item"))
         for patch in event.patches or ():
             if patch.kind in ("character", "item", "ware", "shop") and patch.after:

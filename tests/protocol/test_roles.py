@@ -28,6 +28,7 @@ PLAYERS = SPECTATORS | {
         "add_character",
         "edit_character",
     ),
+    *("reveal", "draw_dice", "use_draws"),
     *("transfer_item", "consent", "decline", "rename_seat", "pair_code"),
 }
 D20_PLAYERS = {

@@ -4,11 +4,11 @@ import itertools
 import random
 from collections import deque
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import msgspec
 
-from vttbridge.dice.fair import Chain
+from vttbridge.dice.fair import Chain, secret_seed
 from vttbridge.model.answers import Refusal
 from vttbridge.model.context import Context, DiceSource
 from vttbridge.model.entities import Character, Dossier, Item, Pending, Seat, Ware
@@ -26,6 +26,9 @@ from vttbridge.table.views import view, visible_entities
 @cache
 def _chain(name):
     return Chain(b"test secret", name)
+
+
+_seed = partial(secret_seed, b"test secret")
 
 
 class _OutOfFacesError(Exception):
@@ -46,7 +49,7 @@ class Table:
         self._numbers = itertools.count(1)
         self._script = deque()
         self._random = None if seed is None else random.Random(seed)
-        self._dice = DiceSource(_chain, self._draw, lambda link, nonce: self._draw)
+        self._dice = DiceSource(_chain, _seed, *[lambda key, nonce: self._draw] * 2)
         hashes = {role: f"hash-{role}" for role in ("gm", "player", "spectator")}
         rules = msgspec.convert(rules or {}, self.system.rules)
         context = self.context()

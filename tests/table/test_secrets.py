@@ -12,7 +12,7 @@ from vttbridge.model.commands import Act
 from vttbridge.table.browse import describe_ware, search
 from vttbridge.table.steps import finish
 
-BARE = {"seq", "id", "type", "at", "command"}
+BARE = {"seq", "id", "type", "at", "command", "seed_hashes"}
 
 
 def seen(table, event, seat):

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from vttbridge.model.events import Event, Rolled
+from vttbridge.model.events import Event
 from vttbridge.protocol.codec import SystemCodec, codec_in, encode
 from vttbridge.table.views import ONLOOKER, view
 
@@ -19,14 +19,10 @@ class Header(Struct):
 
 
 class Count(Struct):
-    """How many events there are, and how many of their rolls were drawn from the chain."""
+    """How many events there are, and how many of their rolls the server drew."""
 
     count: int
     drawn: int
-
-
-def is_drawn(roll: Rolled) -> bool:
-    return not (roll.secret or roll.entered)
 
 
 class Exporter:
@@ -45,7 +41,7 @@ class Exporter:
         for data in stored:
             lines.append(event := view(self._codec.events.decode(data), ONLOOKER))
             self._count.count += 1
-            self._count.drawn += sum(map(is_drawn, event.rolls or ()))
+            self._count.drawn += sum(not roll.entered for roll in event.rolls or ())
         return b"".join(encode(line) + b"\n" for line in lines)
 
     def finish(self) -> bytes:

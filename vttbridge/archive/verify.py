@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from vttbridge import dice
-from vttbridge.archive.export import FORMAT, Count, Header, is_drawn
+from vttbridge.archive.export import FORMAT, Count, Header
 from vttbridge.dice.fair import CHAIN_LENGTH, fair_draw, follows
 from vttbridge.dice.formula import face_range
-from vttbridge.model.events import Anchor, Event, Fair, Rolled
+from vttbridge.model.events import Anchor, Event, Fair, Rolled, Seed
 
 T = TypeVar("T")
 
@@ -43,13 +43,17 @@ class Announced:
 
 @dataclass
 class Report:
-    """`entered` rolls and whatever `hidden` events rolled are what cannot be checked."""
+    """What cannot be checked: `entered` rolls, `unproven` ones, and what `hidden` events rolled.
+
+    An unproven roll was revealed, but was made before secret rolls had seeds.
+    """
 
     table: str = ""
     events: int = 0
     checked: int = 0
     void: int = 0
     entered: int = 0
+    unproven: int = 0
     hidden: int = 0
     chains: list[Announced] = field(default_factory=list)
 
@@ -89,9 +93,9 @@ def _counted(report: Report, count: Count) -> Report:
         raise VerifyError(f"Event {report.events + 1} is missing: the count is {count.count}.")
     if count.count < report.events:
         raise VerifyError(f"Event {count.count + 1} was added: the count is {count.count}.")
-    if count.drawn != report.checked:
+    if count.drawn != (drawn := report.checked + report.unproven):
         raise VerifyError(
-            f"A roll was removed or relabelled: {report.checked} come from the chain, "
+            f"A roll was removed or relabelled: the server drew {drawn}, "
             f"and the last line says {count.drawn}."
         )
     return report
@@ -104,12 +108,63 @@ def _named(event: _Event, roll: Rolled | None = None) -> str:
     return f"Event {event.seq}" + (f" ({what}{by[:100]})" if what else "")
 
 
+class _Seeds:
+    """Follows which seed each event spent, and checks those that are revealed."""
+
+    def __init__(self) -> None:
+        self._due: list[str] = []
+        self._announced: set[str] = set()
+        self._spent: dict[int, tuple[str, str | None, bool]] = {}
+        """By `seq`: the seed's hash, the event's nonce, and whether the event is hidden."""
+        self._hidden_commands: dict[str | None, int] = {}
+        self._opened: set[int] = set()
+
+    def follow(self, event: _Event) -> None:
+        hashes, hidden = event.seed_hashes or [], event.type == "hidden"
+        if event.epoch is not None:
+            self._due = []
+        elif hashes and self._due:
+            self._spent[event.seq] = self._due.pop(0), event.asked or event.command, hidden
+        if hidden:
+            self._hidden_commands.setdefault(event.command, event.seq)
+        for each in hashes:
+            if not _HASH.fullmatch(each) or each in self._announced:
+                raise _FaultError(f"{_named(event)} announces a damaged or repeated seed.")
+            self._announced.add(each)
+            self._due.append(each)
+
+    def spent_none(self, seq: int, before: int) -> bool:
+        return 0 < seq < before and seq not in self._spent
+
+    def open(self, event: _Event) -> dice.Draw:
+        """The draws of each of its seeds in turn."""
+        streams = [(self._stream(event, seed), seed.dice) for seed in event.seeds or ()]
+        in_turn = (stream for stream, count in streams for _ in range(count))
+        return lambda sides: next(in_turn, _faces([]))(sides)
+
+    def _stream(self, event: _Event, seed: Seed) -> dice.Draw:
+        due, nonce, hidden = self._spent.get(seed.seq, ("", None, False))
+        if not (
+            _HASH.fullmatch(seed.seed) and follows(bytes.fromhex(seed.seed), bytes.fromhex(due))
+        ):
+            raise _FaultError(f"{_named(event)} has a seed that event {seed.seq} did not spend.")
+        # A hidden event does not show that it let an earlier, waiting command go ahead.
+        waited = hidden and self._hidden_commands.get(seed.nonce, seed.seq) < seed.seq
+        if seed.nonce != nonce and not waited:
+            raise _FaultError(f"{_named(event)} has dice that were made from another id.")
+        if seed.seq in self._opened:
+            raise _FaultError(f"{_named(event)} has a seed that has served already.")
+        self._opened.add(seed.seq)
+        return fair_draw(bytes.fromhex(seed.seed), seed.nonce)
+
+
 class _Checker:
     def __init__(self, report: Report) -> None:
         self.report = report
         self._live: list[Announced] = []
         self._seen: set[str] = set()
         self._last_drawn = 0
+        self._seeds = _Seeds()
 
     def check(self, event: _Event) -> None:
         report = self.report
@@ -123,7 +178,11 @@ class _Checker:
                 chain.retired = event.seq
             self._live = []
         link = self._spend(event, event.fair) if event.fair else None
-        self._check_rolls(event, link)
+        if event.seeds or event.reveals:
+            self._check_revealed(event, link)
+        else:
+            self._check_public(event, link)
+        self._seeds.follow(event)
         for anchor in event.anchors or ():
             self._announce(event, anchor)
         if not self._live:
@@ -155,17 +214,36 @@ class _Checker:
         chain.used, chain.last, self._last_drawn = fair.n, fair.link, event.seq
         return bytes.fromhex(fair.link)
 
-    def _check_rolls(self, event: _Event, link: bytes | None) -> None:
+    def _check_revealed(self, event: _Event, link: bytes | None) -> None:
+        rolls = event.rolls or []
+        if link or not rolls or not all(roll.secret != roll.entered for roll in rolls):
+            raise _FaultError(f"{_named(event)} had a roll that was removed or relabelled.")
+        count = sum(len(roll.dice) for roll in rolls if roll.secret)
+        if count and not event.seeds and self._seeds.spent_none(event.reveals or 0, event.seq):
+            self._check_rolls(event, None)
+        elif count != sum(seed.dice for seed in event.seeds or ()):
+            raise _FaultError(f"{_named(event)} has dice or seeds that were added or removed.")
+        else:
+            self._check_rolls(event, self._seeds.open(event))
+
+    def _check_public(self, event: _Event, link: bytes | None) -> None:
         rolls, nonce = event.rolls or [], event.asked or event.command
-        drawn = any(roll.dice for roll in rolls if is_drawn(roll))
-        # A spectator is never sent a secret roll, so one that is here has been relabelled.
+        drawn = any(roll.dice for roll in rolls if not roll.entered)
+        # A spectator gets a secret roll only once it is revealed.
         if any(roll.secret for roll in rolls) or (link and not drawn):
             raise _FaultError(f"{_named(event)} had a public roll that was removed or relabelled.")
         if drawn and not (link and nonce):
             raise _FaultError(f"{_named(event)} has a public roll with no link or command id.")
-        stream = fair_draw(link, nonce) if link and nonce else _faces([])
+        self._check_rolls(event, fair_draw(link, nonce) if link and nonce else _faces([]))
+
+    def _check_rolls(self, event: _Event, stream: dice.Draw | None) -> None:
+        """With no stream, only the sums can be checked."""
+        rolls = event.rolls or []
         for earlier, roll in zip([None, *rolls], rolls, strict=False):
-            if not roll.entered:
+            if not (roll.entered or stream):
+                _compare(event, roll, _faces(roll.dice))
+                self.report.unproven += 1
+            elif stream and not roll.entered:
                 _compare(event, roll, stream)
                 self.report.checked += 1
                 self.report.void += roll.total is None

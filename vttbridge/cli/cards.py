@@ -16,7 +16,7 @@ def _face(die: Die) -> str:
     return f"({face})" if die.dropped or die.rerolled else face
 
 
-def _roll(roll: Rolled) -> str:
+def _roll(roll: Rolled, revealed: bool) -> str:
     faces = [*map(_face, roll.dice[:_MAX_FACES]), *["..."] * (len(roll.dice) > _MAX_FACES)]
     parts = (
         roll.label and f"{roll.label}:",
@@ -24,13 +24,14 @@ def _roll(roll: Rolled) -> str:
         f"[{' '.join(faces)}]" if faces else "",
         "is void" if roll.total is None else f"= {roll.total}",
         "(entered by the GM)" * roll.entered,
-        "(secret)" * roll.secret,
+        ("(revealed)" if revealed else "(secret)") * roll.secret,
     )
     return " ".join(filter(None, parts))
 
 
 def _details(event: Event[Any]) -> Iterator[str]:
-    yield from map(_roll, event.rolls or ())
+    revealed = not event.secret and bool(event.reveals or event.message)
+    yield from (_roll(roll, revealed) for roll in event.rolls or ())
     yield ", ".join(f"{modifier.name} {modifier.value:+}" for modifier in event.modifiers or ())
     yield event.outcome
     for change in event.changes or ():

@@ -46,5 +46,7 @@ def verify(file: Any, as_json: bool) -> None:
     say(f"Events: {found.events:,}")
     say(f"Public rolls checked: {found.checked:,} (void: {found.void:,})")
     say(f"Not checked: rolls entered by the GM: {found.entered:,}")
+    if found.unproven:
+        say(f"Not checked: revealed rolls from before secret dice had seeds: {found.unproven:,}")
     say(f"Not checked: hidden events, which may hold secret rolls: {found.hidden:,}")
     say("Every public roll checks out.")

@@ -2,6 +2,7 @@
 
 The server announces a chain's anchor, then reveals one link for each event with public rolls.
 A link hashes to the one before it, so the server cannot swap it and nobody else can foresee it.
+A link opens all before it, so secret rolls use seeds instead, each announced by its own hash.
 """
 
 import hmac
@@ -13,6 +14,8 @@ from itertools import count
 from vttbridge.dice.result import Draw
 
 CHAIN_LENGTH = 1024
+SEEDS_AHEAD = 8
+"""So that a seed is announced before it is asked for, even when several people roll at once."""
 
 _LINK_BYTES = 32
 _WORD_VALUES = 2**32
@@ -41,13 +44,17 @@ class Chain:
         return self._hashes[n * _LINK_BYTES : (n + 1) * _LINK_BYTES]
 
 
+def secret_seed(secret: bytes, name: str) -> bytes:
+    return hmac.digest(secret, f"seed {name}".encode(), "sha256")
+
+
 def follows(link: bytes, previous: bytes) -> bool:
     """Whether `link` comes straight after `previous`, which is a link or an anchor."""
     return sha256(link).digest() == previous
 
 
 def fair_draw(link: bytes, nonce: str) -> Draw:
-    """The one source for all the public draws of an event, for dice of up to 2**32 sides."""
+    """The one source for all the draws of a link or a seed, for dice of up to 2**32 sides."""
     words = _words(link, nonce)
 
     def draw(sides: int) -> int:

@@ -8,7 +8,7 @@ from vttbridge.live.replay import pages_before
 from vttbridge.live.table_log import TableLog
 from vttbridge.live.time_slices import CpuTimer
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.entities import Character, Item, Shop, Ware
+from vttbridge.model.entities import Character, Item, OffStream, Shop, Ware
 from vttbridge.model.events import Event, Patch
 from vttbridge.model.state import Chains, State
 from vttbridge.store import Position
@@ -63,7 +63,7 @@ def _rewind(
 
 
 class PausedTable:
-    """It never grows: later events can only take things out of it."""
+    """Later events can only take things out of it."""
 
     def __init__(self, pause: Pause, state: State) -> None:
         self.pause = pause
@@ -94,11 +94,20 @@ class PausedTable:
             raise RefusedError("unavailable", "The table is being restored. Try again.")
         table = cls(pause, state)
         table._remove(hidden)
+        table._take_off_stream(log.state.all(OffStream).values())
         return table
 
     def follow(self, event: Event[Any]) -> bool:
         """Take out what a later event hides. True if there was anything."""
-        return self._remove(_hidden_by(event))
+        marks = [p.after for p in event.patches or () if isinstance(p.after, OffStream)]
+        return self._remove(_hidden_by(event)) | self._take_off_stream(marks)
+
+    def _take_off_stream(self, marks: Iterable[OffStream]) -> bool:
+        known = self.state.all(OffStream)
+        new = [mark for mark in marks if int(mark.id) <= self.state.seq and mark.id not in known]
+        _patch(self.state, [Patch(mark.kind, mark.id, after=mark) for mark in new])
+        self.edited |= bool(new)
+        return bool(new)
 
     def _remove(self, keys: set[tuple[str, str]]) -> bool:
         removals = [Patch[Any](*key) for key in keys if key[1] in self.state.kinds[key[0]]]

@@ -9,6 +9,7 @@ from vttbridge.model.entities import Seat
 from vttbridge.protocol import PAGE_BYTES
 from vttbridge.store import START, Entry, Position
 from vttbridge.table.steps import Steps
+from vttbridge.table.views import as_aired
 
 MAX_REPLAY_EVENTS = 1000
 MAX_REPLAY_BYTES = 4_000_000
@@ -35,7 +36,10 @@ async def missed_events(
 def _encoded_views(log: TableLog, entries: list[Entry], seat: Seat) -> Steps[list[EncodedView]]:
     run = []
     for entry in entries:
-        run.append(encoded_view(log.decode(entry), seat))
+        event = log.decode(entry)
+        if seat.role == "spectator":
+            event = as_aired(event, log.state)
+        run.append(encoded_view(event, seat))
         yield
     return run
 

@@ -17,7 +17,7 @@ from vttbridge.live.chain_guard import ChainGuard, dice_source
 from vttbridge.live.damage import DamagedError, noting_damage
 from vttbridge.live.used_ids import UsedIds
 from vttbridge.model.answers import Refusal, RefusedError
-from vttbridge.model.commands import Command
+from vttbridge.model.commands import AboutEvent, Command
 from vttbridge.model.context import Context, DiceSource
 from vttbridge.model.entities import Rulebook, Seat
 from vttbridge.model.events import Event
@@ -25,7 +25,6 @@ from vttbridge.model.state import State
 from vttbridge.protocol.codec import SystemCodec, codec_at, codec_in, encode
 from vttbridge.store import Entry, Head, Position, Store, StoreUnavailableError
 from vttbridge.table.commands.seats import HOST
-from vttbridge.table.commands.undo import Reversal
 from vttbridge.table.decide import decide, renew_dice
 
 log = logging.getLogger(__name__)
@@ -161,19 +160,19 @@ class TableLog:
 
     async def _retire_unsafe_chains(self) -> None:
         for _ in range(_ATTEMPTS):
-            if not (self._guard.exposed_link or self._from_another_epoch()):
+            if not (self._guard.exposed_link or self._guard.exposed_seed or self._outdated_dice()):
                 return
             renewal = renew_dice(self.state, new_context(self.dice), self._epoch_name)
             if not await self._commit(renewal):
                 await self._catch_up()
         raise RefusedError(*_TOO_BUSY)
 
-    def _from_another_epoch(self) -> bool:
-        """Whether the store may have lost events that revealed links of these chains."""
+    def _outdated_dice(self) -> bool:
+        """Whether the store may have lost events that spent these dice, or they have no seeds."""
         # Once per epoch, or two servers on one SQLite file would retire chains in turn for ever.
         if self.state.chains.epoch == self._epoch_name:
             self._guard.trusted_epoch = self._epoch_name
-        return self._guard.trusted_epoch != self._epoch_name
+        return self._guard.trusted_epoch != self._epoch_name or not self.state.chains.seeds
 
     async def _catch_up(self) -> bool:
         """True if there was anything new."""
@@ -279,7 +278,7 @@ class TableLog:
         """Decide, commit and apply. `key` must still be valid; `given` is added to the context."""
         self.spent = 0
         answer = await self._attempt(seat, command, key, given)
-        if self._guard.exposed_link:
+        if self._guard.exposed_link or self._guard.exposed_seed:
             # Before answering, or the sender could use the exposed link on another process.
             await self._retire_unsafe_chains()
         return answer
@@ -304,7 +303,7 @@ class TableLog:
             context = new_context(self.dice)
             if given:
                 context = msgspec.structs.replace(context, **given)
-            if isinstance(command, Reversal):
+            if isinstance(command, AboutEvent):
                 context.target = await self.event_at(command.seq)
             context.digest = digest
             started = self.clock()
@@ -325,8 +324,8 @@ class TableLog:
         if self.stale:
             await self._catch_up()
         # After a lost race, the same id draws the same dice again, so its link is still safe.
-        exposed = self._guard.exposed_link and not attempt
-        if rolling and (exposed or self._from_another_epoch()):
+        exposed = (self._guard.exposed_link or self._guard.exposed_seed) and not attempt
+        if rolling and (exposed or self._outdated_dice()):
             await self._retire_unsafe_chains()
 
     def _repeat(self, stored: Entry, digest: str) -> Repeat | Refusal:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
-from vttbridge.model.events import Mark, Modifier, Note, Rolled
+from vttbridge.model.events import Mark, Modifier, Note, Rolled, Seed
 
 
 class Card:
@@ -15,6 +15,11 @@ class Card:
     That is the card's own character unless the part names another with `who`. So the title
     and outcome of a card for several characters must name none of them.
     """
+
+    # For a card that shows dice which an earlier event drew.
+    seeds: list[Seed] | None = None
+    reveals: int | None = None
+    message: str | None = None
 
     def __init__(self, kind: str) -> None:
         self.kind = kind

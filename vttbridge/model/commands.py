@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Struct
 
-from vttbridge.model.fields import CommandId, Input, Name, Role
+from vttbridge.model.fields import CommandId, Input, Name, Role, Seq
 from vttbridge.model.hints import Hints
 
 
@@ -28,6 +28,12 @@ class Command(Tagged, frozen=True, kw_only=True):
     def perform(self, turn: Any) -> None:
         """Play this command on a `Turn`. Every refusal must come before the first roll."""
         raise NotImplementedError
+
+
+class AboutEvent(Command, frozen=True):
+    """The event at `seq` comes in the context."""
+
+    seq: Seq
 
 
 class NamedModifier(Struct, frozen=True):

@@ -14,10 +14,11 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class DiceSource(Struct, frozen=True):
-    """A table's chains by id, the generator for secret rolls, and how a link becomes faces."""
+    """A table's chains and seeds by name, and how a seed or a link becomes faces."""
 
     chain: Callable[[str], Chain]
-    secret_draw: Draw
+    seed: Callable[[str], bytes]
+    secret_draw: Callable[[bytes, str], Draw] = fair_draw
     public_draw: Callable[[bytes, str], Draw] = fair_draw
 
 

@@ -12,6 +12,7 @@ from vttbridge.model.entities import (
     SERVER_ONLY,
     Character,
     Dossier,
+    Draw,
     Entity,
     Item,
     Party,
@@ -99,7 +100,7 @@ class Draft:
             return GM_ONLY if entity.gm_only else self._concerned_with(entity)
         if isinstance(entity, Undone):
             return entity.seats
-        return GM_ONLY if entity.kind in SERVER_ONLY else None
+        return GM_ONLY if entity.kind in SERVER_ONLY or isinstance(entity, Draw) else None
 
     def _concerned_with(self, pending: Pending[Any, Any]) -> Audience:
         # The reasons for an approval may reveal the asker's means, so helpers do not see it.

@@ -193,6 +193,27 @@ class Undone(Entity, frozen=True):
     seats: tuple[str, ...] | None = None
 
 
+class OffStream(Entity, frozen=True):
+    """Marks the event whose `seq` is this id as kept from spectators."""
+
+
+class Revealed(Entity, frozen=True):
+    """Marks the event whose `seq` is this id as revealed. Never sent to a client."""
+
+
+class Draw(Entity, frozen=True):
+    """Dice that event `seq` drew for a tabletop, and no roll has used yet. Only GMs get it."""
+
+    seq: int
+    at: int
+    seat: str
+    by: str
+    formula: str
+    faces: tuple[int, ...]
+    seed: str
+    nonce: str
+
+
 ENTITIES = (
     Campaign,
     Rulebook,
@@ -207,5 +228,8 @@ ENTITIES = (
     Ware,
     Pending,
     Undone,
+    OffStream,
+    Revealed,
+    Draw,
 )
-SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind})
+SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind, Revealed.kind})

@@ -96,6 +96,15 @@ class Fair(Struct, frozen=True, omit_defaults=True, gc=False):
     link: str
 
 
+class Seed(Part):
+    """What made secret dice: the `seed` that event `seq` spent, which gave that many `dice`."""
+
+    seq: int
+    seed: str
+    nonce: str
+    dice: int
+
+
 class Restore(Struct, frozen=True, gc=False):
     """When the host restored a backup, and when that was made, in milliseconds since 1970."""
 
@@ -111,6 +120,11 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     dice chain but its own `anchors`. After one with `access`, a fresh snapshot follows.
     `secret` tells those who are sent the card that onlookers are not. A plain roll has its
     `formula` as typed and, if it was made for someone other than `by`, that name as `roller`.
+
+    An event with `seed_hashes` announces them, and first spends the oldest announced seed unless
+    it has an `epoch`. Its `seeds`, in turn, made its secret rolls. `reveals` is the event whose
+    rolls it makes public, and `message` the tabletop's chat message that shows them already.
+    Spectators get an event that the GM took `off_stream` as `hidden`.
     """
 
     seq: int
@@ -137,6 +151,11 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     fair: Fair | None = None
     anchors: list[Anchor] | None = None
     epoch: str | None = None
+    seed_hashes: list[str] | None = None
+    seeds: list[Seed] | None = None
+    reveals: int | None = None
+    message: str | None = None
+    off_stream: bool = False
     access: bool = False
     secret: bool = False
     audience: Audience = None

@@ -13,13 +13,29 @@ from vttbridge.model.events import Anchor, Event, Restore
 E = TypeVar("E", bound=Entity)
 
 
+class SeedHash(Struct, frozen=True, gc=False):
+    """The hash that commits the server to a seed for secret dice."""
+
+    name: str
+    hash: str
+
+
+def seed_name(event_id: str, place: int) -> str:
+    """Event ids are random, so a rolled-back log cannot repeat a name."""
+    return f"{event_id}{place}"
+
+
 class Chains(Struct):
-    """The announced dice chains, the one in use first, and its last revealed link."""
+    """The announced dice chains, the one in use first, and its last revealed link.
+
+    `seeds` are those announced and not yet spent, oldest first.
+    """
 
     epoch: str = ""
     anchors: list[Anchor] = []
     used: int = 0
     last: str = ""
+    seeds: tuple[SeedHash, ...] = ()
 
 
 def parent_of(entity: Entity) -> str | None:
@@ -84,6 +100,10 @@ class State:
             self.used_anchors[fair.chain] = chains.anchors[0].anchor
         if event.anchors:
             chains.anchors += event.anchors
+        if event.seed_hashes:
+            hashes = enumerate(event.seed_hashes)
+            announced = (SeedHash(seed_name(event.id, place), text) for place, text in hashes)
+            chains.seeds = (*chains.seeds[1:], *announced)
 
     def _put(self, kind: str, entity_id: str, entity: Entity | None) -> None:
         entities = self.kinds[kind]

@@ -39,6 +39,7 @@ RESULTS = (
     m.ShopPage,
     m.ImportPreview,
     m.Lease,
+    m.Drawn,
     m.Link,
 )
 NOTICES = (m.Refused, m.Presence, m.Cue, m.Paired, m.JoinRequest)

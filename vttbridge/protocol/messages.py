@@ -328,6 +328,13 @@ class Lease(Tagged, frozen=True):
     seconds: int
 
 
+class Drawn(Tagged, frozen=True):
+    """The faces of `draw_dice`, and the id that `use_draws` takes."""
+
+    draw: str
+    faces: list[int]
+
+
 class Link(Tagged, frozen=True):
     """A seat's new token, or a pairing code, which has no `url`. It is never sent again."""
 

@@ -28,6 +28,7 @@ CODES = {
     "under_lien": "The item secures a loan",
     "not_owned": "The item is only borrowed or issued",
     "already_undone": "The event has been undone or refunded already",
+    "already_revealed": "The roll has been revealed already",
     "cannot_undo": "The event cannot be taken back",
     "refund_only": "The event can be refunded, but no longer undone",
     "last_gm": "The only GM cannot be removed",

@@ -14,7 +14,7 @@ from vttbridge.model.system import AnySystem
 from vttbridge.table.commands.seats import HOST, add_seat
 from vttbridge.table.commands.shops import Listing, stock
 from vttbridge.table.decide import event_of
-from vttbridge.table.fair_dice import LiveRoller, announce
+from vttbridge.table.fair_dice import LiveRoller, start_afresh
 from vttbridge.table.playing import open_turn
 
 FIRST_SEATS: Mapping[Role, str] = {"gm": "GM", "player": "Player", "spectator": "Overlay"}
@@ -47,5 +47,5 @@ def creation_event(
     turn.card.show(name, EVERYONE)
     turn.card.kind, turn.card.outcome = "create_table", system.name
     event = event_of(turn)
-    event.anchors, event.epoch = announce(context, 2), epoch
+    start_afresh(event, context, epoch)
     return event

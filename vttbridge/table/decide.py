@@ -5,19 +5,20 @@ from typing import Any
 from vttbridge.model import formats
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.approvals import HeldError
-from vttbridge.model.audience import GM_ONLY, Audience, widened
+from vttbridge.model.audience import GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.commands import Command
 from vttbridge.model.context import Context
 from vttbridge.model.draft import changes_in, insiders
 from vttbridge.model.entities import Character, Item, Seat
-from vttbridge.model.events import Event, Patch
+from vttbridge.model.events import Event, Patch, Seed
 from vttbridge.model.formats import current_format
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem, TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.cleanup import clean_up
+from vttbridge.table.commands.draws import DrawDice
 from vttbridge.table.commands.queue import Consent
-from vttbridge.table.fair_dice import LiveRoller, announce
+from vttbridge.table.fair_dice import LiveRoller, announce_seeds, start_afresh
 from vttbridge.table.holding import call_off, hold
 from vttbridge.table.playing import open_turn
 
@@ -28,16 +29,37 @@ def decide(
     """Judge a command against the state, which stays as it is."""
     roller = LiveRoller(state.chains, context)
     try:
-        turn = _played(open_turn(system, state, seat, command, context, roller), command)
+        turn = open_turn(system, state, seat, command, context, roller)
+        roller.secret_nonce = turn.command.id
+        turn = _played(turn, command)
     except RefusedError as refused:
         return refused.refusal
     clean_up(turn)
+    if roller.seed:
+        turn.card.seeds = [seed := _seed_of(turn, roller.seed)]
+        if isinstance(command, DrawDice):
+            command.keep(turn, seed)
     event = event_of(turn)
     event.command, event.seat, event.by = command.id, seat.id, seat.name
     event.fair, event.anchors = roller.fair, roller.anchors
+    # Whether it rolled in secret or not, so that nobody can tell. A public roll holds no secret.
+    if (roller.seed or event.audience is not None or event.type != "roll") and state.chains.seeds:
+        event.seed_hashes = announce_seeds(context, 1)
     if turn.approvals.granted.request:
         event.asked, event.asked_by = turn.command.id, turn.actor.seat.name
     return event
+
+
+def _seed_of(turn: AnyTurn, seed: bytes) -> Seed:
+    """It opens every secret roll of the event, so it is only for those who see them all."""
+    card, count = turn.card, 0
+    # On a public card for several characters, getting it would show that no other had rolled.
+    audience: Audience
+    audience = insiders(card.character) if card.audience is None else card.audience
+    for roll in card.rolls:
+        if roll.secret:
+            audience, count = narrowed(audience, roll.audience), count + len(roll.dice)
+    return Seed(turn.draft.state.seq + 1, seed.hex(), turn.command.id, count, audience=audience)
 
 
 def _played(turn: TableTurn, sent: Command) -> TableTurn:
@@ -104,6 +126,9 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         rolls=card.rolls or None,
         notes=card.notes or None,
         undoes=card.undoes,
+        seeds=card.seeds,
+        reveals=card.reveals,
+        message=card.message,
         audience=card.audience,
         digest=context.digest,
         format=current_format(formats.MIGRATIONS),
@@ -122,14 +147,14 @@ def event_of(turn: AnyTurn) -> Event[Any]:
 
 
 def renew_dice(state: State, context: Context, epoch: str) -> Event[Any]:
-    """Retire every chain, because links may have been revealed in writes that were lost."""
-    return Event(
+    """Retire every chain and seed, because some may have been shown in writes that were lost."""
+    event: Event[Any] = Event(
         state.seq + 1,
         context.event_id,
         "new_dice",
         context.now,
         title="Fresh dice",
-        anchors=announce(context, 2),
-        epoch=epoch,
         format=current_format(formats.MIGRATIONS),
     )
+    start_afresh(event, context, epoch)
+    return event

@@ -1,12 +1,13 @@
-"""Spending the hash chain: one link for each event that rolls in public."""
+"""Spending one link for each event that rolls in public, and one seed for its secret rolls."""
 
-from typing import TypeVar
+from hashlib import sha256
+from typing import Any, TypeVar
 
 from vttbridge import dice
-from vttbridge.dice.fair import CHAIN_LENGTH
+from vttbridge.dice.fair import CHAIN_LENGTH, SEEDS_AHEAD
 from vttbridge.model.context import Context, Reader
-from vttbridge.model.events import Anchor, Fair
-from vttbridge.model.state import Chains
+from vttbridge.model.events import Anchor, Event, Fair
+from vttbridge.model.state import Chains, seed_name
 
 T = TypeVar("T")
 
@@ -17,10 +18,24 @@ def announce(context: Context, count: int) -> list[Anchor]:
     return [Anchor(name, context.dice.chain(name).anchor.hex()) for name in names]
 
 
+def announce_seeds(context: Context, count: int) -> list[str]:
+    seeds = (context.dice.seed(seed_name(context.event_id, n)) for n in range(count))
+    return [sha256(seed).hexdigest() for seed in seeds]
+
+
+def start_afresh(event: Event[Any], context: Context, epoch: str) -> None:
+    """Have the event retire every chain and seed, and announce new ones."""
+    event.epoch, event.anchors = epoch, announce(context, 2)
+    event.seed_hashes = announce_seeds(context, SEEDS_AHEAD)
+
+
 class LiveRoller:
-    """Rolls for one event, and remembers the link that it used."""
+    """Rolls for one event, and remembers the link and the seed that it used."""
 
     quoting = False
+    secret_nonce = ""
+    seed: bytes | None = None
+    _secret_stream: dice.Draw | None = None
 
     def __init__(self, chains: Chains, context: Context) -> None:
         self._chains = chains
@@ -32,11 +47,18 @@ class LiveRoller:
 
     def roll(self, formula: str, nonce: str | None, reader: Reader[T]) -> tuple[T, dice.Roll]:
         if nonce is None:
-            roll = dice.roll(formula, self._context.dice.secret_draw)
+            roll = dice.roll(formula, self._draw_in_secret)
         else:
             self._nonce = nonce
             roll = dice.roll(formula, self._stream or self._draw)
         return reader.read(roll), roll
+
+    def _draw_in_secret(self, sides: int) -> int:
+        if self._secret_stream is None:
+            source = self._context.dice
+            self.seed = source.seed(self._chains.seeds[0].name)
+            self._secret_stream = source.secret_draw(self.seed, self.secret_nonce)
+        return self._secret_stream(sides)
 
     def _draw(self, sides: int) -> int:
         # The link is taken at the first die, so that a formula with none uses no link.

@@ -5,9 +5,9 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from vttbridge.model.audience import admits
+from vttbridge.model.audience import GM_ONLY, admits
 from vttbridge.model.draft import Draft
-from vttbridge.model.entities import SERVER_ONLY, Entity, Item, Seat
+from vttbridge.model.entities import SERVER_ONLY, Entity, Item, OffStream, Seat
 from vttbridge.model.events import Event, Part, Patch, Rolled
 from vttbridge.model.state import State
 
@@ -74,6 +74,8 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
             patches=patches,
             fair=event.fair,
             anchors=event.anchors,
+            seed_hashes=event.seed_hashes,
+            off_stream=event.off_stream,
             access=access,
         )
     rolls = _visible_rolls(event.rolls or [], seat)
@@ -87,6 +89,7 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
         notes=_some(event.notes, seat),
         changes=changes or [] if judged else changes,
         patches=patches,
+        seeds=event.seeds and _some(event.seeds, seat),
         secret=event.audience is not None,
         access=access,
         audience=None,
@@ -99,13 +102,21 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
     )
 
 
+def as_aired(event: Event[Any], state: State) -> Event[Any]:
+    """A past event, to `view` for a spectator's link. An export keeps what is off the stream."""
+    marks = state.all(OffStream)
+    if marks and (str(event.seq) in marks or str(event.undoes) in marks):
+        return replace(event, audience=GM_ONLY, off_stream=event.audience is None)
+    return event
+
+
 def restricted_audiences(event: Event[Any]) -> set[tuple[str, ...]]:
     """Every audience in the event but "everyone". Seats in the same ones get the same view."""
     audiences = {event.audience, event.insiders, event.access_for}
     for roll in event.rolls or ():
         if roll.public:
             audiences.add(roll.public.audience)
-    for parts in (event.rolls, event.modifiers, event.notes, event.changes):
+    for parts in (event.rolls, event.seeds, event.modifiers, event.notes, event.changes):
         for part in parts or ():
             audiences.add(part.audience)
     for patch in event.patches or ():

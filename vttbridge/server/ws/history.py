@@ -16,7 +16,7 @@ from vttbridge.protocol.messages import History, HistoryPage
 from vttbridge.server import limits
 from vttbridge.store import Entry
 from vttbridge.table.steps import Steps
-from vttbridge.table.views import ONLOOKER, view
+from vttbridge.table.views import ONLOOKER, as_aired, view
 
 _SCANNED_FOR_CHANGES = 1000
 
@@ -25,7 +25,7 @@ async def history(runner: Runner, seat: Seat, query: History, timer: CpuTimer) -
     head = (await runner.state_for(seat)).seq
     before = min(head + 1, query.before or head + 1)
     oldest = max(1, before - (_SCANNED_FOR_CHANGES if query.changes_only else query.limit))
-    page = _Page(runner, ONLOOKER if query.public else seat, query, before)
+    page = _Page(runner, seat, query, before)
     async for entries in pages_before(runner.log, before, oldest):
         if not await timer.run(page.fill(entries)) or timer.spent > limits.HISTORY_SECONDS:
             break
@@ -50,7 +50,9 @@ class _Page:
             if query.within and age > query.within * 1000:
                 self._before = 1
                 return False
-            seen = view(event, self._seat)
+            if self._seat.role == "spectator":
+                event = as_aired(event, self._log.state)
+            seen = view(event, ONLOOKER if query.public else self._seat)
             if (seen.changes or not query.changes_only) and not self._add(seen, age):
                 return False
             self._before = entry.seq

@@ -16,7 +16,7 @@ from vttbridge.live.table_log import NoSuchTableError, Repeat
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.entities import Seat
-from vttbridge.protocol.messages import Link
+from vttbridge.protocol.messages import Drawn, Link
 from vttbridge.server.metrics import counts
 from vttbridge.server.services import Services
 from vttbridge.server.ws.client_socket import ClientSocket
@@ -24,6 +24,7 @@ from vttbridge.server.ws.queries import QueryHandler
 from vttbridge.server.ws.request_loop import serve_requests
 from vttbridge.server.ws.seat_budget import SeatBudget
 from vttbridge.store import StoreUnavailableError
+from vttbridge.table.commands.draws import DrawDice
 from vttbridge.table.commands.pairing import Admit, PairCode
 from vttbridge.table.commands.seats import IssuesLink
 from vttbridge.table.commands.shops import ImportShop
@@ -108,6 +109,10 @@ class SeatSession:
             budget.charge_log(client.seat, runner.log.written)
             if token:
                 self._send_link(command, result.created or "", token)
+        if isinstance(command, DrawDice) and not isinstance(result, Refusal):
+            event = result.event if isinstance(result, Repeat) else result
+            faces = [die.face for roll in event.rolls or () for die in roll.dice]
+            client.reply(command.id, Drawn(event.created or "", faces))
 
     def _send_link(self, command: Command, seat_id: str, token: str) -> None:
         seat = self.runner.log.state.all(Seat)[seat_id]

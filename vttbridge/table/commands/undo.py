@@ -6,17 +6,20 @@ from msgspec.structs import replace
 
 from vttbridge.model import limits
 from vttbridge.model.answers import RefusedError, at_most, not_found
-from vttbridge.model.commands import Command
+from vttbridge.model.commands import AboutEvent
 from vttbridge.model.draft import insiders
 from vttbridge.model.entities import (
     PARTY,
     Campaign,
     Character,
     Dossier,
+    Draw,
     Item,
     Key,
+    OffStream,
     Party,
     Pending,
+    Revealed,
     Rulebook,
     Seat,
     Shop,
@@ -24,7 +27,6 @@ from vttbridge.model.entities import (
     Ware,
 )
 from vttbridge.model.events import Change, Event, Patch
-from vttbridge.model.fields import Seq
 from vttbridge.model.inventory import put_item
 from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
@@ -38,11 +40,7 @@ _LIMITS = {
 }
 
 
-class Reversal(Command, frozen=True):
-    """The event at `seq` comes in the context."""
-
-    seq: Seq
-
+class Reversal(AboutEvent, frozen=True):
     def claim(self, turn: AnyTurn, word: str) -> Event[Any]:
         event, card = turn.context.target, turn.card
         if event is None:
@@ -53,9 +51,8 @@ class Reversal(Command, frozen=True):
         if event.command is None or kinds & {Seat.kind, Key.kind, Undone.kind}:
             raise RefusedError("cannot_undo", "Seats, links and undoing itself cannot be undone.")
         card.undoes = event.seq
-        card.about(
-            turn.draft.get(Character, event.character or ""), f"{word}: {event.title or 'a roll'}"
-        )
+        title = "" if turn.draft.get(OffStream, str(event.seq)) else event.title
+        card.about(turn.draft.get(Character, event.character or ""), f"{word}: {title or 'a roll'}")
         card.restrict(event.audience)
         turn.draft.put(Undone(str(event.seq), card.audience))
         return event
@@ -113,7 +110,8 @@ class Undo(Reversal, frozen=True):
 
     def perform(self, turn: AnyTurn) -> None:
         event = self.claim(turn, "Undone")
-        patches = event.patches or []
+        # As with a link, no undo lets dice serve again.
+        patches = [p for p in event.patches or () if p.kind not in (Draw.kind, Revealed.kind)]
         if any(patch.kind == Rulebook.kind for patch in patches):
             _undo_game_edit(turn, event)
             return

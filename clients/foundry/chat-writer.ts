@@ -19,6 +19,7 @@ export interface Chat {
 
 export const isResult = (event: TableEvent) =>
   event.type !== "hidden" &&
+  !event.message &&
   Boolean(event.rolls?.length || event.changes?.length || event.success != null || event.undoes);
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));

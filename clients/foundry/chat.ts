@@ -51,8 +51,10 @@ export function notifyOfPrivateMatters(table: Table): void {
   let waiting = new Set<string>();
   table.on("event", (event, { live }) => {
     const mine = event.seat === table.state?.seat.id;
+    // Foundry's own card shows a sheet's roll to those who may see it.
+    const inChat = event.message || event.reveals || event.type === "draw_dice";
     const blind = event.type === "roll" && mine && !event.rolls?.length;
-    if ((live || mine) && (blind || event.rolls?.some((roll) => roll.secret))) {
+    if (!inChat && (live || mine) && (blind || event.rolls?.some((roll) => roll.secret))) {
       notify("info", t("secret", { result: eventLines(event).join(" · ") }));
     }
     const verdict = table.verdict(event);

@@ -87,7 +87,7 @@ export function ResultCard({ card }: { card: Card }) {
     event.changes ?? [],
     event.modifiers ?? [],
   ];
-  const plain = event.type === "roll";
+  const plain = event.type === "roll" || event.type === "reveal";
   const repeated = plain && rolls.length > 1;
   const rows = repeated ? [] : rolls;
   return (
@@ -99,7 +99,11 @@ export function ResultCard({ card }: { card: Card }) {
       style={{ "--tumble": `${card.tumble}ms` }}
     >
       <header>
-        <h1>{plain ? `${event.by ?? "Someone"} rolls` : event.title}</h1>
+        <h1>
+          {plain
+            ? `${event.roller ?? event.by ?? "Someone"} ${event.reveals ? "rolled in secret" : "rolls"}`
+            : event.title}
+        </h1>
         {landed && verdict && verdict.state !== "failed" && <Seal verdict={verdict} />}
       </header>
       {plain && event.title && <p class="comment">{event.title}</p>}

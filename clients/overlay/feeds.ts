@@ -76,6 +76,7 @@ export function tableFeed(
     } else if (table.status.state === "closed") {
       giveUp(table.status.message ?? "The connection was closed.");
     }
+    inTurn(() => table.state && scheduler.takeOff(table.state.offStream));
     // The server ends a pause after the events that it held, so any undo among them is in time.
     if (table.state?.paused) scheduler.pause();
     else scheduler.resume(Date.now());

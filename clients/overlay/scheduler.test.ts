@@ -121,3 +121,15 @@ test("options survive a round trip, and bad ones fall back or are clamped", () =
     scale: 4,
   });
 });
+
+test("a roll taken off the stream leaves at once or never shows, and its score still moves", () => {
+  const { hear, at, scheduler } = scheduling("delay=5&motion=0");
+  hear(1);
+  at(4000);
+  hear(2);
+  hear(3, { type: "reveal" });
+  assert.deepEqual(at(6000), ["1 landed", 1]);
+  scheduler.takeOff(new Set([1, 2]));
+  assert.deepEqual(at(6050), [1]);
+  assert.deepEqual(at(10_000), ["3 landed", 3]);
+});

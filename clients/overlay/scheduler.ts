@@ -1,6 +1,7 @@
 // Decides what is on screen when.
 // Callers pass in the time, so a hidden page whose timers run slow still catches up.
 import type { Character, TableEvent, TableState, Verdict } from "../sdk/index.ts";
+import { isOffStream } from "../ui/words.ts";
 import type { Options } from "./options.ts";
 
 export type Party = ReadonlyMap<string, Character>;
@@ -48,7 +49,7 @@ const STALE_MS = 15_000;
 /** The option that decides whether an event gets a card, or null if it never does. */
 function filterOf({ type, title, rolls, changes }: TableEvent) {
   if (type === "hidden") return null;
-  if (type === "roll") return "rolls";
+  if (type === "roll" || type === "reveal") return "rolls";
   if (/^(buy|sell)/.test(type)) return "purchases";
   if (rolls?.length || changes?.length) return "wealth";
   return title && type !== "new_dice" ? "other" : null;
@@ -135,6 +136,14 @@ export class Scheduler {
       if (update.event && concerns(update.event, hidden)) update.result = null;
     }
     this.add(now, characters);
+  }
+
+  /** Drop the cards of these events, showing or waiting. Their scores still move. */
+  takeOff(offStream: ReadonlySet<number>): void {
+    this.cards = this.cards.filter(({ event }) => !isOffStream(event, offStream));
+    for (const update of this.#waiting) {
+      if (update.event && isOffStream(update.event, offStream)) update.result = null;
+    }
   }
 
   /** Show a card at once, whatever the delay, filters or pause. */

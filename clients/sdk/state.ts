@@ -7,7 +7,11 @@ const MAPS = {
   item: "items",
   shop: "shops",
   pending: "pending",
+  draw: "draws",
 } as const;
+
+/** Entities that only mark an event, whose `seq` is their id. */
+const MARKS = { undone: "undone", revealed: "revealed", offstream: "offStream" } as const;
 
 type Draft = { -readonly [K in keyof TableState]: TableState[K] };
 
@@ -17,9 +21,10 @@ function patched(state: TableState, seq: number, patches: readonly Patch[]): Tab
   for (const { kind, id, after } of patches) {
     if (after?.kind === "campaign") next.campaign = after;
     else if (after?.kind === "clock") next.clock = after;
-    else if (kind === "undone") {
-      if (next.undone === state.undone) next.undone = new Set(state.undone);
-      (next.undone as Set<number>)[after ? "add" : "delete"](Number(id));
+    else if (Object.hasOwn(MARKS, kind)) {
+      const name = MARKS[kind as keyof typeof MARKS];
+      if (next[name] === state[name]) next[name] = new Set(state[name]);
+      (next[name] as Set<number>)[after ? "add" : "delete"](Number(id));
     } else if (Object.hasOwn(MAPS, kind)) {
       const name = MAPS[kind as keyof typeof MAPS];
       const maps = next as Record<typeof name, unknown> as Record<typeof name, Map<string, Entity>>;
@@ -59,7 +64,10 @@ export function fromSnapshot(
     items: new Map(),
     shops: new Map(),
     pending: new Map(),
+    draws: new Map(),
     undone: new Set(),
+    revealed: new Set(),
+    offStream: new Set(),
     present,
     paused,
     restore: restore ?? null,

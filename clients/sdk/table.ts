@@ -7,6 +7,8 @@ import type {
   Cancellable,
   Command,
   Credentials,
+  Die,
+  Drawn,
   Entity,
   Events,
   Link,
@@ -98,6 +100,12 @@ class LiveTable implements Table {
     // It was done, but the one reply that held the token was lost. Make another for that seat.
     const seat = answer.created ?? "";
     return this.issue(command.type === "invite" ? { type: "reissue", seat } : command, { signal });
+  }
+
+  draw(count: number, sides: Die["sides"], { signal }: Cancellable = {}): Promise<Drawn> {
+    const command = { type: "draw_dice", count, sides };
+    const onSend = (body: Command) => this.#verifier.sending(body, this.state);
+    return this.#outbox.request(command, { ordered: true, onSend, signal });
   }
 
   async ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]> {
@@ -204,6 +212,8 @@ class LiveTable implements Table {
     const id = event.command;
     // Ids are public, and another seat may use the same one.
     if (!id || (event.seat && event.seat !== this.state?.seat.id)) return;
+    // Its answer is the reply that follows.
+    if (event.type === "draw_dice") return;
     if (this.#issuing.has(id)) {
       this.#issuing.set(id, event);
       this.#outbox.ping();

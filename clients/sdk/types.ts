@@ -87,8 +87,12 @@ export interface TableState {
   readonly items: ReadonlyMap<string, server.Item>;
   readonly shops: ReadonlyMap<string, server.Shop>;
   readonly pending: ReadonlyMap<string, server.Pending>;
-  /** The `seq` of each event that was undone. */
+  /** For a GM, the dice that were drawn for a tabletop and that no roll has used. */
+  readonly draws: ReadonlyMap<string, server.Draw>;
+  /** The `seq` of each event that was undone, revealed, or taken off the stream. */
   readonly undone: ReadonlySet<number>;
+  readonly revealed: ReadonlySet<number>;
+  readonly offStream: ReadonlySet<number>;
   /** The seats that are connected. */
   readonly present: ReadonlySet<string>;
   /** The GM has paused the stream, so spectators get nothing new until it is resumed. */
@@ -130,6 +134,8 @@ export interface Table {
   /** Send one of an earlier page's `unconfirmed` commands. If it was done, nothing happens twice. */
   resend(command: Command): Promise<server.Event>;
   issue(command: LinkCommand, options?: Cancellable): Promise<server.Link>;
+  /** Draw dice in secret, for `use_draws`. */
+  draw(count: number, sides: server.Die["sides"], options?: Cancellable): Promise<server.Drawn>;
   ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]>;
   quote(command: NewCommand): Promise<server.Quote>;
   /** Send a file for `preview_import` to read. */

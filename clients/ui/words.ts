@@ -65,14 +65,22 @@ export const NOTE_MARKS = { ruling: "GM's ruling", ours: "Not in the book" } as 
 
 export function titleOf(event: TableEvent): string {
   if (event.type === "hidden") return "Behind the scenes";
-  return event.title || `${event.by ?? "Someone"} rolls`;
+  return event.title || `${event.roller ?? event.by ?? "Someone"} rolls`;
 }
 
 /** Whether this seat has anything to see of an event. */
 export const isShown = (event: TableEvent) =>
   event.type === "hidden"
     ? Boolean(event.changes?.length)
-    : event.type !== "new_dice" || Boolean(event.restore);
+    : !/^(new_dice|draw_dice|clear_draws)$/.test(event.type) || Boolean(event.restore);
+
+/** Whether an event shows everyone dice that were drawn in secret. */
+export const isReveal = ({ secret, reveals, message }: TableEvent) =>
+  !secret && Boolean(reveals || message);
+
+/** Whether it, or what it takes back, was taken off the stream. */
+export const isOffStream = ({ seq, undoes }: TableEvent, offStream: ReadonlySet<number>) =>
+  offStream.has(seq) || offStream.has(undoes ?? 0);
 
 /** An event as lines of plain text, its title first. Empty when there is nothing to see. */
 export function eventLines(event: TableEvent, scores?: Scores): string[] {

@@ -48,7 +48,7 @@ def may_see(state, seat, entity):
         case "draw":
             # Its seat can name it, and is not sent it.
             return None if entity.seat == seat.id else False
-    return entity.kind not in ("key", "rulebook", "revealed")
+    return entity.kind not in ("key", "rulebook")
 
 
 class Secrets:

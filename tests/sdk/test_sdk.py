@@ -126,7 +126,7 @@ async def test_aided_secret_and_entered_dice(page, proxy, table):
     )
     assert (verdicts["odds"], verdicts["asked"], verdicts["blind"]) == ("4/5", True, None)
     assert [verdict["state"] for verdict in verdicts["aided"]] == ["verified", "verified"]
-    assert verdicts["entered"]["state"] == verdicts["secret"]["state"] == "unverified"
+    assert (verdicts["entered"]["state"], verdicts["secret"]["state"]) == ("unverified", "verified")
 
 
 async def test_tampered_rolls_fail_with_the_reason(page, proxy, table):

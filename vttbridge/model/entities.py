@@ -198,7 +198,7 @@ class OffStream(Entity, frozen=True):
 
 
 class Revealed(Entity, frozen=True):
-    """Marks the event whose `seq` is this id as revealed. Never sent to a client."""
+    """Marks the event whose `seq` is this id as revealed."""
 
 
 class Draw(Entity, frozen=True):
@@ -232,4 +232,4 @@ ENTITIES = (
     Revealed,
     Draw,
 )
-SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind, Revealed.kind})
+SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind})

@@ -3,7 +3,7 @@ import OBR from "@owlbear-rodeo/sdk";
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import type { TableEvent } from "../../sdk/index.ts";
 import { waitingOn } from "../../ui/waiting.ts";
-import { changeText, titleOf, totalText } from "../../ui/words.ts";
+import { changeText, isShown, titleOf, totalText } from "../../ui/words.ts";
 import type { JoinRequests } from "./join-requests.ts";
 import { warn } from "./room.ts";
 import type { Seating } from "./seating.ts";
@@ -41,7 +41,11 @@ const alarm = notifier(1, "rolls failed the dice check");
 
 function resultOf(event: TableEvent): Notice | null {
   const [rolls, changes] = [event.rolls ?? [], event.changes ?? []];
-  if (event.type === "hidden" || (!rolls.length && !changes.length && event.success == null)) {
+  if (
+    event.type === "hidden" ||
+    !isShown(event) ||
+    (!rolls.length && !changes.length && event.success == null)
+  ) {
     return null;
   }
   const parts = [

@@ -37,9 +37,9 @@ function roll(chain: string, n: number, more: Partial<TableEvent> = {}): TableEv
   return event({ command, rolls, fair: { chain, n, link: link(chain, n) }, ...more });
 }
 
-function watching(used = 0) {
+function watching(used = 0, role = "player") {
   const verifier = new Verifier();
-  let state = fromSnapshot({ seat: { id: "me" } } as Welcome, [], new Set());
+  let state = fromSnapshot({ seat: { id: "me", role } } as Welcome, [], new Set());
   const snapshot = (at: number) =>
     verifier.snapshot({ anchors: anchors("a", "b"), used: at, last: link("a", at) });
   snapshot(used);
@@ -195,4 +195,86 @@ test("a verdict says whether this page saw the server commit to the dice", () =>
   const { hear, verifier } = watching(4);
   expect(verifier.verdict(roll("a", 4)), /^verified.*server's word/);
   assert.doesNotMatch(`${hear(roll("a", 5))?.reason}`, /server's word/);
+});
+
+const seedOf = (name: string) => createHash("sha256").update(name).digest();
+const hashOf = (name: string) => createHash("sha256").update(seedOf(name)).digest("hex");
+
+/** A secret d8 from the seed that event `seq` spent. */
+function secretRoll(name: string, seq: number, nonce = "theirs") {
+  const face =
+    (createHmac("sha256", seedOf(name)).update(`${nonce}:0`).digest().readUInt32BE() % 8) + 1;
+  return {
+    rolls: [{ formula: "1d8", total: face, dice: [{ sides: 8, face }], secret: true }],
+    seeds: [{ seq, seed: seedOf(name).toString("hex"), nonce, dice: 1 }],
+  };
+}
+
+function seeded() {
+  const page = watching();
+  const rewind = () =>
+    page.verifier.snapshot({ seeds: ["s", "t"].map((name) => ({ name, hash: hashOf(name) })) });
+  rewind();
+  const spending = (more: Partial<TableEvent>) =>
+    event({ command: "theirs", seed_hashes: [hashOf(`u${events}`)], ...more });
+  return {
+    ...page,
+    rewind,
+    roll: (name: string, command = "theirs", nonce = command) =>
+      page.hear(spending({ command, ...secretRoll(name, events + 1, nonce) })),
+    hide(command = "theirs") {
+      page.hear(spending({ type: "hidden", command }));
+      return events;
+    },
+    reveal: (seq: number, more: Partial<TableEvent>) =>
+      page.hear(event({ type: "reveal", reveals: seq, ...more })),
+  };
+}
+
+test("a secret roll must use the seed that is due, once, with the asker's id", () => {
+  const { roll, rewind } = seeded();
+  expect(roll("s"), /^verified.*already locked in/);
+  expect(roll("s"), /^failed.*committed/);
+  rewind();
+  expect(roll("s"), /^failed.*reuses/);
+  expect(seeded().roll("s", "theirs", "chosen"), /^failed.*id of the command/);
+});
+
+test("a secret roll stays verified behind others, until its seed is one announced since", () => {
+  const early = seeded();
+  early.send("roll", { visibility: "gm" });
+  early.hide();
+  expect(early.roll("t", "mine"), /^verified/);
+  const late = seeded();
+  late.send("roll", { visibility: "gm" });
+  const next = `u${events}`;
+  late.hide();
+  late.hide();
+  expect(late.roll(next, "mine"), /^unverified.*before the server had committed/);
+});
+
+test("an outsider checks a reveal against what the hidden event spent", () => {
+  const { hide, reveal } = seeded();
+  const [waited, seq] = [hide("waited"), hide()];
+  const honest = secretRoll("t", seq);
+  expect(reveal(seq, honest), /^verified.*already locked in/);
+  expect(reveal(seq, secretRoll("t", seq, "waited")), /^verified/);
+  expect(reveal(waited, secretRoll("s", waited, "theirs")), /^unverified.*never saw/);
+  expect(reveal(seq, secretRoll("s", seq)), /^failed.*committed/);
+  expect(reveal(seq, { rolls: honest.rolls }), /^failed.*left out/);
+  expect(reveal(seq, { ...honest, rolls: [...honest.rolls, ...honest.rolls] }), /^failed.*faces/);
+  const face = ((honest.rolls[0]?.total ?? 0) % 8) + 1;
+  const rolls = [{ formula: "1d8", total: face, dice: [{ sides: 8, face }], secret: true }];
+  expect(reveal(seq, { ...honest, rolls }), /^failed.*faces/);
+  expect(reveal(waited - 1, secretRoll("old", waited - 1)), /^verified.*server's word/);
+  expect(reveal(waited - 1, { rolls }), /^unverified.*no seed/);
+});
+
+test("only a spectator accepts a link whose roll is off the stream", () => {
+  const withheld = { type: "hidden", rolls: null, off_stream: true };
+  for (const role of ["spectator", "player"]) {
+    const { hear } = watching(0, role);
+    hear(roll("a", 1, withheld));
+    expect(hear(roll("a", 2)), role === "spectator" ? /^verified/ : /^failed.*skipped/);
+  }
 });

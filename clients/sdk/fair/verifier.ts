@@ -10,7 +10,9 @@ import type {
   Verdict,
 } from "../types.ts";
 import { CHAIN_LENGTH, Chain, drawFace, fairDraw } from "./chain.ts";
+import { Seeds } from "./seeds.ts";
 import { addsUp } from "./total.ts";
+import { ASKED_TOO_SOON, failed, unverified, verified, WRONG_ID, worst } from "./verdict.ts";
 
 /** What was true when one of this client's commands first went out. */
 interface SentCommand {
@@ -18,28 +20,15 @@ interface SentCommand {
   seat: string | undefined;
   /** The id that must seed its dice. Unknown only if it answers a request that was never seen. */
   nonce: string | undefined;
-  /** How many chains had been announced. */
+  /** How many chains and seeds had been announced. */
   chains: number;
+  seeds: number;
   inPublic: boolean;
   entersFaces: boolean;
 }
 
-const failed = (reason: string): Verdict => ({ state: "failed", reason });
-const unverified = (reason: string): Verdict => ({ state: "unverified", reason });
 const nonceOf = (event: TableEvent) => event.asked ?? event.command ?? "";
-const WRONG_ID = "The dice were not made from the id of the command that asked for them.";
 const REUSED = "This roll reuses a link that was already revealed, so its dice could be foreseen.";
-const COMMITTED = "The faces and totals follow from dice that the server had already locked in.";
-const ON_RECORD =
-  "The faces and totals follow from the server's record of its dice. This page was not " +
-  "connected then, so it takes the server's word that they were locked in before the roll.";
-const RANK = { failed: 0, unverified: 1, verified: 2 };
-
-/** The worst of these verdicts, or the first of those that are equally bad. */
-function worst(...verdicts: (Verdict | null | undefined)[]): Verdict | null {
-  const given = verdicts.filter((verdict) => !!verdict);
-  return given.sort((a, b) => RANK[a.state] - RANK[b.state])[0] ?? null;
-}
 
 const isHidden = (state: TableState | null, character: unknown) =>
   (state?.characters.get(`${character}`)?.visibility ?? "public") !== "public";
@@ -47,13 +36,14 @@ const isHidden = (state: TableState | null, character: unknown) =>
 const publicDice = (event: TableEvent): Die[] =>
   (event.rolls ?? []).flatMap((roll) => (roll.secret || roll.entered ? [] : roll.dice));
 
-/** Follows a table's hash chains, and judges each event's dice against them. */
+/** Follows a table's hash chains and seeds, and judges each event's dice against them. */
 export class Verifier {
   /** Every chain ever heard of, in that order. A chain keeps the first anchor heard for it. */
   #chains = new Map<string, Chain>();
   /** The chains that are not retired, the one in use first, and its last link. */
   #current: string[] = [];
   #used = 0;
+  #seeds = new Seeds();
   #own = new Map<string, SentCommand>();
   /** The id of each of this client's commands that was held, by the request that holds it. */
   #held = new Map<string, string>();
@@ -61,7 +51,8 @@ export class Verifier {
   #orderFaults = new Map<string, Verdict>();
   #verdicts = new WeakMap<TableEvent, Verdict | null>();
 
-  snapshot({ anchors = [], used = 0, last = "" }: Chains): void {
+  snapshot({ anchors = [], used = 0, last = "", seeds = [] }: Chains): void {
+    this.#seeds.snapshot(seeds.map(({ hash }) => hash));
     this.#current = [];
     if (anchors[0]) this.#learn(anchors[0], used);
     this.#announce(anchors);
@@ -78,13 +69,15 @@ export class Verifier {
   sending(command: Command, state: TableState | null): void {
     if (this.#own.has(command.id)) return;
     const { type, id, visibility, secret, character, pending } = command;
-    const open = !secret && (type !== "roll" || (visibility ?? "public") === "public");
+    const open =
+      !secret && type !== "use_draws" && (type !== "roll" || (visibility ?? "public") === "public");
     const answers = type === "approve" || type === "consent";
     this.#own.set(id, {
       type,
       seat: state?.seat.id,
       nonce: answers ? this.#heldId(`${pending}`, state) : id,
       chains: this.#chains.size,
+      seeds: this.#seeds.announced,
       inPublic: (type === "roll" || !!character) && open && !isHidden(state, character),
       entersFaces: !!(command.ruling as Ruling | undefined)?.faces?.length,
     });
@@ -103,13 +96,17 @@ export class Verifier {
       this.#held.set(event.created, nonceOf(event));
     }
     // A link used with no visible dice counts as skipped, so the next roll fails the check.
-    if (event.fair && publicDice(event).length > 0) {
+    const withheld = event.off_stream && before.seat.role === "spectator";
+    if (event.fair && (withheld || publicDice(event).length > 0)) {
       const fault = worst(this.#advance(event.fair), this.#checkHeld(event, before));
       if (fault) this.#orderFaults.set(event.id, fault);
     }
     // Last, so that an event's dice are never checked against an anchor that came with them.
     this.#announce(event.anchors ?? []);
-    this.verdict(event);
+    this.#seeds.follow(event);
+    const verdict = this.verdict(event);
+    // A snapshot can end what is known of its seed.
+    if (event.seeds && verdict?.state === "failed") this.#orderFaults.set(event.id, verdict);
   }
 
   verdict(event: TableEvent): Verdict | null {
@@ -119,6 +116,7 @@ export class Verifier {
         this.#checkOwn(event),
         this.#orderFaults.get(event.id),
         this.#checkFaces(event),
+        this.#seeds.check(event, (nonce) => this.#own.get(nonce)?.seeds),
         this.#checkRolls(event),
       );
       this.#verdicts.set(event, verdict);
@@ -166,7 +164,7 @@ export class Verifier {
       .filter(({ id }) => before.pending.get(id)?.stage !== "offer")
       .filter(({ id }) => event.asked || before.pending.get(id)?.command?.type === event.type)
       .flatMap(({ id }) => this.#heldId(id, before) ?? []);
-    return ids.length > 0 && !ids.includes(nonceOf(event)) ? failed(WRONG_ID) : null;
+    return ids.length > 0 && !ids.includes(nonceOf(event)) ? WRONG_ID : null;
   }
 
   /** Ids are public, so another seat's command may have the same one as a finished one of ours. */
@@ -184,19 +182,15 @@ export class Verifier {
     if (sent && !sent.entersFaces && rolls.some((roll) => roll.entered)) {
       return failed("The server says that these faces were typed in, but your command had none.");
     }
-    if (event.fair && sent?.nonce && sent.nonce !== nonceOf(event)) return failed(WRONG_ID);
+    const drew = event.fair || event.seeds?.some(({ seq }) => seq === event.seq);
+    if (drew && sent?.nonce && sent.nonce !== nonceOf(event)) return WRONG_ID;
 
     const asked = event.asked ? this.#own.get(event.asked) : sent;
     if (asked?.inPublic && rolls[0] && rolls.every((roll) => roll.secret)) {
-      return unverified(
-        "You did not ask for secrecy, but the server marked these dice secret. Nothing checks them.",
-      );
+      return unverified("You did not ask for secrecy, but the server marked these dice secret.");
     }
     if (asked && event.fair && [...this.#chains.keys()].indexOf(event.fair.chain) >= asked.chains) {
-      return unverified(
-        "You asked for this roll before the server had committed to these dice, so it could " +
-          "have chosen them.",
-      );
+      return ASKED_TOO_SOON;
     }
     return null;
   }
@@ -224,7 +218,7 @@ export class Verifier {
     }
     if ((chain.served.get(n) ?? event.id) !== event.id) return failed(REUSED);
     chain.served.set(n, event.id);
-    return { state: "verified", reason: n > chain.missed ? COMMITTED : ON_RECORD };
+    return verified(n > chain.missed);
   }
 
   #checkRolls({ rolls }: TableEvent): Verdict | null {
@@ -233,7 +227,6 @@ export class Verifier {
       if (sound === false) return failed(`The result of ${roll.formula} does not fit its dice.`);
       if (roll.dice.length === 0) return null;
       if (roll.entered) return unverified("The GM typed in dice that were rolled at the table.");
-      if (roll.secret) return unverified("Secret dice do not come from the public chain.");
       return sound ? null : unverified(`This client cannot work out the total of ${roll.formula}.`);
     });
     return worst(...verdicts);

@@ -3,8 +3,19 @@ import { usePanel } from "../context.ts";
 import { Modifiers, Notes } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
 import { Problem } from "../widgets.tsx";
-import { dieText, duration, numeral, scoreName, signed, titleOf, totalText } from "../words.ts";
+import {
+  dieText,
+  duration,
+  isOffStream,
+  isReveal,
+  numeral,
+  scoreName,
+  signed,
+  titleOf,
+  totalText,
+} from "../words.ts";
 import { RecordDialog } from "./record.tsx";
+import { SharingActions } from "./sharing-actions.tsx";
 
 const MAX_DICE = 30;
 /** The server refuses to undo these. */
@@ -51,6 +62,7 @@ export function Card({ event }: { event: TableEvent }) {
   const { table, state, system, gm, ask, show } = usePanel();
   const [title, verdict] = [titleOf(event), table.verdict(event)];
   const undone = state.undone.has(event.seq);
+  const revealed = state.revealed.has(event.seq) || Boolean(event.reveals);
   const result = event.success ? "success" : event.success === false ? "failure" : "";
   const minor = !result && !event.rolls?.length && !event.changes?.length;
   const time = new Date(event.at).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
@@ -63,6 +75,7 @@ export function Card({ event }: { event: TableEvent }) {
       lead: "Everything that it changed goes back. The log keeps both.",
       fixed: { seq: event.seq },
     });
+  if (state.seat.role === "spectator" && isOffStream(event, state.offStream)) return null;
   return (
     <article class={`card ${minor ? "minor" : result}${undone ? " undone" : ""}`}>
       <h3>{title}</h3>
@@ -72,7 +85,10 @@ export function Card({ event }: { event: TableEvent }) {
         </Problem>
       )}
       {event.rolls?.map((roll, index) => (
-        <RollRow key={index} roll={roll} />
+        <RollRow
+          key={index}
+          roll={revealed || isReveal(event) ? { ...roll, secret: false } : roll}
+        />
       ))}
       <Modifiers modifiers={event.modifiers} />
       {(event.outcome || Boolean(event.hours)) && (
@@ -97,6 +113,8 @@ export function Card({ event }: { event: TableEvent }) {
         <span>{[event.asked_by ?? event.by, time].filter(Boolean).join(" · ")}</span>
         {secret && <span class="tag">Secret</span>}
         {undone && <span class="tag">Undone</span>}
+        {revealed && <span class="tag">Revealed</span>}
+        {state.offStream.has(event.seq) && <span class="tag">Off the stream</span>}
         {verdict?.state === "verified" && (
           <span class="verified" title={verdict.reason}>
             <Icon name="check" /> Verified
@@ -111,6 +129,7 @@ export function Card({ event }: { event: TableEvent }) {
             Undo
           </button>
         )}
+        <SharingActions event={event} />
       </div>
     </article>
   );

@@ -7,11 +7,12 @@ import { isShown } from "../words.ts";
 import { Card } from "./card.tsx";
 import { DiceBox } from "./dice-box.tsx";
 import { useHistory } from "./history.ts";
+import { UnusedDraws } from "./unused-draws.tsx";
 
 function passes(event: TableEvent, filter: string): boolean {
   if (filter === "all") return true;
   if (filter === "money") return isMoney(event);
-  if (filter === "dice") return event.type === "roll";
+  if (filter === "dice") return event.type === "roll" || event.type === "reveal";
   return event.character === filter || Boolean(event.changes?.some((c) => c.character === filter));
 }
 
@@ -46,6 +47,7 @@ export function Log() {
           ))}
         </select>
       </div>
+      <UnusedDraws />
       <div class="cards" role="log" aria-label="Results">
         {cards}
       </div>

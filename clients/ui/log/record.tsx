@@ -21,6 +21,7 @@ function recordOf(event: TableEvent, verdict: Verdict | null, scores: words.Scor
       mark ? words.NOTE_MARKS[mark] : "Note",
       text,
     ]),
+    ["Reveals", event.reveals ? `Event ${event.reveals}` : ""],
     ["Takes back", event.undoes ? `Event ${event.undoes}` : ""],
     ["Dice check", verdict ? `${CHECKS[verdict.state]}. ${verdict.reason}` : "No dice to check."],
   ];

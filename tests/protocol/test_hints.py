@@ -9,9 +9,13 @@ from tests.invariants.moves import requests_of, schema_of
 from tests.support.checkout import ROOT
 from vttbridge.systems import SYSTEMS
 
+EVERYDAY_WORDS = {"coins", "dice", "fate"}
+"""Ids that any dice roller or shop has reason to use. Their games' full names still count."""
+
 
 def test_no_client_file_names_a_game():
     names = {name for system in SYSTEMS.values() for name in (system.id, system.name)}
+    names -= EVERYDAY_WORDS
     # However its words are joined: solar-blades, solarBlades, Solar Blades.
     pattern = "|".join(r"[\W_]*".join(re.findall(r"[^\W_]+", name)) for name in names)
     listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "clients"]

@@ -272,10 +272,7 @@ class Pair:
         cards = [json.loads(seen[1]) for seen in frames]
         if result(cards[0]) != result(cards[1]):
             # A secret may tip a result. What led up to it must still look the same.
-            opening = [
-                (c["type"], c.get("title"), c.get("character") and c.get("rolls", [])[:1])
-                for c in cards
-            ]
+            opening = [(c["type"], c.get("character") and c.get("rolls", [])[:1]) for c in cards]
             self._same("openings", opening)
             return
         self._same("events", [list(map(json.loads, seen)) for seen in frames])

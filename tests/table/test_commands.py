@@ -141,7 +141,8 @@ def test_a_list_goes_on_past_what_has_sold_out(table):
     assert table.state.kinds["ware"][last].stock == 0
 
 
-def test_a_quote_with_too_many_outcomes_is_refused(table):
+def test_a_quote_with_too_many_outcomes_is_refused(table, monkeypatch):
+    monkeypatch.setattr("vttbridge.table.paths.MAX_STEPS", 100)
     many = [table.ware(f"Rifle {n}", {"dc": 13}) for n in range(30)]
     assert table.quote("buy_list", character=table.kay, wares=many).code == "too_many_outcomes"
     assert table.quote("buy_list", character=table.kay, wares=many[:2]).success.exact == "17/25"

@@ -39,6 +39,20 @@ class Forecast(Struct, frozen=True):
     chance: Chance
 
 
+class Line(Struct, frozen=True, omit_defaults=True):
+    """One ware of a shopping list, in the order of buying, given all that may come before it.
+
+    It is `skipped` with that chance, most likely for the reason `why`.
+    """
+
+    ware: str
+    name: str
+    success: Chance
+    changes: list[Spread]
+    skipped: Chance | None = None
+    why: str = ""
+
+
 class Quote(Struct, frozen=True, omit_defaults=True):
     """What a command would do, before anything is rolled.
 
@@ -57,6 +71,7 @@ class Quote(Struct, frozen=True, omit_defaults=True):
     success: Chance | None = None
     price: Any = None
     outcomes: list[Forecast] = []
+    lines: list[Line] = []
 
 
 class Average(Struct, frozen=True):

@@ -47,6 +47,9 @@ class Approvals:
         self._asks_if_secret: list[str] = []
         self._ruled = False
 
+    def continue_from(self, other: "Approvals", *, waiting: bool) -> None:
+        self.waits_for_gm, self._ruled = waiting, other._ruled
+
     def forbid(self, code: str, message: str, audience: Audience) -> None:
         granted = self.granted
         if not (granted.ruling.waive or self._appealed):

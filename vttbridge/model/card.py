@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
@@ -37,6 +38,8 @@ class Card:
         self.public_outcome: str | None = None
         self.hours = 0
         self.tallied = ""
+        self.skipped: RefusedError | None = None
+        """Why the stage in hand was left out."""
         self.undoes: int | None = None
         self.price: object = None
         self.modifiers: list[Modifier] = []
@@ -60,6 +63,10 @@ class Card:
             self.show(title, insiders(character))
         else:
             self.show(title, onlookers(character) if character else EVERYONE)
+
+    def continue_from(self, other: "Card") -> None:
+        self.character = other.character
+        self.show(other.title, other.audience)
 
     def restrict(self, audience: Audience) -> None:
         self._audience = narrowed(self._audience, audience)

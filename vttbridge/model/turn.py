@@ -27,10 +27,13 @@ from vttbridge.model.entities import (
 )
 from vttbridge.model.fields import ChoiceT, DetailT, PriceT, RulesT, SheetT
 from vttbridge.model.masking import Mask
+from vttbridge.model.stages import Stage
 from vttbridge.model.state import State
 from vttbridge.model.turn_dice import SumReader, TurnDice
 
 H = TypeVar("H", bound=Hashable)
+
+_IDS_PER_WRITE = 10
 
 
 class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
@@ -59,14 +62,23 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         self.dice = TurnDice(roller, self.card, command.id, granted.ruling.faces)
         appealed = getattr(command, "appeal", False)
         self.approvals = Approvals(granted, self.actor, self.card, self.dice, appealed=appealed)
+        self.stages: Sequence[Stage] = ()
         self._roller, self._ids = roller, 0
 
-    def afresh(self) -> Self:
+    def afresh(self, roller: Roller | None = None) -> Self:
         """A new turn for the same command, for an event that says why it did not happen."""
         state, seat, granted = self.draft.state, self.actor.seat, self.approvals.granted
         return type(self)(
-            self.system, state, seat, self.command, self.context, self._roller, granted
+            self.system, state, seat, self.command, self.context, roller or self._roller, granted
         )
+
+    def take_up(self, opened: Self, writes: dict[Any, Any], *, drawn: bool, waiting: bool) -> None:
+        """For a quote: go on from where some of the stages of `opened` have led."""
+        self.draft.rewind(dict(writes))
+        self.card.continue_from(opened.card)
+        self.dice.continue_from(drawn=drawn)
+        self.approvals.continue_from(opened.approvals, waiting=waiting)
+        self._ids = len(writes) * _IDS_PER_WRITE
 
     # The table and its characters
 
@@ -225,6 +237,24 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         self._hold_if_waiting()
         audience = narrowed(audience, self.card.audience_for(who))
         return self.dice.roll(label, formula, reader, audience, mask)
+
+    def play_stages(self, stages: Sequence[Stage]) -> int:
+        """Returns how many succeeded. If every one is skipped, the command is refused.
+
+        Make this the command's last change, since a quote takes the stages over from here.
+        """
+        if self.quoting and not self.approvals.granted.ruling.faces:
+            self.stages = stages
+            return 0
+        card, passed, skips, carried = self.card, 0, list[RefusedError](), dict[str, Hashable]()
+        for stage in stages:
+            card.success = card.skipped = None
+            carried[stage.who.id] = stage.play(self, carried.get(stage.who.id))
+            passed += bool(card.success)
+            skips += filter(None, [card.skipped])
+        if skips and len(skips) == len(stages) and not self.dice.drawn:
+            raise skips[0]
+        return passed
 
     def play(self) -> None:
         """Perform the command. Raises `RefusedError`, or `HeldError` if it must wait."""

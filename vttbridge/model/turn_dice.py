@@ -77,6 +77,9 @@ class TurnDice:
             self._card.rolls.append(self._masked(record, roll, mask))
         return reading
 
+    def continue_from(self, *, drawn: bool) -> None:
+        self.drawn = drawn
+
     def check_faces_used(self) -> None:
         if self._faces_used < len(self._faces):
             raise RefusedError("bad_ruling", f"Only {self._faces_used} of those dice are needed.")

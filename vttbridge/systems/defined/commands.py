@@ -12,6 +12,7 @@ from vttbridge.model.entities import Character, Pending, Prompt
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId, PendingId, Quantity, Role
 from vttbridge.model.inventory import check_disposable, item_of, take_away
 from vttbridge.model.shopping import Order, Secret, buyer_of, check_deliverable, deliver, helpers_of
+from vttbridge.model.stages import Stage
 from vttbridge.model.turn import AnyTurn
 from vttbridge.systems.defined.fields import Values
 from vttbridge.systems.defined.game import Game, wire_name
@@ -253,25 +254,37 @@ def _begin(turn: AnyTurn, procedure: Procedure) -> None:
 
 def play_for_everyone(turn: AnyTurn, procedure: Procedure, options: Values | None) -> None:
     """Hidden characters go last, so that what they do to the party shows in no public line."""
-    words = procedure.scope.vocabulary
     characters = turn.draft.all(Character)
     at_most(MAX_PLAYS, len(characters), "characters in one action")
     if procedure.takes_ruling:
         turn.ruled()
-    for who in sorted(characters, key=lambda character: character.visibility != "public"):
-        play = Play(turn, procedure, who, options, prefix=f"{who.name}: ")
-        if not play.passes_gates():
-            continue
-        if any(outcome.choices for outcome in procedure.steps.outcomes):
-            close_choices(turn, who)
-        result = play.resolve()
-        play.note(Line(result.text.text, result.text.private))
-        _offer(turn, play, result, who)
+    ordered = sorted(characters, key=lambda character: character.visibility != "public")
+    stages = [Stage.plain(who, _play_for_one, procedure, who, options) for who in ordered]
+    if stages:
+        turn.play_stages([*stages, Stage.plain(ordered[-1], _change_party, procedure, options)])
+    else:
+        _change_party(turn, procedure, options)
+
+
+def _play_for_one(
+    turn: AnyTurn, procedure: Procedure, who: Character, options: Values | None
+) -> None:
+    play = Play(turn, procedure, who, options, prefix=f"{who.name}: ")
+    if not play.passes_gates():
+        return
+    if any(outcome.choices for outcome in procedure.steps.outcomes):
+        close_choices(turn, who)
+    result = play.resolve()
+    play.note(Line(result.text.text, result.text.private))
+    _offer(turn, play, result, who)
+
+
+def _change_party(turn: AnyTurn, procedure: Procedure, options: Values | None) -> None:
     facts = Play(turn, procedure, None, options).facts.anew()
     facts.now["party"] = dict(facts.start["party"])
     for apply in procedure.party_effects:
         apply(facts)
-    put_party(turn, words, facts.now["party"])
+    put_party(turn, procedure.scope.vocabulary, facts.now["party"])
 
 
 BASES: dict[str, Any] = {

@@ -9,6 +9,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
 from vttbridge import dice
 from vttbridge.model.context import TooManyWaysError
 from vttbridge.model.entities import ONLY, Character, Party
@@ -24,6 +26,7 @@ from vttbridge.systems.defined.throws import Readings, Throw, ways
 
 _MAX_WORK = 400_000
 """A roll's different readings, times the size of the formulas that a quote tries each against."""
+_REMEMBERED = 32
 _MAX_BONUS = 10**9
 
 
@@ -57,17 +60,34 @@ class _Reader:
     def read(self, roll: dice.Roll) -> _Branch:
         return _Branch(None, self.throw.read(roll.dice))
 
-    def ways(self) -> Iterator[tuple[_Branch, int]]:
+    def ways(self) -> list[tuple[_Branch, int]]:
+        """The lines of a list and the wares of a shop often ask the same thing."""
+        facts, known = self.facts, self.procedure.branches
+        key = msgspec.json.encode(
+            [self.index, facts.start, [*facts.readings.items()], facts.all_private]
+        )
+        if key not in known:
+            if len(known) >= _REMEMBERED:
+                known.clear()
+            known[key] = list(self._branches())
+        found: list[tuple[_Branch, int]] = known[key]
+        return found
+
+    def _branches(self) -> Iterator[tuple[_Branch, int]]:
         every = ways(self.throw)
         if len(every) * (self.procedure.size + 50) > _MAX_WORK:
             raise TooManyWaysError
+        rolled, branches = dict(self.facts.readings), dict[Hashable, list[Any]]()
         for readings, weight in every.items():
             trial = self.facts.anew()
-            trial.readings = {**trial.readings, self.index: readings}
+            trial.readings, rolled[self.index] = rolled, readings
             try:
-                yield _Branch(self.procedure.settle(trial).effect, readings), weight
+                result = self.procedure.effect(trial)
             except UnrolledError:
-                yield _Branch(readings, readings), weight
+                result = None, readings
+            branches.setdefault(result, [readings, 0])[1] += weight
+        for result, (readings, weight) in branches.items():
+            yield _Branch(result, readings), weight
 
 
 class Play:

@@ -72,6 +72,7 @@ class Scope:
     ) -> None:
         self.vocabulary, self.groups = vocabulary, groups
         self.used: set[str] = set()
+        self.dice_formulas = 0
         self._counts = set(counts)
         self._named: dict[str, Named] = {}
         self._terms: dict[str, Term | None] = {}
@@ -104,6 +105,7 @@ class Scope:
             built = self._build(compiler, build)
             if compiler.dice and not dice:
                 raise MistakeError("This comes before the dice, so it cannot use a roll.")
+            self.dice_formulas += compiler.dice
             return built
         return None
 

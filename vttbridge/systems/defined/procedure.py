@@ -1,7 +1,7 @@
 """Buying or an action, compiled: from its facts and dice to its result, with no turn involved."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from vttbridge.systems.defined import definition as d
@@ -37,6 +37,8 @@ class _Outcome(NamedTuple):
     quantity: Compute | None
     notes: list[_Remark]
     text: Write
+    varies: bool
+    """Whether its effects, quantity or notes use the dice."""
 
 
 class Result(NamedTuple):
@@ -53,12 +55,6 @@ class Result(NamedTuple):
     notes: list[Line]
     text: Line
     earlier: Values
-
-    @property
-    def effect(self) -> tuple[Any, ...]:
-        """All that a quote tells apart."""
-        fields = [tuple(self.now[group].values()) for group in CHANGEABLE]
-        return id(self.outcome), *fields, self.quantity, *self.notes
 
 
 def _groups(words: Vocabulary, on: str, inputs: FieldSet, *, helper: bool) -> dict[str, FieldSet]:
@@ -90,6 +86,7 @@ class Procedure:
         ]
         self.notes = self._remarks(f"{path}.notes", steps.notes)
         self._effects = [_effect(scope, *each) for each in self._each("effects", steps.effects)]
+        self._effects_vary = scope.dice_formulas > 0
         self._outcomes = [self._outcome(*each) for each in self._each("outcomes", steps.outcomes)]
         self.takes_ruling = "modifiers" in scope.used
         scope.compile_named()
@@ -103,6 +100,8 @@ class Procedure:
         self.party_effects = [_effect(party, *each) for each in effects]
         self._handed_on: dict[str, dict[str, Compute]] = {}
         self.size = words.size - size
+        self.branches: dict[bytes, Any] = {}
+        """Kept here for quotes, so that it goes when the game does."""
 
     def _each(self, key: str, parts: Sequence[Any]) -> list[tuple[str, Any]]:
         return [(f"{self.path}.{key}[{n}]", part) for n, part in enumerate(parts)]
@@ -143,14 +142,14 @@ class Procedure:
 
     def _outcome(self, at: str, outcome: d.Outcome) -> _Outcome:
         scope, quantity = self.scope, outcome.quantity
-        return _Outcome(
-            outcome,
-            scope.number(f"{at}.when", outcome.when, dice=True),
-            [_effect(scope, f"{at}.effects[{n}]", e) for n, e in enumerate(outcome.effects)],
-            None if quantity is None else scope.number(f"{at}.quantity", quantity, dice=True),
-            self._remarks(f"{at}.notes", outcome.notes, dice=True, now=True),
-            scope.text(f"{at}.text", outcome.text or outcome.label, dice=True, now=True),
-        )
+        when = scope.number(f"{at}.when", outcome.when, dice=True)
+        before = scope.dice_formulas
+        effects = [_effect(scope, f"{at}.effects[{n}]", e) for n, e in enumerate(outcome.effects)]
+        count = None if quantity is None else scope.number(f"{at}.quantity", quantity, dice=True)
+        notes = self._remarks(f"{at}.notes", outcome.notes, dice=True, now=True)
+        varies = self._effects_vary or scope.dice_formulas > before
+        text = scope.text(f"{at}.text", outcome.text or outcome.label, dice=True, now=True)
+        return _Outcome(outcome, when, effects, count, notes, text, varies)
 
     def hand_on(self, choice: "Procedure") -> None:
         """Keep, for a choice that this offers, what that reads as `earlier.NAME`."""
@@ -167,10 +166,25 @@ class Procedure:
                 problems.add(choice.path, f"{offerer} offers this, and has nothing for {name}.")
         self._handed_on[choice.action.id] = kept
 
+    def effect(self, facts: Facts) -> Hashable:
+        """All that a quote tells apart. Raises `UnrolledError` as `settle` does."""
+        outcome = self._reached(facts)
+        if not outcome.varies:
+            return id(outcome)
+        result = self.settle(facts)
+        fields = [tuple(result.now[group].values()) for group in CHANGEABLE]
+        return id(outcome), *fields, result.quantity, *result.notes
+
+    def _reached(self, facts: Facts) -> _Outcome:
+        for outcome in self._outcomes:
+            if outcome.when(facts):
+                break
+        return outcome
+
     def settle(self, facts: Facts) -> Result:
         """Raises `UnrolledError` at the first roll that it needs and lacks."""
         facts.now |= {group: dict(facts.start[group]) for group in CHANGEABLE}
-        outcome = next((o for o in self._outcomes if o.when(facts)), self._outcomes[-1])
+        outcome = self._reached(facts)
         private, facts.success = facts.private, bool(outcome.source.success)
         for apply in self._effects:
             apply(facts)

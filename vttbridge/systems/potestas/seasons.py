@@ -1,7 +1,7 @@
 """Each season's income from employment and investments. Potestas, "Gaining Wealth"."""
 
 from collections import defaultdict
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import replace
 
@@ -15,6 +15,7 @@ from vttbridge.model.events import Modifier
 from vttbridge.model.fields import Input, OwnCharacterId, Role
 from vttbridge.model.hints import Hints
 from vttbridge.model.masking import Mask
+from vttbridge.model.stages import Stage
 from vttbridge.model.wealth_check import Swing, with_bonus
 from vttbridge.systems.potestas.sheet import Investment, Play, Possession
 from vttbridge.systems.potestas.wealth import credit_gaps, move, swing
@@ -65,14 +66,15 @@ def _earn(
     turn.card.private_note(f"{source}: {f'+{gained} Wealth' if gained else 'no gain'}.", audience)
 
 
-def _collect(turn: Play, earner: Character, portfolio: Portfolio) -> None:
+def _income(turn: Play, earner: Character, portfolio: Portfolio) -> list[Stage]:
     """Our ruling on the order: employment first, and then each investment from the oldest."""
-    if (sheet := turn.sheet(earner)).employed:
-        _earn(turn, earner, "employment", {"skill": sheet.skill})
+    sheet = turn.sheet(earner)
+    sources: list[tuple[Any, ...]] = [("employment", {"skill": sheet.skill})] * sheet.employed
     # Secret ones go last. Otherwise a public check's target would reveal what they had gained.
     for item, returns in sorted(portfolio, key=lambda held: secrecy(held[0])):
         bonuses = {"return": returns, "investment": -10}
-        _earn(turn, earner, item.name, bonuses, returns, turn.draft.audience_of(item))
+        sources.append((item.name, bonuses, returns, turn.draft.audience_of(item)))
+    return [Stage.plain(earner, _earn, earner, *source) for source in sources]
 
 
 class NewSeason(Act, frozen=True):
@@ -104,11 +106,15 @@ class NewSeason(Act, frozen=True):
         turn.ruled()
         credit_gaps(turn)
         portfolios = _portfolios(turn)
-        for character in turn.draft.all(Character):
-            _collect(turn, character, portfolios.pop(character.id, []))
+        stages = [
+            stage
+            for character in turn.draft.all(Character)
+            for stage in _income(turn, character, portfolios.pop(character.id, []))
+        ]
         for unclaimed in portfolios.values():
             for item, _ in unclaimed:
                 turn.card.private_note(f"Nobody collects from {item.name}.", GM_ONLY)
+        turn.play_stages(stages)
         turn.card.conclude("Income is in")
 
 
@@ -126,5 +132,6 @@ class CollectIncome(Act, frozen=True):
             raise RefusedError("no_income", f"{earner.name} has no employment or investments.")
         turn.ask_gm("This is on top of the income that each new season brings.")
         credit_gaps(turn)
-        _collect(turn, earner, portfolio)
+        turn.ruled()
+        turn.play_stages(_income(turn, earner, portfolio))
         turn.card.conclude("Income is in")

@@ -11,6 +11,7 @@ from vttbridge.model.commands import Act, Command
 from vttbridge.model.entities import Character, Prompt
 from vttbridge.model.fields import STORY, CharacterId, Input, PendingId, Role
 from vttbridge.model.hints import Hints
+from vttbridge.model.stages import Stage
 from vttbridge.systems.solar_blades.hooks import OUR_HOOKS
 from vttbridge.systems.solar_blades.structs import (
     Sheet,
@@ -38,17 +39,14 @@ def _recover(turn: SolarTurn) -> None:
         turn.set_sheet(character, Sheet(credits, sheet.credit_points, luck))
 
 
-def _squander(turn: SolarTurn, character: Character, face: int | None) -> None:
-    """Lose 1d6 Credit Points. Solar Blades, "Where did my Credits go?".
-
-    A quote passes a `face` to use in place of the roll.
-    """
+def _squander(turn: SolarTurn, character: Character) -> None:
+    """Lose 1d6 Credit Points. Solar Blades, "Where did my Credits go?"."""
     sheet, name = turn.sheet(character), character.name
     if not (held := sheet.credit_points):
         turn.card.note(f"{name} has no Credit Points to lose.", character)
         return
     label, capped = f"{name}'s loss, of at most {held:,}", partial(min, held)
-    lost = capped(face) if face else turn.check(label, "1d6", capped, character)
+    lost = turn.check(label, "1d6", capped, character)
     turn.set_sheet(character, replace(sheet, credit_points=held - lost))
     turn.card.note(f"{name} loses {points_text(lost)}.", character)
     text = "Say what happened, or roll for a story hook."
@@ -90,16 +88,8 @@ class StartAdventure(Act, frozen=True):
             turn.draft.remove(pending)
         turn.draft.put(replace(clock, period=clock.period + 1, phase=UNDER_WAY))
         turn.card.show(f"Adventure {clock.period + 1} begins", EVERYONE)
-        # A quote shows each character's odds separately, so it can use one die for everyone.
-        # With a die each, a party of five would have too many outcomes to list.
-        face = (
-            turn.roll("Loss", "1d6")
-            if turn.quoting and not turn.approvals.granted.ruling.faces
-            else None
-        )
-        for character in _adventurers(turn):
-            if character.id not in spared:
-                _squander(turn, character, face)
+        losers = [character for character in _adventurers(turn) if character.id not in spared]
+        turn.play_stages([Stage.plain(character, _squander, character) for character in losers])
         turn.card.conclude(UNDER_WAY)
 
 

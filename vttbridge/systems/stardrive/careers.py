@@ -14,6 +14,7 @@ from vttbridge.model.fields import CharacterId, Input, Role
 from vttbridge.model.hints import Hints
 from vttbridge.model.joining import NewCharacter, new_character
 from vttbridge.model.masking import Mask
+from vttbridge.model.stages import Stage
 from vttbridge.model.wealth_check import with_bonus
 from vttbridge.systems.stardrive.sheet import Play, Sheet, Traits
 
@@ -140,8 +141,7 @@ class LevelUp(Act, frozen=True):
         turn.card.character = named[0] if len(named) == 1 else None
         turn.card.show("A new level", reduce(widened, map(onlookers, rising)))
         ruled = turn.ruled()
-        for character in rising:
-            _gain_level(turn, character, ruled)
+        turn.play_stages([Stage.plain(who, _gain_level, who, ruled) for who in rising])
         turn.card.conclude("Profession checks made")
 
 

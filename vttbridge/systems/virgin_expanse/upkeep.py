@@ -3,6 +3,7 @@
 The text gives no figures and no result for a failure, so those are our own.
 """
 
+from functools import partial
 from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import CharacterId, Input, ItemId, Role
 from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import put_item
+from vttbridge.model.stages import Stage
 from vttbridge.systems.virgin_expanse import prices
 from vttbridge.systems.virgin_expanse.dice import Reading, credit_dice, wealth_test
 from vttbridge.systems.virgin_expanse.setbacks import bring_mishap, close_missed_deals, offer_rescue
@@ -99,11 +101,9 @@ def _follow_up(turn: ExpanseTurn, payer: Character, item: Holding, reading: Read
     return f"Missed by {reading.short}."
 
 
-def _keep_up(turn: ExpanseTurn, payer: Character, assets: list[Holding]) -> None:
-    kept = 0
-    # Secret assets go last. Otherwise their penalty would show in the results of public ones.
-    for item in sorted(assets, key=secrecy):
-        kept += _test(turn, payer, item, kept)
+def _keep_up(payer: Character, item: Holding, turn: ExpanseTurn, kept: int | None) -> int:
+    """Hands on how many of the payer's assets have been kept so far."""
+    return (kept or 0) + _test(turn, payer, item, kept or 0)
 
 
 class RunUpkeep(Act, frozen=True):
@@ -129,8 +129,13 @@ class RunUpkeep(Act, frozen=True):
         turn.ruled()
         # Goods rescued after this would skip the cycle's upkeep.
         close_missed_deals(turn)
-        for payer, held in assets.items():
-            _keep_up(turn, turn.draft.stored(Character, payer), held)
+        stages = []
+        for payer_id, held in assets.items():
+            payer = turn.draft.stored(Character, payer_id)
+            # Secret assets go last, or their penalty would show in the results of public ones.
+            for item in sorted(held, key=secrecy):
+                stages.append(Stage(payer, partial(_keep_up, payer, item)))
+        turn.play_stages(stages)
         turn.card.conclude("Upkeep is rolled")
 
 

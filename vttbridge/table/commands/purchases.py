@@ -1,15 +1,17 @@
 """Buying, up to the point where the system's own rules take over."""
 
+from functools import partial
 from typing import Annotated, Any, ClassVar, Generic
 
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
-from vttbridge.model.entities import Character
+from vttbridge.model.entities import Character, Ware
 from vttbridge.model.fields import CharacterId, Input, OptionsT, OwnCharacterId, PriceT, WareId
 from vttbridge.model.hints import Hints
 from vttbridge.model.shopping import Secret, Shopping, guard_stock, on_sale, place_order
+from vttbridge.model.stages import Stage
 from vttbridge.model.system import TableTurn
 
 PriceTexts = Annotated[
@@ -70,36 +72,43 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             guard_stock(turn, ware)
         rank = turn.system.shopping_order(turn, buyer, self.options or turn.system.options())
         lines.sort(key=lambda line: rank(line[1]))
+        turn.card.about(buyer, title := f"{buyer.name} goes shopping", secret=self.secret)
+        turn.ruled()
+        stages = [Stage(buyer, partial(self._buy_line, ware), ware) for ware, _ in lines]
         try:
-            bought = sum(self._buy_line(turn, ware.id, ware.name) for ware, _ in lines)
+            bought = turn.play_stages(stages)
         finally:
             # Each line names the card after itself, and a held list needs its own name too.
-            turn.card.title = turn.card.success_title = f"{buyer.name} goes shopping"
+            turn.card.title = turn.card.success_title = title
         turn.card.price = turn.card.created = None
         turn.card.tally("")
         turn.card.conclude(f"Bought {bought} of {len(lines)}", success=bought == len(lines))
 
-    def _buy_line(self, turn: TableTurn, ware: str, name: str) -> bool:
+    def _buy_line(self, ware: Ware[Any], turn: TableTurn, _: None) -> None:
+        """A line that is refused is skipped, so that one does not hold up the rest."""
+        name = ware.name
         card = turn.card
         writes, hours = dict(turn.draft.writes), card.hours
         modifiers, rolls, notes = len(card.modifiers), len(card.rolls), len(card.notes)
         line: Shopping[Any] = Shopping(
-            id=self.id, character=self.character, ware=ware, secret=self.secret
+            id=self.id, character=self.character, ware=ware.id, secret=self.secret
         )
         try:
             order = place_order(turn, line)
             turn.system.buy(turn, order, self.options or turn.system.options())
         except RefusedError as refused:
-            # Refusing the whole list now would discard dice already rolled.
-            if not turn.dice.drawn:
-                raise
+            card.success, card.skipped = False, refused
             turn.draft.rewind(writes)
             card.hours = hours
             del card.modifiers[modifiers:], card.notes[notes:]
             card.private_note(f"{name}: Skipped", None)
             # A refusal is for the buyer alone: it may reveal a secret purchase.
             card.note(refused.refusal.message, private=True)
-            return False
+            return
+        if turn.quoting:
+            # A quote has a line of its own for each ware.
+            del card.modifiers[modifiers:]
+            return
         for modifier in card.modifiers[modifiers:]:
             modifier.name = f"{name}: {modifier.name}"
         for roll in card.rolls[rolls:]:
@@ -109,4 +118,3 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
         card.private_note(f"{name}: {card.public_outcome or card.outcome}", None)
         if card.public_outcome:
             card.note(f"{name}: {card.outcome}", private=True)
-        return bool(card.success)

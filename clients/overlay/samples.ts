@@ -54,7 +54,7 @@ export const SAMPLES: [Party, Result][] = [
     party(7),
     result({
       type: "buy",
-      title: "Kay tries to buy a laser rifle",
+      title: "Kay buys a laser rifle",
       outcome: "Bought, for 2 Wealth",
       success: true,
       modifiers: [{ name: "Wealth", value: 9 }],
@@ -85,7 +85,7 @@ export const SAMPLES: [Party, Result][] = [
     result({
       type: "buy",
       title: "Orrin tries to buy a hoverbike",
-      outcome: "Too dear for now",
+      outcome: "Can't afford it yet",
       success: false,
       modifiers: [{ name: "Wealth", value: 3 }],
       rolls: [{ label: "Wealth check", formula: "1d20+3", total: 9, dice: dice(20, 6) }],

@@ -107,6 +107,8 @@ class Runner:
 
     async def _sync_feed(self, timer: CpuTimer) -> None:
         await self.feed.sync(timer)
+        # Before the pause is seen to end, or an overlay would air a character hidden meanwhile.
+        await timer.run(self._send_snapshots())
         if self.presence.paused != (paused := self.feed.pauses.current is not None):
             self.presence.paused = paused
             self.presence.update()

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Generic, Literal
 
 from msgspec import Struct
 
+from vttbridge.model.description import Fact, Weight
 from vttbridge.model.fields import ChoiceT, DetailT, PriceT, Role, RulesT, SheetT, Visibility
 
 PARTY = "party"
@@ -121,6 +122,9 @@ class Item(Entity, Generic[PriceT, DetailT], frozen=True):
     borrowed: bool = False
     note: str = ""
     quantity: int = 1
+    category: str = ""
+    details: tuple[Fact, ...] = ()
+    weight: Weight | None = None
 
 
 class Shop(Entity, frozen=True):
@@ -140,6 +144,10 @@ class Ware(Entity, Generic[PriceT], frozen=True):
     stock: int | None = None
     hidden: bool = False
     note: str = ""
+    category: str = ""
+    details: tuple[Fact, ...] = ()
+    weight: Weight | None = None
+    gm_details: tuple[Fact, ...] = ()
 
 
 class Prompt(Struct, frozen=True, omit_defaults=True):

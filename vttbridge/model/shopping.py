@@ -9,6 +9,7 @@ from vttbridge.model.answers import RefusedError, not_found
 from vttbridge.model.approvals import HeldError
 from vttbridge.model.audience import GM_ONLY
 from vttbridge.model.commands import Act
+from vttbridge.model.description import description_of
 from vttbridge.model.economy import AnyEconomy
 from vttbridge.model.entities import PARTY, Character, Item, Pending, Shop, Ware
 from vttbridge.model.fields import (
@@ -190,6 +191,6 @@ def deliver(turn: AnyTurn, order: Order[Any], paid: int, **fields: Any) -> Item[
             paid=paid,
             secret=order.secret,
             quantity=min(order.quantity, MAX_QUANTITY),
-            **fields,
+            **(description_of(ware) if ware else {}) | fields,
         ),
     )

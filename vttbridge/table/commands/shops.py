@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Generic
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict
 
 from vttbridge.model import limits
 from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
+from vttbridge.model.description import Category, Details, Weight
 from vttbridge.model.entities import Shop, Ware
 from vttbridge.model.fields import Input, Name, PriceT, ShopId, Text, WareId
 from vttbridge.model.turn import AnyTurn
@@ -29,7 +31,11 @@ class Listing(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
     price: Annotated[PriceT, Input("Price")]
     stock: Stock | None = None
     hidden: Hidden = False
-    note: Text = ""
+    note: Annotated[Text, Input("Description")] = ""
+    category: Category = ""
+    details: Annotated[Details, Input(rare=True)] = ()
+    weight: Annotated[Weight | None, Input("Weight", rare=True)] = None
+    gm_details: Annotated[Details, Input("Details for the GM only", rare=True)] = ()
 
 
 def _for_gms(turn: AnyTurn, title: str, outcome: str = "") -> None:
@@ -39,9 +45,7 @@ def _for_gms(turn: AnyTurn, title: str, outcome: str = "") -> None:
 
 def stock(turn: AnyTurn, shop: Shop, listings: Sequence[Listing[Any]]) -> None:
     for new in listings:
-        turn.draft.put(
-            Ware(turn.new_id(), shop.id, new.name, new.price, new.stock, new.hidden, new.note)
-        )
+        turn.draft.put(Ware(turn.new_id(), shop.id, **asdict(new)))
 
 
 class AddShop(Command, frozen=True):

@@ -1,4 +1,4 @@
-"""The CPU that the odds of a long cart, a season and upkeep take. Run it with vttbridge's Python."""
+"""The CPU that the odds of a long cart, a season and upkeep take."""
 
 import itertools
 import statistics

@@ -18,6 +18,7 @@ from hypothesis.stateful import (
 from tests.invariants.definitions import random_definition
 from tests.invariants.game import Game
 from tests.invariants.moves import requests_of
+from tests.support.invented import INVENTED, invented
 from vttbridge.model.answers import Refusal
 from vttbridge.systems import SYSTEMS
 from vttbridge.systems.defined import read_definition, system_from
@@ -156,7 +157,16 @@ def test_a_random_campaign_keeps_every_promise(system):
 
 @pytest.mark.parametrize("seed", range(LONG_RUN or 8))
 def test_a_made_up_game_keeps_them_too(seed):
-    system = system_from(read_definition(random_definition(random.Random(seed))))
+    play_briefly(system_from(read_definition(random_definition(random.Random(seed)))), seed)
+
+
+@pytest.mark.parametrize("seed", range(LONG_RUN or 2))
+@pytest.mark.parametrize("name", INVENTED)
+def test_so_does_a_game_from_a_file(name, seed):
+    play_briefly(invented(name), seed)
+
+
+def play_briefly(system, seed):
     campaign = Campaign(system, played := Counter())
     campaign.open_table(seed)
     for turn in range(60):

@@ -8,6 +8,7 @@ import pytest
 
 from tests.invariants.definitions import random_definition
 from tests.invariants.pairs import Pair
+from tests.support.invented import INVENTED, invented
 from vttbridge.systems import SYSTEMS
 from vttbridge.systems.defined import read_definition, system_from
 
@@ -30,7 +31,17 @@ def test_outsiders_cannot_tell_the_tables_apart(system):
 
 @pytest.mark.parametrize("seed", range(PAIRS * 2))
 def test_nor_can_they_in_a_made_up_game(seed):
-    pair = Pair(system_from(read_definition(random_definition(random.Random(seed)))), seed)
+    play_briefly(system_from(read_definition(random_definition(random.Random(seed)))), seed)
+
+
+@pytest.mark.parametrize("seed", range(PAIRS // 4))
+@pytest.mark.parametrize("name", INVENTED)
+def test_nor_in_a_game_from_a_file(name, seed):
+    play_briefly(invented(name), seed)
+
+
+def play_briefly(system, seed):
+    pair = Pair(system, seed)
     for _ in range(150):
         pair.play()
     assert pair.tally["secrets"]

@@ -10,7 +10,7 @@ import {
   titleOf,
   totalText,
 } from "../ui/words.ts";
-import type { Translate } from "./foundry.ts";
+import type { Phrase, Translate } from "./foundry.ts";
 import { escapeHtml } from "./html.ts";
 
 const MAX_DICE_SHOWN = 40;
@@ -57,9 +57,9 @@ export function cardHtml(event: TableEvent, t: Translate): string {
 }
 
 /** Each browser adds this itself, from its own check. It is never stored in the message. */
-export function footerHtml(verdict: Verdict | null, t: Translate): string {
+export function footerHtml(verdict: Verdict | null, t: Translate, label?: Phrase): string {
   const { state, reason } = verdict ?? {};
-  const mark = state ? `<span title="${escapeHtml(reason ?? "")}">${t(state)}</span>` : "";
+  const mark = state ? `<span title="${escapeHtml(reason ?? "")}">${t(label ?? state)}</span>` : "";
   return [
     `<div class="vttbridge-footer vttbridge-${state ?? "diceless"}">`,
     `${mark}<button type="button">${t("record")}</button>`,

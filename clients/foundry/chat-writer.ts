@@ -129,7 +129,7 @@ export class ChatWriter {
   }
 }
 
-export function publicHistory(
+function publicHistory(
   table: Table,
   before: number,
   limit: number,

@@ -114,7 +114,7 @@ export class CardChecker {
     if (id && id !== table.state?.table) {
       return conclude({ state: "unverified", reason: t("formerTable") }, false);
     }
-    const records = this.records.get(table) ?? new Records(table);
+    const records = this.records.get(table) ?? new Records(table, "public");
     this.records.set(table, records);
     try {
       const event = plausible ? await records.find(seq, message.id) : null;

@@ -42,9 +42,33 @@ interface Pack {
   getDocuments(): Promise<FoundryDocument[]>;
 }
 
+export interface DiceTerm {
+  number: number;
+  faces: number;
+  results: { result: number }[];
+  /** Foundry stores these with the roll. `local` dice did not come from the server. */
+  options: { vttbridge?: { draws: string[]; local?: true } };
+  mapRandomFace(uniform: number): number;
+}
+
+export interface Roll {
+  formula: string;
+  total: number;
+  /** All its dice terms, however deeply nested. */
+  dice: DiceTerm[];
+}
+
 export interface Message {
   id: string;
+  flavor?: string;
+  speaker: object;
+  rolls: Roll[];
+  whisper: string[];
+  blind: boolean;
+  isContentVisible: boolean;
+  isOwner: boolean;
   getFlag(scope: string, key: string): unknown;
+  setFlag(scope: string, key: string, value: unknown): Promise<unknown>;
 }
 
 export interface MessageData {
@@ -69,6 +93,8 @@ interface HookArguments {
   init: [];
   ready: [];
   chatMessage: [log: unknown, text: string];
+  createChatMessage: [message: Message];
+  updateChatMessage: [message: Message, changes: object, options: object, userId: string];
   renderChatMessageHTML: [message: Message, element: HTMLElement];
   getSceneControlButtons: [controls: { tokens?: { tools: Record<string, object> } }];
   userConnected: [user: User, connected: boolean];
@@ -119,7 +145,10 @@ declare const ChatMessage: {
   getSpeaker(): object;
   getSpeakerActor(speaker: object): Actor | null;
 };
-declare const CONFIG: { sounds: { dice: string } };
+declare const CONFIG: {
+  sounds: { dice: string };
+  Dice: { fulfillment: { defaultMethod: string; methods: Record<string, object> } };
+};
 declare const canvas: { tokens?: { controlled: { actor: Actor | null }[] } } | undefined;
 declare const ui: { notifications: Record<"info" | "warn" | "error", (html: string) => void> };
 
@@ -199,6 +228,23 @@ export async function postMessage(data: MessageData, rollData: RollData[]): Prom
   const sound = rolls.length > 0 ? CONFIG.sounds.dice : null;
   await ChatMessage.create({ ...data, rolls, sound, whisper: [], blind: false }, { keepId: true });
 }
+
+/**
+ * Adds a way to fulfil dice, whose handler gives one face, or nothing for Foundry's own.
+ * Returns a function that makes it the default, or puts the former default back.
+ */
+export function addDiceMethod(handler: (term: DiceTerm) => Promise<number | undefined>) {
+  const { fulfillment } = CONFIG.Dice;
+  fulfillment.methods[MODULE] = { label: "VTTBRIDGE.diceMethod", interactive: false, handler };
+  let former = "";
+  return (on: boolean) => {
+    if (on === (fulfillment.defaultMethod === MODULE)) return;
+    if (on) former = fulfillment.defaultMethod;
+    fulfillment.defaultMethod = on ? MODULE : former;
+  };
+}
+
+export const actorOf = (message: Message) => ChatMessage.getSpeakerActor(message.speaker);
 
 export const speakingActor = () =>
   ChatMessage.getSpeakerActor(ChatMessage.getSpeaker()) ?? game.user.character;

@@ -8,6 +8,9 @@ import { typedText } from "./html.ts";
 import { ScoreSync } from "./score-sync.ts";
 import { Session } from "./session.ts";
 import { registerSettings, setting } from "./settings.ts";
+import { SheetCards } from "./sheet-cards.ts";
+import { SheetDice } from "./sheet-dice.ts";
+import { SheetMessages } from "./sheet-messages.ts";
 import { createWindow } from "./window.tsx";
 import "./styles.css";
 
@@ -17,6 +20,9 @@ let api: Api | undefined;
 let open: (record?: number) => unknown = () => {};
 
 const cards = new CardChecker((seq) => open(seq));
+const sheetCards = new SheetCards((seq) => open(seq));
+const sheetDice = new SheetDice();
+const drawsSheetDice = () => setting("sheetRolls") && setting("table") !== "";
 
 /** Returns whether the text was this module's to deal with. */
 function runChatCommands(text: string): boolean {
@@ -31,7 +37,12 @@ function runChatCommands(text: string): boolean {
 }
 
 onHook("init", () => {
+  const makeDefault = foundry.addDiceMethod(async (term) =>
+    drawsSheetDice() ? sheetDice.face(session?.table ?? null, term) : undefined,
+  );
+  onHook("ready", () => makeDefault(drawsSheetDice()));
   registerSettings(() => {
+    makeDefault(drawsSheetDice());
     session?.refresh();
     scoreSync?.schedule();
   });
@@ -66,6 +77,8 @@ onHook("ready", () => {
   api = createApi(session, () => open());
   Object.assign(foundry.installed() ?? {}, { api });
   cards.follow(session);
+  sheetCards.follow(session);
+  new SheetMessages(session, sheetDice.unused);
   session.refresh();
   foundry.callHook("ready", api);
   if (foundry.me().isGM && !session.table) notify("info", t("pairFirst"));

@@ -1,6 +1,5 @@
-// Looks up the server's public record of the cards in the chat log, a page at a time.
-import type { Table, TableEvent } from "../sdk/index.ts";
-import { publicHistory } from "./chat-writer.ts";
+// Looks up the server's record of the cards in the chat log, a page at a time.
+import type { HistoryPage, Table, TableEvent } from "../sdk/index.ts";
 
 const PAGE = 100;
 const MAX_KEPT = 2000;
@@ -10,7 +9,10 @@ export class Records {
   private readonly wanted = new Set<number>();
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly table: Table) {
+  constructor(
+    private readonly table: Table,
+    private readonly view: "public" | "own",
+  ) {
     table.on("snapshot", () => this.known.clear());
   }
 
@@ -33,7 +35,12 @@ export class Records {
     const first = Math.min(...near);
     let before: number | null = Math.max(...near) + 1;
     while (before !== null && before > seq) {
-      const page = await publicHistory(this.table, before, before - first);
+      const page: HistoryPage = await this.table.ask({
+        type: "history",
+        before,
+        limit: before - first,
+        public: this.view === "public",
+      });
       for (const event of page.events) this.known.set(event.seq, event);
       before = page.before;
     }

@@ -5,6 +5,7 @@ const defaults = () => ({
   address: installed()?.flags.vttbridge?.address ?? "",
   admitPlayers: true,
   serverRolls: false,
+  sheetRolls: false,
   scorePath: "",
   pricePath: "",
   table: "",
@@ -15,7 +16,7 @@ const defaults = () => ({
 
 type Settings = ReturnType<typeof defaults>;
 
-const SHOWN = ["address", "admitPlayers", "serverRolls", "scorePath"];
+const SHOWN = ["address", "admitPlayers", "serverRolls", "sheetRolls", "scorePath"];
 
 export function registerSettings(onChange: () => void): void {
   for (const [key, value] of Object.entries(defaults())) {

@@ -112,6 +112,8 @@ class World:
                     self._setting(user, data)
                 case "update":
                     self._update(user, **data)
+                case "edit":
+                    self.edit(user, **data)
                 case "create":
                     await self._create(user, data)
         except RefusedError as refusal:
@@ -137,6 +139,13 @@ class World:
             if parents[:1] == ["flags"] or leaf in at:
                 at[leaf] = value
         self.push("document", document)
+
+    def edit(self, user, id, changes):
+        message = self.messages[id]
+        if "gm" not in user and user != message["author"]:
+            raise RefusedError("Only its author or a GM may change a message")
+        message.update(changes)
+        self.push("edit", {"message": message, "changes": changes, "user": user})
 
     async def _create(self, user, data):
         self.creations.append(data["_id"])

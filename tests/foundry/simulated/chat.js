@@ -1,5 +1,6 @@
 // The chat log of both versions: its commands, its messages and its inline rolls.
 import { Roll } from "./dice.js";
+import { SheetRoll } from "./sheet.js";
 
 const FIELDS = ["_id", "author", "speaker", "flavor", "content", "rolls", "whisper", "blind", "sound", "flags"];
 
@@ -20,25 +21,44 @@ export function chatFor({ generation, request, fault }) {
       const unknown = Object.keys(data).filter((key) => !FIELDS.includes(key));
       if (unknown.length) fault(`ChatMessage has no ${unknown}`);
       if ((generation >= 14 ? "rollMode" : "messageMode") in options) fault("The other version's mode");
-      if (data.rolls?.some((roll) => !(roll instanceof Roll && roll._evaluated))) fault("An unevaluated roll");
+      if (data.rolls?.some((roll) => !((roll instanceof Roll || roll instanceof SheetRoll) && roll._evaluated))) fault("An unevaluated roll");
       if (hasEnrichedText(`${data.content} ${data.flavor ?? ""}`)) fault("Text became an inline roll or a link");
       if (data._id && !/^[A-Za-z0-9]{16}$/.test(data._id)) fault(`Bad id ${data._id}`);
       const _id = options.keepId ? data._id : `${Math.random()}`.slice(2, 18);
-      return request("create", { author: game.user.id, ...data, _id });
+      const mode = (options.messageMode ?? options.rollMode)?.replace(/roll$/, "");
+      const gms = game.users.contents.filter((user) => user.isGM).map((user) => user.id);
+      const whisper = { gm: gms, blind: gms, self: [game.user.id] }[mode] ?? [];
+      await request("create", { author: game.user.id, whisper, blind: mode === "blind", ...data, _id });
+      return game.messages.get(_id);
     },
   };
 
   function show(data) {
-    const rolls = (data.rolls ?? []).map((roll) => Roll.fromData(roll));
-    const message = { ...data, id: data._id, rolls, getFlag: (scope, key) => data.flags?.[scope]?.[key] };
+    const rolls = (data.rolls ?? []).map((roll) => (roll.class === "SheetRoll" ? SheetRoll : Roll).fromData(roll));
+    const { _id: id, author, whisper = [], blind = false } = data;
+    const isAuthor = author === game.user.id;
+    const update = (changes) => request("edit", { id, changes });
+    // A document keeps its identity through updates.
+    const message = Object.assign(game.messages.get(id) ?? {}, data, {
+      id,
+      rolls,
+      whisper,
+      blind,
+      update,
+      isOwner: isAuthor || game.user.isGM,
+      isContentVisible: !whisper.length || whisper.includes(game.user.id) || (isAuthor && !blind),
+      getFlag: (scope, key) => structuredClone(data.flags?.[scope]?.[key]),
+      setFlag: (scope, key, value) => update({ flags: { ...data.flags, [scope]: { ...data.flags?.[scope], [key]: value } } }),
+    });
     game.messages.set(message.id, message);
     const element = Object.assign(document.createElement("li"), { className: "chat-message" });
     element.dataset.messageId = message.id;
-    element.innerHTML = `<header></header><div class="message-content">${data.content}</div>`;
+    element.innerHTML = `<header></header><div class="message-content">${message.isContentVisible ? data.content : "???"}</div>`;
     element.firstChild.textContent = data.speaker?.alias ?? game.users.get(data.author).name;
     Hooks.callAll("renderChatMessageHTML", message, element, {});
-    log.querySelector(`[data-message-id="${message.id}"]`)?.remove();
-    log.append(element);
+    const old = log.querySelector(`[data-message-id="${message.id}"]`);
+    if (old) old.replaceWith(element);
+    else log.append(element);
     return message;
   }
 

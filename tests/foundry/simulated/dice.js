@@ -48,6 +48,10 @@ export class Roll {
     return formula.replace(/@([\w.-]+)/g, (match, path) => `${getProperty(data, path) ?? missing ?? match}`);
   }
 
+  get dice() {
+    return [...this.source.dice, ...this.source.terms.filter((term) => term.results)];
+  }
+
   evaluate() {
     throw new Error("A roll was made in the browser");
   }

@@ -2,6 +2,7 @@
 import { ApplicationV2 } from "./application.js";
 import { chatFor } from "./chat.js";
 import { getProperty, Roll } from "./dice.js";
+import { rollFromSheet, SheetRoll } from "./sheet.js";
 
 const socket = new WebSocket(`ws://${location.host}${location.pathname}socket${location.search}`);
 const answers = new Map();
@@ -51,6 +52,7 @@ const strings = await json(manifest.languages[0].path);
 const registered = new Map();
 const modeKey = generation >= 14 ? "core.messageMode" : "core.rollMode";
 registered.set(modeKey, { scope: "client", default: generation >= 14 ? "public" : "publicroll" });
+registered.set("core.diceConfiguration", { scope: "client", default: {} });
 
 const settings = {
   register(scope, key, options) {
@@ -110,7 +112,10 @@ const pack = (collection) => ({
 Object.assign(globalThis, {
   Hooks,
   ChatMessage: chat.ChatMessage,
-  CONFIG: { sounds: { dice: "sounds/dice.wav" } },
+  CONFIG: {
+    sounds: { dice: "sounds/dice.wav" },
+    Dice: { fulfillment: { defaultMethod: "", methods: { manual: { interactive: true } } } },
+  },
   canvas: { tokens: { controlled: [] } },
   ui: {
     notifications: Object.fromEntries(["info", "warn", "error"].map((level) => [level, (html) => notify(level, html)])),
@@ -142,7 +147,7 @@ Object.assign(globalThis, {
       },
     },
   },
-  simulated: { documents, type: chat.type, ready: false },
+  simulated: { documents, type: chat.type, rollFromSheet, SheetRoll, ready: false },
 });
 
 const pushes = {
@@ -155,6 +160,7 @@ const pushes = {
     registered.get(name)?.onChange?.(value);
   },
   message: (data) => Hooks.callAll("createChatMessage", chat.show(data)),
+  edit: ({ message, changes, user }) => Hooks.callAll("updateChatMessage", chat.show(message), changes, {}, user),
   clear: chat.clear,
   document: place,
   emit: ({ channel, payload, sender }) => channels.get(channel)?.(payload, sender),
@@ -173,6 +179,7 @@ for (const path of manifest.styles) {
 }
 for (const path of manifest.esmodules) await import(`./${base}${path}`);
 Hooks.callAll("init");
+for (const { label } of Object.values(CONFIG.Dice.fulfillment.methods)) if (label) game.i18n.format(label, {});
 
 Hooks.callAll("getSceneControlButtons", {});
 const controls = { tokens: { tools: {} } };

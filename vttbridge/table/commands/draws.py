@@ -97,7 +97,7 @@ class UseDraws(Command, frozen=True):
     """Make a roll of this seat's draws, for those who can see the message that shows them."""
 
     role: ClassVar[Role] = "player"
-    rolls: Annotated[tuple[TabletopRoll, ...], Input("Rolls", min_length=1, max_length=20)]
+    rolls: Annotated[tuple[TabletopRoll, ...], Input("Rolls", min_length=1, max_length=100)]
     message: MessageId
     visibility: Annotated[Literal["public", "gm", "blind"], Input("Seen by")]
     title: Name | None = None

@@ -40,9 +40,19 @@ UNPLAYED = {
     "refund",
     "reveal",
     "take_off_stream",
+    # It is silent, and meant to stop a draw from being used.
+    "clear_draws",
 }
 # The docs name these as showing in play: each decides whether a public roll is made at all.
-SHOWING = {"employed", "always_rolls", "amount", "outfitting"}
+SHOWING = {
+    "employed",
+    "always_rolls",
+    "amount",
+    "outfitting",
+    "level",
+    "barred_until",
+    "activities",
+}
 DICE_FIELDS = ("fair", "anchors", "seed_hashes", "seeds", "rolls")
 AIRABLE = ("ware", "shop", "item", "pending")
 
@@ -225,6 +235,9 @@ class Pair:
         if first.is_silent(results[0]):
             self._keep_secret(first, second, results[0])
         elif any(isinstance(r, Refusal) for r in results) or second.is_silent(results[1]):
+            return
+        elif seat != first.bob and [r.type for r in results].count("pending") == 1:
+            # With an appeal, what would be refused at one table waits there instead.
             return
         elif seat == first.bob or not self._reveals(first, second, fields, results):
             self._play_in_both(first, second, results)

@@ -116,8 +116,10 @@ def test_the_best_skill_allows_for_its_penalty(table, steps, skill):
     assert event.rolls[0].label.startswith(skill)
 
 
-def test_a_sheet_with_no_score_is_refused(table):
-    assert table.refused("buy", **order(table.add("Kay", wealth=6))).code == "no_skill"
+@pytest.mark.parametrize("options", [{}, {"skill": "interaction"}])
+def test_a_sheet_with_no_score_is_refused(table, options):
+    kay = table.add("Kay", wealth=6)
+    assert table.refused("buy", **order(kay), options=options).code == "no_skill"
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ def test_after_a_failure_only_the_gm_can_give_a_lesser_item_once(table, kay, pro
 
 def test_a_substitute_has_its_own_price_and_leaves_the_shops_stock(table, kay):
     ware = table.ware("Amazing program", {"cost": 1500, "availability": 0}, stock=1)
+    table.do("edit_shop", shop=table.log[-2].created, shift=-1)
     table.do("buy", character=kay, ware=ware, faces=[13])
     assert table.do("give_substitute", pending=table.pending()[0].id, **LESSER).success
     table.do("buy", character=kay, ware=ware, faces=[1, 1])

@@ -37,6 +37,7 @@ def test_older_goods_halve_in_cost(table, kay, price, cost):
 def test_pocket_cash_at_wealth_six(table, kay):
     event = table.do("pocket_cash", by=table.ann, character=kay)
     assert (event.outcome, "$4,500" in notes(event)) == ("1,500 in relative cost", True)
+    assert "1,500" not in table.seen(event, table.bob)
 
 
 def test_the_amount_at_each_level(table):
@@ -198,3 +199,21 @@ def test_a_refund_eases_the_recent_purchase_steps_only_below_their_limit(table, 
     for event, left in zip(bought, [4, 3, 2, 1, 0], strict=True):
         table.do("refund", seq=event.seq)
         assert step(table, order(kay)) == left
+
+
+def test_a_refund_leaves_another_purchases_forgone_checks_to_clear_on_time(table, kay):
+    first = table.do("buy", **order(kay), faces=[1])
+    table.do("buy", **order(kay), options={"forgo": 1}, faces=[1])
+    table.do("advance_clock", hours=MONTH - 1)
+    table.do("refund", seq=first.seq)
+    assert table.sheet(kay).forgone == 1
+    table.do("advance_clock", hours=1)
+    assert table.sheet(kay).forgone == 0
+
+
+def test_onlookers_get_no_step_or_figure_from_the_sheet(table):
+    kay = table.add("Kay", wealth=6, fame=8, broad_skills={"interaction": 12})
+    options = {"status": "fame", "sway": "charm"}
+    event = table.do("buy", **order(kay, 3000), options=options, faces=[9, 1, 1, 1])
+    onlooker = view(event, table.bob)
+    assert (len(event.modifiers), onlooker.modifiers, onlooker.notes) == (3, None, None)

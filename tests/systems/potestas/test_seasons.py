@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.table import modified
 from tests.systems.potestas.realm import Realm
+from vttbridge.table.views import view
 
 
 @pytest.mark.parametrize(
@@ -90,6 +91,16 @@ def test_a_season_keeps_secrets():
     assert "Smuggling" in table.seen(event, table.ann)
     seen = table.seen(event, table.bob)
     assert ("Smuggling" in seen, "Spy" in seen, '"dice"' in seen) == (False, False, False)
+
+
+def test_onlookers_see_an_investments_modifiers_but_not_the_skill_at_work():
+    table = Realm(employed=True, skill=4)
+    table.invest("Mill", 12)
+    event = table.do("new_season", faces=[1, 1])
+    onlooker = view(event, table.bob)
+    assert [modifier.value for modifier in event.modifiers] == [4, 12, -10]
+    assert [modifier.value for modifier in onlooker.modifiers] == [12, -10]
+    assert [roll.formula for roll in onlooker.rolls] == ["1d20", "1d20+2"]
 
 
 def test_a_player_sees_the_odds_of_income_but_cannot_take_it():

@@ -183,6 +183,8 @@ def test_a_gain_waits_for_the_gm_who_sees_the_cost():
     horse = table.act("buy", item=goods(20), faces=[19, 1]).created
     table.act("sell", item=horse, by=table.ann)
     assert table.pending()[0].text == "Horse cost 2 Wealth, and would return 1d6+1 Wealth."
+    table.do("approve", pending=table.pending()[0].id, ruling=modified(2), faces=[1, 1])
+    assert table.wealth == -1 + 2 + 1
 
 
 def test_stolen_goods_stay_stolen():

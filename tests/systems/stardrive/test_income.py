@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.table import modified, moves
 from tests.systems.stardrive.galaxy import Galaxy, goods, notes
+from vttbridge.table.views import view
 
 
 def test_starting_wealth_adds_up_and_leaves_the_character_outfitting():
@@ -192,3 +193,16 @@ def test_what_an_item_cost_follows_it_to_its_next_seller():
     table.act("transfer_item", item=rifle, to=lee)
     table.do("sell", character=lee, item=rifle, by=table.bob)
     assert table.pending()[0].text == "Rifle cost 1 Wealth, and would return 1 Wealth."
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "faces"),
+    [("level_up", {}, [1]), ("buy_licence", {"rating": "licensed", "hurry": True}, [20, 1])],
+)
+def test_onlookers_see_a_skill_checks_die_but_not_the_skill(kind, fields, faces):
+    table = Galaxy(10, wisdom=3, business=3)
+    event = (table.do if kind == "level_up" else table.act)(kind, **fields, faces=faces)
+    onlooker = view(event, table.bob)
+    assert event.rolls[0].formula == "1d20+3"
+    assert [roll.formula for roll in onlooker.rolls] == ["1d20"]
+    assert 3 not in [modifier.value for modifier in onlooker.modifiers or ()]

@@ -84,6 +84,8 @@ def test_each_success_is_a_penalty_until_the_cycle_ends(table, house):
 def test_commerce_is_rolled_with_the_test(table, house, face, against):
     event = table.do("buy", **order(house), options={"commerce": True}, faces=[face, 1])
     assert event.rolls[1].label == f"Wealth test against {against}"
+    seen = table.seen(event, table.spectator)
+    assert (seen.count("Commerce"), "against" in seen) == (1, False)
 
 
 def test_commerce_of_zero_cannot_pass(table):
@@ -208,6 +210,12 @@ def test_a_shopping_list_starts_with_the_likeliest_and_stops_at_a_failure(table,
         "Bought 1 of 3",
         ["common"],
     )
+
+
+def test_a_list_ranks_a_hull_by_its_whole_penalty(table, house):
+    wares = [table.ware(**hull(house, 10)["item"]), table.ware("Guns", price("very_rare"))]
+    table.do("buy_list", character=house, wares=wares, faces=[1, 1])
+    assert [item.name for item in table.items(house)] == ["Guns", "Cruiser"]
 
 
 def test_a_modest_dynasty_can_try_for_everything_in_the_starter_shop(table, house):

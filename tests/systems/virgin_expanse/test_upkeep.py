@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.table import modified, moves, notes, snapshot
 from tests.systems.virgin_expanse.goods import order, price, target
 
@@ -38,6 +40,14 @@ def test_an_asset_that_was_exempted_since_its_miss_does_not_lapse(table, house):
 def test_a_hulk_cannot_be_put_into_service(table, house):
     wreck = give(table, house, "Wreck", detail={"type": "hulk", "sp": 9})
     assert table.refused("set_upkeep", item=wreck, upkeep="due").code == "bad_request"
+
+
+def test_the_card_says_how_each_test_went(table, house):
+    for name in "ABC":
+        give(table, house, name)
+    said = notes(table.do("run_upkeep", faces=[10, 1, 19]))
+    assert {"Voss's A: kept.", "Voss's B: kept.", "Voss's C: not kept up."} <= set(said)
+    assert [text[0] for text in said if "benefit" in text] == ["A"]
 
 
 def test_only_assets_in_service_are_tested(table, house):
@@ -139,9 +149,10 @@ def test_a_dismissed_upkeep_lapses(table, house):
     assert lapsed(table, house) == ["Marines"]
 
 
-def test_the_partys_secret_asset_is_tested_in_secret(table, house):
+@pytest.mark.parametrize("face", [12, 20])
+def test_the_partys_secret_asset_is_tested_in_secret(table, house, face):
     give(table, "party", "Spy ring", secret=True)
-    event = table.do("run_upkeep", faces=[12])
+    event = table.do("run_upkeep", faces=[face])
     assert targets(event) == [10]
     assert "Spy ring" not in table.seen(event, table.ann) + snapshot(table, table.ann)
 

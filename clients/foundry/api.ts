@@ -1,5 +1,6 @@
 // `game.modules.get("vttbridge").api`, which the chat commands use too.
 import { type Buy, RefusedError, type Table, type TableState } from "../sdk/index.ts";
+import { plays } from "../ui/waiting.ts";
 import { outsideText, visibilityOf } from "./commands.ts";
 import { type Actor, currentMode, resolveReferences, speakingActor, t } from "./foundry.ts";
 import type { Session } from "./session.ts";
@@ -48,7 +49,12 @@ export function createApi(session: Session, open: () => unknown) {
     const visibility = visibilityOf(mode);
     if (!visibility) throw new RefusedError("bad_mode", t("unknownMode", { mode }));
     const formula = outsideText(typed, (part) => resolveReferences(part, actor));
-    return session.seated().send({ type: "roll", formula, visibility });
+    const [table, linked] = [session.seated(), characterOf(actor)];
+    // A public roll stays public, so a hidden character is left out of it.
+    const fits = visibility !== "public" || (linked?.visibility ?? "public") === "public";
+    const character =
+      fits && table.state && plays(table.state, linked ?? undefined) ? linked?.id : null;
+    return table.send({ type: "roll", formula, visibility, character });
   }
 
   async function buy({ actor = speakingActor(), shop, ...purchase }: Purchase) {

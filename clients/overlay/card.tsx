@@ -1,4 +1,5 @@
 import type { Change, Rolled, Verdict } from "../sdk/index.ts";
+import { marksInWords } from "../ui/dice/marks.ts";
 import { DieFace } from "./die.tsx";
 import type { Card } from "./scheduler.ts";
 import { numeral, scoreName, signed, unbroken } from "./words.ts";
@@ -15,19 +16,32 @@ function More({ count, what }: { count: number; what: string }) {
   return count > 0 ? <span class="more">{`+${count} more ${what}`}</span> : null;
 }
 
+function Marks({ rolls }: { rolls: Rolled[] }) {
+  return (
+    <>
+      {marksInWords(rolls).map(({ mark, text }) => (
+        <b key={mark} class="marked" data-mark={mark}>
+          {text}
+        </b>
+      ))}
+    </>
+  );
+}
+
 function Roll({ roll, tumbling, minor }: { roll: Rolled; tumbling: boolean; minor: boolean }) {
   const total = totalOf(roll);
   return (
     <div class="roll" data-minor={minor} data-pool={poolSize(roll.dice.length)}>
       <div class="dice">
         {roll.dice.slice(0, MAX_DICE).map((die, place) => (
-          <DieFace key={place} die={die} place={place} tumbling={tumbling} />
+          <DieFace key={place} die={die} roll={roll} place={place} tumbling={tumbling} />
         ))}
         <More count={roll.dice.length - MAX_DICE} what="dice" />
       </div>
       <div class="asked">
         {roll.label && <span class="label">{unbroken(roll.label)}</span>}
         <span class="formula">{roll.formula}</span>
+        {!tumbling && <Marks rolls={[roll]} />}
       </div>
       {!tumbling && (
         <strong class="total" data-long={total.length > 4}>
@@ -38,19 +52,27 @@ function Roll({ roll, tumbling, minor }: { roll: Rolled; tumbling: boolean; mino
   );
 }
 
-/** Repeats such as `6#4d6k3` have no main roll, so every total shows under the one formula. */
+/** Repeats and lists have no main roll, so every total shows. Repeats share their one formula. */
 function Repeats({ rolls, tumbling }: { rolls: Rolled[]; tumbling: boolean }) {
   const withDice = rolls.flatMap((roll) => roll.dice).length <= MAX_REPEATED_DICE;
+  const alike = rolls.every(({ formula, label }) => formula === rolls[0]?.formula && !label);
   return (
     <>
-      <span class="formula">{`${rolls[0]?.formula}, ${rolls.length} times`}</span>
+      {alike && <span class="formula">{`${rolls[0]?.formula}, ${rolls.length} times`}</span>}
       <ul class="repeats">
         {rolls.map((roll, at) => (
           <li key={at}>
+            {!alike && <span class="formula">{roll.label || roll.formula}</span>}
             {withDice && (
               <div class="dice">
                 {roll.dice.map((die, place) => (
-                  <DieFace key={place} die={die} place={at + place} tumbling={tumbling} />
+                  <DieFace
+                    key={place}
+                    die={die}
+                    roll={roll}
+                    place={at + place}
+                    tumbling={tumbling}
+                  />
                 ))}
               </div>
             )}
@@ -58,6 +80,11 @@ function Repeats({ rolls, tumbling }: { rolls: Rolled[]; tumbling: boolean }) {
           </li>
         ))}
       </ul>
+      {!tumbling && marksInWords(rolls).length > 0 && (
+        <p>
+          <Marks rolls={rolls} />
+        </p>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { drawFace } from "../sdk/fair/chain.ts";
-import type { Die } from "../sdk/index.ts";
+import type { Die, Rolled } from "../sdk/index.ts";
+import { markOf } from "../ui/dice/marks.ts";
 
 /** In a box of 100: the outline, the facets round the top face, and where the number sits. */
 interface Shape {
@@ -94,14 +95,24 @@ function usePassingFace(sides: Die["sides"], tumbling: boolean): number {
   return face;
 }
 
-function markOf({ sides, face, dropped, rerolled, success, failure, exploded }: Die): string {
-  if (dropped || rerolled) return "dropped";
-  if (success || exploded) return "notable";
-  // Whether a 1 or a 20 is the good one depends on the game, so both are only pointed out.
-  return failure || (sides === 20 && (face === 1 || face === 20)) ? "notable" : "plain";
+/** Drawn on a badge at the die's corner, so that no mark rests on colour alone. */
+const SIGNS: Record<string, string> = {
+  hit: "M75 15L82 22L94 7",
+  miss: "M77 8L91 22M91 8L77 22",
+  failed: "M84 5V15M84 24V24.5",
+  "natural-20": "M77 20L84 8L91 20Z",
+  "natural-1": "M77 10L84 22L91 10Z",
+};
+
+interface FaceProps {
+  die: Die;
+  roll: Rolled;
+  place: number;
+  tumbling: boolean;
 }
 
-export function DieFace({ die, place, tumbling }: { die: Die; place: number; tumbling: boolean }) {
+export function DieFace({ die, roll, place, tumbling }: FaceProps) {
+  const mark = tumbling ? "tumbling" : markOf(die, roll);
   const shape = SHAPES[die.sides] ?? DISC;
   const passing = usePassingFace(die.sides, tumbling);
   const text = faceText(die.sides, tumbling ? passing : die.face);
@@ -113,7 +124,7 @@ export function DieFace({ die, place, tumbling }: { die: Die; place: number; tum
       role="img"
       aria-label={tumbling ? `d${die.sides}` : `d${die.sides}: ${die.face}`}
       data-sides={die.sides}
-      data-mark={tumbling ? "tumbling" : markOf(die)}
+      data-mark={mark}
       style={spin}
     >
       <path class="body" d={shape.outline} />
@@ -124,6 +135,12 @@ export function DieFace({ die, place, tumbling }: { die: Die; place: number; tum
       <text x="50" y={shape.y} dy="0.36em" font-size={shape.size * Math.min(1, 2.4 / text.length)}>
         {text}
       </text>
+      {SIGNS[mark] && (
+        <g class="sign">
+          <circle cx="84" cy="15" r="18" />
+          <path d={SIGNS[mark]} />
+        </g>
+      )}
     </svg>
   );
 }

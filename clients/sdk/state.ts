@@ -8,6 +8,7 @@ const MAPS = {
   shop: "shops",
   pending: "pending",
   draw: "draws",
+  saved_roll: "savedRolls",
 } as const;
 
 /** Entities that only mark an event, whose `seq` is their id. */
@@ -65,6 +66,7 @@ export function fromSnapshot(
     shops: new Map(),
     pending: new Map(),
     draws: new Map(),
+    savedRolls: new Map(),
     undone: new Set(),
     revealed: new Set(),
     offStream: new Set(),

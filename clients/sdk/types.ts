@@ -87,6 +87,7 @@ export interface TableState {
   readonly items: ReadonlyMap<string, server.Item>;
   readonly shops: ReadonlyMap<string, server.Shop>;
   readonly pending: ReadonlyMap<string, server.Pending>;
+  readonly savedRolls: ReadonlyMap<string, server.SavedRoll>;
   /** For a GM, the dice that were drawn for a tabletop and that no roll has used. */
   readonly draws: ReadonlyMap<string, server.Draw>;
   /** The `seq` of each event that was undone, revealed, or taken off the stream. */

@@ -32,6 +32,7 @@ export interface Panel {
   /** Changes with every event that could move a price or the odds. */
   revision: number;
   formState: FormState;
+  redraw(): void;
   actAs(character: string): void;
   goTo(tab: Tab): void;
   /** Open a command's form. */

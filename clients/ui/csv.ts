@@ -27,28 +27,23 @@ export function shopCsv(price: Field, wares: Shelved[]): string {
   ]);
 }
 
-export const isMoney = (event: TableEvent) =>
-  Boolean(event.changes?.length) || typeof event.success === "boolean";
-
 /** A row for each change of a score, and one for each purchase that changed none. */
 export function ledgerCsv(events: TableEvent[], undone: ReadonlySet<number>, scores: Scores) {
-  const rows = events
-    .filter(isMoney)
-    .flatMap((event) =>
-      (event.changes?.length ? event.changes : [undefined]).map((change) => [
-        event.seq,
-        new Date(event.at).toISOString().slice(0, 19).replace("T", " "),
-        event.asked_by ?? event.by,
-        titleOf(event),
-        event.outcome,
-        event.rolls?.map(rollText).join(" | "),
-        change?.name,
-        change && scoreName(change.field, scores),
-        change?.before,
-        change?.after,
-        undone.has(event.seq),
-      ]),
-    );
+  const rows = events.flatMap((event) =>
+    (event.changes?.length ? event.changes : [undefined]).map((change) => [
+      event.seq,
+      new Date(event.at).toISOString().slice(0, 19).replace("T", " "),
+      event.asked_by ?? event.by,
+      titleOf(event),
+      event.outcome,
+      event.rolls?.map(rollText).join(" | "),
+      change?.name,
+      change && scoreName(change.field, scores),
+      change?.before,
+      change?.after,
+      undone.has(event.seq),
+    ]),
+  );
   const header = "Event,Time (UTC),Asked by,What,Outcome,Dice,Whose,Score,Before,After,Undone";
   return csv([header.split(","), ...rows]);
 }

@@ -1,9 +1,12 @@
 /** What a seat has chosen or half typed. It outlasts the screen that it was entered on. */
 import { useState } from "preact/hooks";
-import { type FormState, usePanel } from "./context.ts";
+import { type FormState, type Panel, usePanel } from "./context.ts";
 
 /** The default, for a page that stays loaded while it is connected. */
 export const PAGE_FORM_STATE: FormState = new Map();
+
+/** How long a text outlasts its page: not at all, across a reload, or into new tabs too. */
+type Lifetime = "page" | "tab" | "browser";
 
 /** A new tab starts from the latest choice, and from then on no other tab can change its own. */
 function load(key: string): string | undefined {
@@ -16,31 +19,36 @@ function load(key: string): string | undefined {
   }
 }
 
-function store(key: string, text: string) {
+function store(key: string, text: string, lifetime: Lifetime) {
   try {
-    sessionStorage.setItem(key, text);
-    localStorage.setItem(key, text);
+    if (lifetime !== "page") sessionStorage.setItem(key, text);
+    if (lifetime === "browser") localStorage.setItem(key, text);
   } catch {
     // Where storage is denied, the choice lasts until the page closes.
   }
 }
 
-function useText(name: string, stored: boolean) {
-  const { state, formState } = usePanel();
-  const [, redraw] = useState({});
+export function keptText(
+  { state, formState, redraw }: Pick<Panel, "state" | "formState" | "redraw">,
+  name: string,
+  lifetime: Lifetime,
+) {
   const key = `vttbridge choice ${state.table} ${state.seat.id} ${name}`;
-  if (stored && !formState.has(key)) formState.set(key, load(key) ?? "");
+  if (lifetime !== "page" && !formState.has(key)) formState.set(key, load(key) ?? "");
   function set(text: string) {
     formState.set(key, text);
-    if (stored) store(key, text);
-    redraw({});
+    store(key, text, lifetime);
+    redraw();
   }
   const get = () => formState.get(key) ?? "";
   return [get(), set, get] as const;
 }
 
 /** Kept until the page closes, and never stored: it may be a secret. */
-export const useDraft = (name: string) => useText(name, false);
+export function useDraft(name: string) {
+  const [, setDrawn] = useState({});
+  return keptText({ ...usePanel(), redraw: () => setDrawn({}) }, name, "page");
+}
 
-/** Kept across reloads too. */
-export const useChoice = (name: string) => useText(name, true);
+/** Kept across reloads too, and shared by the whole panel. */
+export const useChoice = (name: string) => keptText(usePanel(), name, "browser");

@@ -1,15 +1,15 @@
 import { type ComponentChildren, Fragment, render } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { RefusedError, type Table, type TableEvent, type TableState } from "../sdk/index.ts";
-import { type Panel, PanelContext, type PanelOptions, type Tab } from "./context.ts";
-import { PAGE_FORM_STATE } from "./form-state.ts";
+import { type Panel, PanelContext, type PanelOptions } from "./context.ts";
+import { keptText, PAGE_FORM_STATE } from "./form-state.ts";
 import { CommandDialog } from "./forms/command.tsx";
 import { useAnswer, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
 import { type System, systemOf } from "./schema.ts";
-import { Header, Shell } from "./shell.tsx";
+import { Header, Shell, tabsFor } from "./shell.tsx";
 import { plays } from "./waiting.ts";
 import { Empty, Problem } from "./widgets.tsx";
 import { isShown, messageOf } from "./words.ts";
@@ -43,21 +43,25 @@ function Notice({ onClose, children }: { onClose(): void; children: ComponentChi
 
 function Seated({ table, state, system, wide, options, record }: SeatedProps) {
   const mine = [...state.characters.values()].filter((character) => plays(state, character));
-  const [wantedTab, goTo] = useState<Tab>("party");
+  const [, setDrawn] = useState({});
+  const redraw = () => setDrawn({});
+  const formState = options.formState ?? PAGE_FORM_STATE;
+  const [wantedTab, goTo] = keptText({ state, formState, redraw }, "screen", "tab");
   const [chosen, actAs] = useState("");
   const [revision, setRevision] = useState(0);
   const [dialog, setDialog] = useState({ key: 0, content: null as ComponentChildren });
   const [errorText, setErrorText] = useExpiring<string>(12_000);
   const [latest, setLatest] = useExpiring<TableEvent>(8000);
   const [running] = useState(() => new Set<string>());
-  const tab = wide && wantedTab === "log" ? "party" : wantedTab;
+  const tab = tabsFor(state, wide).find((one) => one === wantedTab) ?? "party";
 
   const panel: Panel = {
     table,
     state,
     system,
     revision,
-    formState: options.formState ?? PAGE_FORM_STATE,
+    formState,
+    redraw,
     actAs,
     goTo,
     gm: state.seat.role === "gm",
@@ -87,7 +91,8 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
       table.on("snapshot", outdate),
       table.on("event", (event, { live }) => {
         if (event.type !== "roll") outdate();
-        const result = event.rolls?.length || event.changes?.length || event.success != null;
+        const rolled = event.rolls?.length || event.formula;
+        const result = rolled || event.changes?.length || event.success != null;
         const refusal = event.type === "decline" && event.seat !== table.state?.seat.id;
         // Time brings things due, such as a loan's next payment.
         const time = event.patches?.some(({ kind }) => kind === "clock");

@@ -1,8 +1,9 @@
 /** The header, the tabs, and the strips that report on the connection. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Command, Table } from "../sdk/index.ts";
+import type { Command, Table, TableState } from "../sdk/index.ts";
 import { type PanelOptions, type Tab, usePanel } from "./context.ts";
+import { DiceBox, DiceDock } from "./dice/box.tsx";
 import { useChoice } from "./form-state.ts";
 import { Icon } from "./icons.tsx";
 import { Log } from "./log/log.tsx";
@@ -21,6 +22,9 @@ const TABS: Record<string, Tab[]> = {
   player: ["party", "shop", "log", "chart", "people"],
   gm: ["party", "shop", "log", "chart", "game", "people", "connect"],
 };
+
+export const tabsFor = (state: TableState, wide: boolean) =>
+  (TABS[state.seat.role] ?? []).filter((one) => !wide || one !== "log");
 
 export function Header(props: { table: Table; about?: string; children?: ComponentChildren }) {
   const { table, about, children } = props;
@@ -99,7 +103,7 @@ interface ShellProps {
 
 export function Shell({ tab, wide, options, children }: ShellProps) {
   const { table, state, system, gm, goTo } = usePanel();
-  const tabs = TABS[state.seat.role]?.filter((one) => !wide || one !== "log");
+  const rolls = state.seat.role !== "spectator";
   const main = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => main.current?.scrollTo(0, 0), [tab]);
   const about = [state.seat.name, clockText(state.clock, system.period), wide && system.name];
@@ -111,7 +115,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
       <div class="columns">
         <div class="column">
           <nav aria-label="Screens">
-            {tabs?.map((one) => (
+            {tabsFor(state, wide).map((one) => (
               <button
                 key={one}
                 type="button"
@@ -139,9 +143,11 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
             {tab === "connect" && <Connect />}
           </div>
           {children}
+          {rolls && !wide && <DiceDock tab={tab} />}
         </div>
         {wide && (
           <aside class="screen" aria-label="Dice and log">
+            {rolls && <DiceBox />}
             <Log />
           </aside>
         )}

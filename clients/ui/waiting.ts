@@ -7,7 +7,8 @@ export const plays = (state: TableState, character: Character | undefined) =>
 
 /** Whether this seat is the one expected to answer for a character. */
 function answersFor(state: TableState, id: string | null | undefined): boolean {
-  const owners = state.characters.get(id ?? "")?.owners ?? [];
+  const character = state.characters.get(id ?? "");
+  const owners = (character?.visibility !== "gm" && character?.owners) || [];
   return owners.includes(state.seat.id) || (state.seat.role === "gm" && owners.length === 0);
 }
 
@@ -20,6 +21,8 @@ function waitsOnSeat(state: TableState, pending: Pending): boolean {
       return gm;
     case "offer":
       return answersFor(state, pending.character);
+    case "roll":
+      return pending.seat ? pending.seat === state.seat.id : answersFor(state, pending.character);
     case "aid":
       return (pending.waiting ?? []).some((id) => answersFor(state, id));
     case "choice":

@@ -31,6 +31,14 @@ export function duration(hours: number): string {
 export const dateText = (milliseconds: number) =>
   new Date(milliseconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+/** Shorter than `dateText`: it leaves out this year. */
+export function momentText(milliseconds: number): string {
+  const moment = new Date(milliseconds);
+  const year = moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  const time = { hour: "numeric", minute: "2-digit" } as const;
+  return moment.toLocaleString(undefined, { year, month: "short", day: "numeric", ...time });
+}
+
 export function clockText({ hour = 0, period = 0 }: Clock, periodName: string): string {
   const time = `Day ${numeral(Math.floor(hour / 24) + 1)}, ${`${hour % 24}`.padStart(2, "0")}:00`;
   return periodName && period ? `${periodName} ${period} · ${time}` : time;
@@ -61,10 +69,16 @@ export function rollText(roll: Rolled): string {
   return `${label}${roll.formula}${faces} = ${totalText(roll)}${entered}`;
 }
 
-export const NOTE_MARKS = { ruling: "GM's ruling", ours: "Not in the book" } as const;
+export const NOTE_MARKS = {
+  ruling: "GM's ruling",
+  ours: "Not in the book",
+  hit: "Hit",
+  miss: "Miss",
+} as const;
 
 export function titleOf(event: TableEvent): string {
   if (event.type === "hidden") return "Behind the scenes";
+  if (event.roller && event.title) return `${event.roller}: ${event.title}`;
   return event.title || `${event.roller ?? event.by ?? "Someone"} rolls`;
 }
 
@@ -87,7 +101,7 @@ export function eventLines(event: TableEvent, scores?: Scores): string[] {
   if (!isShown(event)) return [];
   return [
     titleOf(event),
-    ...(event.rolls ?? []).map(rollText),
+    ...(event.rolls?.map(rollText) ?? [event.formula ?? ""]),
     (event.modifiers ?? []).map(({ name, value }) => `${name} ${signed(value)}`).join(", "),
     event.outcome ?? "",
     ...(event.changes ?? []).map((change) => changeText(change, scores)),

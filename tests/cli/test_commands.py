@@ -1,3 +1,4 @@
+import asyncio
 import gzip
 import json
 import os
@@ -272,3 +273,18 @@ def test_a_faulty_game_makes_no_table():
     )
     for command in ("system", "check"), ("table", "create", "Mine", "--system-file"):
         assert "buy.outcomes[0].when: There is no field or value" in error(*command, "mine.toml")
+
+
+async def test_roll_for_a_character_and_by_a_saved_rolls_name(server):
+    table = await server.create_table()
+    async with server.seat(table["tokens"]["gm"]) as gm:
+        kay = (await gm.do("add_character", name="Kay", sheet={"wealth": 5}))["character"]
+        await gm.do("save_roll", character=kay, name="Pick lock", formula="2d1", visibility="gm")
+
+    def rolls(link=table["links"]["gm"]):
+        assert "Kay: Roll\n    1d1 [1] = 1" in run("roll", link, "1d1", "--character", "kay")
+        printed = run("roll", link, "pick", "lock", "--saved")
+        assert "Kay: Pick lock\n    2d1 [1 1] = 2 (secret)" in printed
+        assert "Choose from: Kay" in error("roll", link, "1d1", "--character", "Lee")
+
+    await asyncio.to_thread(rolls)

@@ -142,7 +142,7 @@ class Game(Table):
         """Naming a hidden thing gets exactly what naming a missing one gets."""
         text = real = json.dumps(fields)
         for entity in self.state.entities():
-            named = entity.kind != "dossier" and f'"{entity.id}"' in text
+            named = entity.kind not in ("dossier", "call_target") and f'"{entity.id}"' in text
             if named and may_see(self.state, seat, entity) is False:
                 text = text.replace(f'"{entity.id}"', f'"no-{entity.id}"')
         if text != real:
@@ -251,6 +251,9 @@ class Game(Table):
         for ware in kinds["ware"].values():
             assert ware.shop in kinds["shop"]
             assert (ware.stock or 0) >= 0
+        assert kinds["call_target"].keys() <= kinds["pending"].keys()
+        for saved in kinds["saved_roll"].values():
+            assert saved.owner in (*kinds["character"], *kinds["seat"])
         for pending in kinds["pending"].values():
             assert {pending.character, *pending.waiting} <= {None, *kinds["character"]}
             assert pending.seat in (None, *kinds["seat"])

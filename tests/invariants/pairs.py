@@ -24,7 +24,8 @@ from vttbridge.table.steps import finish
 
 ID = re.compile(r'"([0-9a-f]{14})"')
 ONE_OF_MANY_CHECKS = re.compile(
-    r"(: \+\d+ Wealth|gains \d+ Wealth|: no gain|kept( up)?|: Bought.*|: Can't afford.*)\.?$"
+    r"(: \+\d+ Wealth|gains \d+ Wealth|: no gain|kept( up)?"
+    r"|: (Skipped|Bought.*|Can't afford.*))\.?$"
 )
 # These change who is outside, or name an event by a number that means another in each table.
 UNPLAYED = {
@@ -207,7 +208,8 @@ class Pair:
         if table.pending() and chance.random() < 0.3:
             pending = chance.choice(table.pending())
             given = dict(chance.choice(pending.prompts).command) if pending.prompts else {}
-            kind, given["pending"] = given.pop("type", "approve"), pending.id
+            usual = "answer_call" if pending.call else "approve"
+            kind, given["pending"] = given.pop("type", usual), pending.id
         form = self.commands[kind]
         seat = chance.choice([table.gm, *[table.ann, table.bob] * (form["x-role"] == "player")])
         fields = self._inventor(table, seat).command(form, **given)

@@ -43,12 +43,14 @@ def may_see(state, seat, entity):
             concerned = (entity.character, *entity.waiting, *entity.consented)
             close = entity.seat == seat.id or any(plays(seat, characters.get(c)) for c in concerned)
             return None if close and not entity.gm_only else False
+        case "saved_roll":
+            return entity.owner == seat.id or plays(seat, characters.get(entity.owner))
         case "undone":
             return None
         case "draw":
             # Its seat can name it, and is not sent it.
             return None if entity.seat == seat.id else False
-    return entity.kind not in ("key", "rulebook")
+    return entity.kind not in ("key", "rulebook", "call_target")
 
 
 class Secrets:
@@ -64,7 +66,11 @@ class Secrets:
             if entity.kind == "pending":
                 subject = characters.get(entity.character)
                 in_the_open = entity.choice and b'"secret":true' not in encode(entity.choice)
-                if plays(seat, subject):
+                if entity.call:
+                    # Onlookers are told of a call too, and its name may become a saved roll's.
+                    if entity.call.visibility == "public" or may_see(state, seat, entity) is None:
+                        self.known[seat.id] |= words_in(entity.call)
+                elif plays(seat, subject):
                     self.known[seat.id] |= words_in(entity.goods, entity.choice, entity.command)
                     self.known[seat.id] |= self._goods(state, entity.command or {})
                     if entity.choice:
@@ -104,7 +110,7 @@ class Secrets:
             self.known[ONLOOKER.id] |= words_in([roll.label for roll in event.rolls])
         self.traced |= words_in(command.get("item"))
         for patch in event.patches or ():
-            if patch.kind in ("character", "item", "ware", "shop") and patch.after:
+            if patch.kind in ("character", "item", "ware", "shop", "saved_roll") and patch.after:
                 self.traced |= words_in(patch.after.name)
 
     def check(self, seat, frame):

@@ -38,6 +38,7 @@ SETTINGS = settings(
 ANSWERS = {
     "request": ("offer", "offer", "offer", "decline"),
     "approval": ("approve", "approve", "approve", "decline"),
+    "roll": ("answer_call", "answer_call", "answer_call", "decline"),
     "aid": ("consent", "consent", "consent", "approve", "decline"),
 }
 seeds = st.integers(0, 2**32)

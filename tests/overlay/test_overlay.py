@@ -72,6 +72,21 @@ async def test_dice_land_on_the_servers_faces_over_a_clear_background(page, prox
     assert inside > 230
 
 
+async def test_a_card_names_the_character_and_marks_dice_by_sign_and_word(page, table, gm):
+    kay = await watch(page, gm, f"{table['links']['overlay']}&duration=60")
+    # A d20 that is rerolled until it shows 20, or 1.
+    formula = "1d20rr<20 high, 1d20rr>1 low, 2d1cs=1+1d999999cs=1 pool"
+    card = landed(page, await gm.do("roll", formula=formula, character=kay))
+    await expect(card.locator("h1")).to_have_text("Kay rolls")
+    await expect(card.locator(".formula")).to_have_text(["high", "low", "pool"])
+    words = ["Natural 20", "Natural 1", "2 hits", "1 miss"]
+    await expect(card.locator(".marked")).to_have_text(words)
+    pool = landed(page, await gm.do("roll", formula="2d1cs=1+1d999999cs=1"))
+    await expect(pool.locator(".sign")).to_have_count(3)
+    signs = [await sign.get_attribute("d") for sign in await pool.locator(".sign path").all()]
+    assert signs[0] == signs[1] != signs[2]
+
+
 async def test_nothing_gives_the_result_away_while_dice_roll(page, table, gm):
     kay = await watch(page, gm, table["links"]["overlay"])
     dear = {"name": "Jet", "price": {"dc": 28}}

@@ -29,6 +29,7 @@ PLAYERS = SPECTATORS | {
         "edit_character",
     ),
     *("reveal", "draw_dice", "use_draws"),
+    *("save_roll", "remove_saved_roll", "answer_call"),
     *("transfer_item", "consent", "decline", "rename_seat", "pair_code"),
 }
 D20_PLAYERS = {

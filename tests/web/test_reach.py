@@ -33,6 +33,9 @@ async def set_the_scene(gm, player, scene):
         await gm.do(scene.first)
     for who, miss in zip((kay, rook), scene.misses, strict=False):
         await gm.do("buy", character=who, item={"name": "Prize", "price": price}, **miss)
+    lee = (await gm.do("add_character", name="Lee", sheet=sheet, owners=[seat]))["character"]
+    await gm.do("call_roll", name="Luck", characters=[lee])
+    await gm.do("save_roll", name="Weather", formula="1d6")
     await player.do("add_character", name="Newcomer", sheet=sheet)
     await player.do("buy", character=kay, item={"name": "Spyglass"})
     [ware, _] = (await player.ask("browse_shop", shop=shop))["wares"]

@@ -74,7 +74,6 @@ async def test_a_secret_purchase_stays_secret_by_any_way_to_pay(visit, table, gm
     await ann.press("Close")
 
     await ann.page.reload()
-    await ann.press("Go shopping")
     await ann.press("Buy Rifle")
     await expect(tick).to_be_checked()
     await ann.fill({"Take 10 or 20": "10"})

@@ -168,7 +168,6 @@ async def test_the_log_pages_filters_and_keeps_secrets(visit, table, gm, ids):
     cards = ann.page.get_by_role("log").get_by_role("article")
     await expect(cards).to_have_count(49)
     await ann.page.get_by_label("Show in the log").select_option(label="Purchases and Wealth")
-    await ann.press("Show older")
     await expect(cards.get_by_role("heading")).to_have_text(["Long ago"])
 
     await ann.page.get_by_label("Formula").fill("4d6zz")

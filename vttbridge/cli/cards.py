@@ -32,18 +32,22 @@ def _roll(roll: Rolled, revealed: bool) -> str:
 def _details(event: Event[Any]) -> Iterator[str]:
     revealed = not event.secret and bool(event.reveals or event.message)
     yield from (_roll(roll, revealed) for roll in event.rolls or ())
+    yield "" if event.rolls else event.formula or ""
     yield ", ".join(f"{modifier.name} {modifier.value:+}" for modifier in event.modifiers or ())
     yield event.outcome
     for change in event.changes or ():
         score = change.field.replace("_", " ")
         yield f"{change.name}: {score} {change.before:,} -> {change.after:,}"
-    yield from (note.text for note in event.notes or ())
+    if event.called and not event.call:
+        yield f"Called on: {', '.join(called.name for called in event.called)}"
+    for note in event.notes or ():
+        yield f"{note.mark.title()}: {note.text}" if note.mark in ("hit", "miss") else note.text
 
 
 def card(event: Event[Any]) -> list[str]:
     """A heading, and then its details, indented."""
     title = event.title or event.type.replace("_", " ").capitalize()
-    who = event.asked_by or event.by
+    who = event.roller or event.asked_by or event.by
     heading = f"{datetime.fromtimestamp(event.at / 1000):%H:%M} #{event.seq} "
     heading += f"{who}: {title}" if who else title
     return [heading, *(f"    {detail}" for detail in _details(event) if detail)]

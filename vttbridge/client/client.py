@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 from weakref import WeakSet
 
 from vttbridge.client.errors import ClientError, ClosedError
@@ -13,8 +13,10 @@ from vttbridge.client.links import socket_url, split_link
 from vttbridge.client.reconnecting_socket import ReconnectingSocket, Request
 from vttbridge.client.replica import Gap
 from vttbridge.model.answers import Quote
-from vttbridge.model.entities import Entity, Seat
+from vttbridge.model.audience import most_secret
+from vttbridge.model.entities import Entity, SavedRoll, Seat
 from vttbridge.model.events import Event
+from vttbridge.model.fields import RollVisibility
 from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import HistoryPage, Quoted
 
@@ -203,9 +205,22 @@ class Client:
         return request.reply.result
 
     async def roll(
-        self, formula: str, visibility: Literal["public", "gm", "blind"] = "public"
+        self, formula: str, visibility: RollVisibility = "public", *, character: str | None = None
     ) -> Event[Any]:
-        return await self.do("roll", formula=formula, visibility=visibility)
+        return await self.do("roll", formula=formula, visibility=visibility, character=character)
+
+    async def roll_saved(
+        self, saved: SavedRoll, visibility: RollVisibility = "public"
+    ) -> Event[Any]:
+        """Roll it for its owner. One that was saved as secret stays secret."""
+        return await self.do(
+            "roll",
+            formula=saved.formula,
+            title=saved.name,
+            visibility=most_secret(visibility, saved.visibility),
+            # Not looked up: a character that has just gone must not leave the roll to the seat.
+            character=None if saved.owner in self.all(Seat) else saved.owner,
+        )
 
     async def quote(self, command: str, /, **fields: Any) -> Quote:
         """The exact odds of a command, which is not performed."""
@@ -217,3 +232,12 @@ class Client:
         """Older events, newest first and without their patches."""
         page: HistoryPage[Any] = await self.ask("history", before=before, limit=limit)
         return page
+
+    async def search(self, words: str = "", **filters: Any) -> AsyncIterator[Event[Any]]:
+        """Every match in the log, newest first. `filters` are `kind`, `seat` and `character`."""
+        before: int | None = self.seq + 1
+        while before:
+            page = await self.ask("history", before=before, search=words, **filters)
+            for event in page.events:
+                yield event
+            before = page.before

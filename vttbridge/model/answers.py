@@ -145,7 +145,7 @@ class RefusedError(Exception):
 
 def not_found(what: str) -> RefusedError:
     """The one refusal for a thing that is missing or hidden."""
-    return RefusedError("not_found", f"There is no such {what}.")
+    return RefusedError("not_found", f"There is no such {what.replace('_', ' ')}.")
 
 
 def at_most(limit: int, count: int, what: str) -> None:

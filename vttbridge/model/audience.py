@@ -1,6 +1,9 @@
 """Who may see something."""
 
+from typing import get_args
+
 from vttbridge.model.entities import Seat
+from vttbridge.model.fields import RollVisibility
 
 Audience = tuple[str, ...] | None
 """None is everyone. A tuple is the GMs and those seats."""
@@ -30,3 +33,7 @@ def widened(first: Audience, second: Audience) -> Audience:
     if first is None or second is None:
         return None
     return tuple(dict.fromkeys(first + second))
+
+
+def most_secret(*choices: RollVisibility) -> RollVisibility:
+    return max(choices, key=get_args(RollVisibility).index)

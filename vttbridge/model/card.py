@@ -6,7 +6,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
-from vttbridge.model.events import Mark, Modifier, Note, Rolled, Seed
+from vttbridge.model.events import Called, Mark, Modifier, Note, Rolled, Seed
 
 
 class Card:
@@ -30,6 +30,8 @@ class Card:
         self.character: Character | None = None
         self.roller: str | None = None
         self.formula: str | None = None
+        self.call: int | None = None
+        self.called: list[Called] = []
         self._audience = EVERYONE
         self._stated = False
         self.created: str | None = None

@@ -17,6 +17,7 @@ from vttbridge.model.entities import (
     Item,
     Party,
     Pending,
+    SavedRoll,
     Shop,
     Undone,
 )
@@ -98,6 +99,9 @@ class Draft:
             return None if entity.open else GM_ONLY
         if isinstance(entity, Pending):
             return GM_ONLY if entity.gm_only else self._concerned_with(entity)
+        if isinstance(entity, SavedRoll):
+            character = self.get(Character, entity.owner)
+            return insiders(character) if character else (entity.owner,)
         if isinstance(entity, Undone):
             return entity.seats
         return GM_ONLY if entity.kind in SERVER_ONLY or isinstance(entity, Draw) else None

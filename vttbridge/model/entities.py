@@ -4,8 +4,18 @@ from typing import Any, ClassVar, Generic, Literal
 
 from msgspec import Struct
 
+from vttbridge.model.commands import wire_name
 from vttbridge.model.description import Fact, Weight
-from vttbridge.model.fields import ChoiceT, DetailT, PriceT, Role, RulesT, SheetT, Visibility
+from vttbridge.model.fields import (
+    ChoiceT,
+    DetailT,
+    PriceT,
+    Role,
+    RollVisibility,
+    RulesT,
+    SheetT,
+    Visibility,
+)
 
 PARTY = "party"
 """The holder of what belongs to everyone."""
@@ -14,13 +24,13 @@ ONLY = "only"
 """The id of an entity that a table has exactly one of."""
 
 
-class Entity(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=str.lower):
+class Entity(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=wire_name):
     kind: ClassVar[str]
     id: str
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.kind = cls.__name__.lower()
+        cls.kind = wire_name(cls.__name__)
 
 
 class Campaign(Entity, Generic[RulesT], frozen=True):
@@ -150,6 +160,37 @@ class Ware(Entity, Generic[PriceT], frozen=True):
     gm_details: tuple[Fact, ...] = ()
 
 
+class SavedRoll(Entity, frozen=True):
+    """A named formula of a character's or a seat's, for its players and the GM.
+
+    Whoever rolls it must keep it at least as secret as `visibility`.
+    """
+
+    owner: str
+    name: str
+    formula: str
+    visibility: RollVisibility = "public"
+
+
+class Call(Struct, frozen=True, omit_defaults=True):
+    """The roll that the GM called for in event `seq`."""
+
+    seq: int
+    name: str
+    formula: str
+    visibility: RollVisibility = "public"
+
+
+class CallTarget(Entity, frozen=True):
+    """The total to reach, or to stay `under` or at, for the pending roll with this id.
+
+    It is kept apart because players are sent the pending roll. This is never sent.
+    """
+
+    total: int
+    under: bool = False
+
+
 class Prompt(Struct, frozen=True, omit_defaults=True):
     """One answer to a pending choice: a command, less its id.
 
@@ -162,7 +203,7 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     gm_only: bool = False
 
 
-Stage = Literal["request", "offer", "aid", "approval", "choice"]
+Stage = Literal["request", "offer", "aid", "approval", "choice", "roll"]
 
 
 class Pending(Entity, Generic[PriceT, ChoiceT], frozen=True):
@@ -173,6 +214,7 @@ class Pending(Entity, Generic[PriceT, ChoiceT], frozen=True):
     `prompts`. `command` is what `seat` asked for, and runs when the wait is over.
     `appealed` holds the codes of the refusals that an approval would waive, and `gain` the
     most that it would let the asker gain. A `gm_only` choice is about one of the GM's secrets.
+    A `roll` waits for its `character`, or else its `seat`, to answer the GM's `call`.
     """
 
     stage: Stage
@@ -190,6 +232,7 @@ class Pending(Entity, Generic[PriceT, ChoiceT], frozen=True):
     appealed: tuple[str, ...] = ()
     gain: int | None = None
     gm_only: bool = False
+    call: Call | None = None
 
 
 class Undone(Entity, frozen=True):
@@ -239,5 +282,7 @@ ENTITIES = (
     OffStream,
     Revealed,
     Draw,
+    SavedRoll,
+    CallTarget,
 )
-SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind})
+SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind, CallTarget.kind})

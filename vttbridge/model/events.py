@@ -9,7 +9,7 @@ from vttbridge.model.audience import Audience
 
 EntityT = TypeVar("EntityT")
 
-Mark = Literal["", "ruling", "ours"]
+Mark = Literal["", "ruling", "ours", "hit", "miss"]
 
 
 class Part(Struct, kw_only=True, omit_defaults=True, gc=False):
@@ -60,10 +60,21 @@ class Change(Part):
 
 
 class Note(Part):
-    """A `ruling` is the GM's. `ours` marks a default of vttbridge's that is not in the book."""
+    """A `ruling` is the GM's. `ours` marks a default of vttbridge's that is not in the book.
+
+    A `hit` or a `miss` compares a roll with the GM's hidden target.
+    """
 
     text: str
     mark: Mark = ""
+
+
+class Called(Part):
+    """Someone whom the GM called on to roll, and the id of the request that waits for them."""
+
+    pending: str
+    name: str
+    character: str | None = None
 
 
 class Patch(Part, Generic[EntityT]):
@@ -125,6 +136,8 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     it has an `epoch`. Its `seeds`, in turn, made its secret rolls. `reveals` is the event whose
     rolls it makes public, and `message` the tabletop's chat message that shows them already.
     Spectators get an event that the GM took `off_stream` as `hidden`.
+
+    A call for a roll lists the `called`. An answer has its own one, and the call's `seq` as `call`.
     """
 
     seq: int
@@ -167,5 +180,7 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     restore: Restore | None = None
     roller: str | None = None
     formula: str | None = None
+    call: int | None = None
+    called: list[Called] | None = None
     format: int = 1
     system_format: int = 1

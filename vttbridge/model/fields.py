@@ -81,6 +81,8 @@ MAX_QUANTITY = 10**6
 
 Role = Literal["gm", "player", "spectator"]
 Visibility = Literal["public", "private", "gm"]
+RollVisibility = Literal["public", "gm", "blind"]
+"""From the widest audience to the narrowest."""
 
 # The schemas publish these patterns, so they must mean the same in Python and in JavaScript.
 _CONTROLS = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
@@ -115,4 +117,5 @@ ShopId = Annotated[Id, Input("Shop", ref="shop")]
 WareId = Annotated[Id, Input("From a shop", ref="ware")]
 PendingId = Annotated[Id, Input("Request", ref="pending")]
 Quantity = Annotated[int, Input("How many", ge=1, le=MAX_QUANTITY)]
+SavedRollId = Annotated[Id, Input("Saved roll", ref="saved_roll")]
 Seq = Annotated[int, Input("Event number", ge=1, le=2**53)]

@@ -7,11 +7,23 @@ from vttbridge.model.answers import FormulaOdds, Problem, Quote, Refusal
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Seat
 from vttbridge.model.events import Anchor, EntityT, Event, Restore
-from vttbridge.model.fields import CommandId, Id, Input, OwnCharacterId, PriceT, Role, Seq, ShopId
+from vttbridge.model.fields import (
+    CharacterId,
+    CommandId,
+    Id,
+    Input,
+    OwnCharacterId,
+    PriceT,
+    Role,
+    SeatId,
+    Seq,
+    ShopId,
+)
 from vttbridge.model.state import Chains
 from vttbridge.protocol import PAGE_BYTES
 from vttbridge.table.browse import Shelved
 from vttbridge.table.commands.seats import Account
+from vttbridge.table.search import Kind
 
 CommandT = TypeVar("CommandT")
 ResultT = TypeVar("ResultT")
@@ -115,6 +127,8 @@ class History(Query, frozen=True):
     """Older events, newest first and without their patches.
 
     With `within`, only those that spectators were sent in that many seconds, and their `ages`.
+    With `search`, `kind`, `seat` or `character`, only those that pass them all. Such a page
+    covers a stretch of the log, and may be empty while `before` leads on.
     """
 
     role: ClassVar[Role] = "spectator"
@@ -123,6 +137,11 @@ class History(Query, frozen=True):
     changes_only: Annotated[bool, Input("Only events that move a score")] = False
     public: Annotated[bool, Input("As a spectator sees them, for showing to everyone")] = False
     within: Annotated[int, Input(ge=1, le=MAX_DELAY_SECONDS)] | None = None
+    after: Annotated[int, Input("Only events after this one", ge=0, le=2**53)] = 0
+    search: Annotated[str, Input("Words that each event must show", max_length=100)] = ""
+    kind: Kind | None = None
+    seat: SeatId | None = None
+    character: CharacterId | None = None
 
 
 class BrowseShop(Query, frozen=True):
@@ -292,7 +311,7 @@ class Odds(Tagged, frozen=True):
 
 
 class HistoryPage(Tagged, Generic[EntityT], frozen=True):
-    """Ask again with `before` for the next page. It is null at the start of the log.
+    """Ask again with `before` for the next page. It is null at the start of the log, or at `after`.
 
     `anchors` are those of the dice chains that these events used.
     `ages` has the milliseconds since spectators were sent each event.

@@ -22,7 +22,9 @@ BACKUP_BYTES = 200 * 2**20
 HELLO_SECONDS = 10
 QUOTE_SECONDS = 1
 HISTORY_SECONDS = 0.25
-"""Both are of CPU, for one request."""
+SEARCH_SECONDS = 0.05
+"""Each is of CPU, for one request. A search's is short, since its seat's next roll waits for it."""
+SEARCH_EVENTS = 10_000
 LOG_BYTES = 10_000_000
 """What a player may add to the log at once, and then in each hour."""
 GM_LOG_FACTOR = 10

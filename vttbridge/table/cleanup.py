@@ -1,4 +1,4 @@
-"""After a command, remove liens of loans that are gone and requests that no longer apply."""
+"""After a command, remove the liens, saved rolls, targets and requests that no longer apply."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from vttbridge.model.commands import Act
-from vttbridge.model.entities import Item, Pending
+from vttbridge.model.entities import CallTarget, Character, Item, Pending, SavedRoll, Seat
 from vttbridge.model.system import TableTurn
 from vttbridge.table.playing import command_types
 
@@ -19,6 +19,13 @@ def clean_up(turn: TableTurn) -> None:
         for item in turn.draft.all(Item):
             if (Item.kind, item.lien) in gone:
                 turn.draft.put(replace(item, lien=None))
+    if owners := {owner for kind, owner in gone if kind in (Character.kind, Seat.kind)}:
+        for saved in turn.draft.all(SavedRoll):
+            if saved.owner in owners:
+                turn.draft.remove(saved)
+    for kind, entity_id in gone:
+        if kind == Pending.kind and (target := turn.draft.get(CallTarget, entity_id)):
+            turn.draft.remove(target)
     if turn.draft.state.all(Pending):
         _close_requests(turn, {entity_id for _, entity_id in gone})
 

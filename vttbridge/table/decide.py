@@ -118,6 +118,8 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         character=card.character.id if card.character else None,
         roller=card.roller,
         formula=card.formula,
+        call=card.call,
+        called=card.called or None,
         created=card.created,
         success=card.success,
         outcome=card.outcome,

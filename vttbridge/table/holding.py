@@ -67,7 +67,8 @@ def call_off(tried: TableTurn, request: Pending[Any, Any], reason: str) -> Table
 
 
 def _enqueue(turn: AnyTurn, pending: Pending[Any, Any], outcome: str) -> None:
-    others = sum(p.seat == pending.seat and p.id != pending.id for p in turn.draft.all(Pending))
+    asked = (p for p in turn.draft.all(Pending) if not p.call)
+    others = sum(p.seat == pending.seat and p.id != pending.id for p in asked)
     at_most(limits.REQUESTS_PER_SEAT, others + 1, "waiting requests from one seat")
     turn.draft.put(pending)
     show_request(turn, pending, outcome)

@@ -87,6 +87,7 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
         modifiers=_some(event.modifiers, seat),
         rolls=rolls if judged else rolls or None,
         notes=_some(event.notes, seat),
+        called=_some(event.called, seat),
         changes=changes or [] if judged else changes,
         patches=patches,
         seeds=event.seeds and _some(event.seeds, seat),
@@ -116,7 +117,14 @@ def restricted_audiences(event: Event[Any]) -> set[tuple[str, ...]]:
     for roll in event.rolls or ():
         if roll.public:
             audiences.add(roll.public.audience)
-    for parts in (event.rolls, event.seeds, event.modifiers, event.notes, event.changes):
+    for parts in (
+        event.rolls,
+        event.seeds,
+        event.modifiers,
+        event.notes,
+        event.changes,
+        event.called,
+    ):
         for part in parts or ():
             audiences.add(part.audience)
     for patch in event.patches or ():

@@ -1,71 +1,36 @@
-import type { Die, Rolled, TableEvent } from "../../sdk/index.ts";
+import type { ComponentChildren } from "preact";
+import type { TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
+import { RollAgain } from "../dice/quick-rolls.tsx";
 import { Modifiers, Notes } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
 import { Problem } from "../widgets.tsx";
 import {
-  dieText,
   duration,
   isOffStream,
   isReveal,
+  momentText,
   numeral,
   scoreName,
   signed,
   titleOf,
-  totalText,
 } from "../words.ts";
 import { RecordDialog } from "./record.tsx";
+import { RollRow } from "./roll-row.tsx";
 import { SharingActions } from "./sharing-actions.tsx";
 
-const MAX_DICE = 30;
 /** The server refuses to undo these. */
 const NOT_UNDOABLE =
   /^(hidden|create_table|undo|refund|invite|reissue|rename_seat|revoke|pair_code|redeem|admit)$/;
 
-function Face({ die }: { die: Die }) {
-  const spent = die.dropped || die.rerolled;
-  const face = die.sides === "F" ? ["−", "0", "+"][die.face + 1] : die.face;
-  return (
-    <span
-      class={`die d${die.sides}${spent ? " spent" : ""}`}
-      role="img"
-      aria-label={dieText(die)}
-      title={dieText(die)}
-    >
-      {face}
-    </span>
-  );
-}
-
-function RollRow({ roll }: { roll: Rolled }) {
-  return (
-    <div class="roll">
-      <span class="dice">
-        {roll.dice.slice(0, MAX_DICE).map((die, index) => (
-          <Face key={index} die={die} />
-        ))}
-        {roll.dice.length > MAX_DICE && <span>and {roll.dice.length - MAX_DICE} more</span>}
-      </span>
-      <span class="formula">
-        {roll.label && <span>{roll.label}</span>}
-        <span class="muted">
-          {roll.formula} {roll.entered && <span class="tag ruling">Entered by the GM</span>}
-          {roll.secret && <span class="tag">Secret</span>}
-        </span>
-      </span>
-      <b class="total">{totalText(roll)}</b>
-    </div>
-  );
-}
-
-export function Card({ event }: { event: TableEvent }) {
+export function Card({ event, children }: { event: TableEvent; children?: ComponentChildren }) {
   const { table, state, system, gm, ask, show } = usePanel();
   const [title, verdict] = [titleOf(event), table.verdict(event)];
   const undone = state.undone.has(event.seq);
   const revealed = state.revealed.has(event.seq) || Boolean(event.reveals);
   const result = event.success ? "success" : event.success === false ? "failure" : "";
-  const minor = !result && !event.rolls?.length && !event.changes?.length;
-  const time = new Date(event.at).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+  const minor =
+    !result && !event.rolls?.length && !event.changes?.length && !event.formula && !children;
   // Secret dice are marked already, but a purchase may have needed none.
   const secret = event.secret && !minor && !event.rolls?.length;
   const undo = () =>
@@ -90,6 +55,8 @@ export function Card({ event }: { event: TableEvent }) {
           roll={revealed || isReveal(event) ? { ...roll, secret: false } : roll}
         />
       ))}
+      {event.formula && !event.rolls && <p class="help">{event.formula}</p>}
+      {children}
       <Modifiers modifiers={event.modifiers} />
       {(event.outcome || Boolean(event.hours)) && (
         <p class="outcome">
@@ -110,7 +77,9 @@ export function Card({ event }: { event: TableEvent }) {
       ))}
       <Notes notes={event.notes} />
       <div class="byline">
-        <span>{[event.asked_by ?? event.by, time].filter(Boolean).join(" · ")}</span>
+        <span>
+          {[event.asked_by ?? event.by, momentText(event.at)].filter(Boolean).join(" · ")}
+        </span>
         {secret && <span class="tag">Secret</span>}
         {undone && <span class="tag">Undone</span>}
         {revealed && <span class="tag">Revealed</span>}
@@ -121,6 +90,7 @@ export function Card({ event }: { event: TableEvent }) {
           </span>
         )}
         {verdict?.state === "unverified" && <span title={verdict.reason}>Unverified</span>}
+        <RollAgain event={event} />
         <button type="button" class="link" onClick={() => show(<RecordDialog seq={event.seq} />)}>
           Record
         </button>

@@ -1,8 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Table, TableEvent } from "../../sdk/index.ts";
+import type { History, Table, TableEvent } from "../../sdk/index.ts";
+import { isShown } from "../words.ts";
 
 /** How many live events are kept, beyond the pages that were asked for. */
 const LIVE = 200;
+
+export type Filter = Omit<History, "type" | "id" | "before" | "limit">;
 
 interface Held {
   /** Newest first. */
@@ -11,67 +14,113 @@ interface Held {
   before: number | null;
   room: number;
   loading: boolean;
+  error?: unknown;
 }
 
 const NOTHING: Held = { events: [], before: null, room: LIVE, loading: true };
 
-/** The log's latest events, kept up to date, with older pages on request. */
-export function useHistory(table: Table, limit: number, changesOnly = false) {
+/** A seat's requests share one allowance, and its rolls must not wait for its search. */
+const commandsDone = (table: Table) =>
+  new Promise<void>((resolve) => {
+    const check = () => {
+      if (table.unconfirmed.length > 0) return;
+      stop();
+      resolve();
+    };
+    const stop = table.on("change", check);
+    check();
+  });
+
+async function* pages(table: Table, filter: Filter, from: number | null, limit: number) {
+  for (let before = from; ; await commandsDone(table)) {
+    const page = await table.ask({ type: "history", ...filter, before, limit });
+    yield page;
+    before = page.before;
+    if (before === null) return;
+  }
+}
+
+function merged(held: Held, news: TableEvent[]): Held {
+  const bySeq = new Map([...news, ...held.events].map((event) => [event.seq, event]));
+  const events = [...bySeq.values()].sort((a, b) => b.seq - a.seq);
+  if (events.length <= held.room) return { ...held, events };
+  events.length = held.room;
+  return { ...held, events, before: events.at(-1)?.seq ?? null };
+}
+
+/**
+ * The latest events that pass a filter, kept up to date, with older ones on request.
+ *
+ * With `passes`, which must agree with the filter, each request reads one page. Without it this
+ * is a search: it reads on until it has `limit` more, and the server judges live events too.
+ */
+export function useHistory(
+  table: Table,
+  limit: number,
+  filter: Filter,
+  passes?: (event: TableEvent) => boolean,
+) {
   const [held, setHeld] = useState(NOTHING);
   const generation = useRef(0);
 
-  async function load(before: number | null) {
+  async function load(from: number | null) {
     const asked = generation.current;
-    setHeld((old) => ({ ...old, loading: true }));
-    const page = await table
-      .ask({ type: "history", before, limit, changes_only: changesOnly })
-      .catch(() => ({ events: [], before }));
-    if (asked !== generation.current) return;
-    setHeld(({ events, room }) => {
-      const bySeq = new Map([...page.events, ...events].map((event) => [event.seq, event]));
-      const merged = [...bySeq.values()].sort((a, b) => b.seq - a.seq);
-      return { events: merged, before: page.before, room: room + limit, loading: false };
-    });
+    setHeld((old) => ({ ...old, loading: true, error: undefined }));
+    let error: unknown;
+    try {
+      let found = 0;
+      for await (const { events, before } of pages(table, filter, from, limit)) {
+        if (asked !== generation.current) return;
+        setHeld((old) => merged({ ...old, before, room: old.room + events.length }, events));
+        found += events.length;
+        if (passes || found >= limit) break;
+      }
+    } catch (failure) {
+      error = failure;
+    }
+    if (asked === generation.current) setHeld((old) => ({ ...old, loading: false, error }));
   }
 
   useLayoutEffect(() => {
+    let searched = 0;
+    let catchingUp = Promise.resolve();
     function restart() {
       generation.current++;
+      searched = table.state?.seq ?? 0;
       setHeld(NOTHING);
       load(null);
     }
+    async function catchUp(asked: number) {
+      const [after, head] = [searched, table.state?.seq ?? 0];
+      if (asked !== generation.current || head <= after) return;
+      for await (const { events } of pages(table, { ...filter, after }, head + 1, LIVE)) {
+        if (asked !== generation.current) return;
+        setHeld((old) => merged(old, events));
+      }
+      searched = head;
+    }
     function add(event: TableEvent) {
-      if (changesOnly && !event.changes?.length) return;
-      setHeld((old) => {
-        const events = [event, ...old.events.filter(({ seq }) => seq !== event.seq)];
-        if (events.length <= old.room) return { ...old, events };
-        events.length = old.room;
-        return { ...old, events, before: events.at(-1)?.seq ?? null };
-      });
+      const asked = generation.current;
+      if (passes?.(event)) setHeld((old) => merged(old, [event]));
+      // After a failure, the next event asks for the same stretch again.
+      else if (!passes && isShown(event))
+        catchingUp = catchingUp.then(() => catchUp(asked)).catch(() => {});
     }
     restart();
     const stops = [table.on("snapshot", restart), table.on("event", add)];
     return () => {
+      generation.current++;
       for (const stop of stops) stop();
     };
-  }, [table]);
+  }, [table, JSON.stringify(filter)]);
 
   const older = held.before === null ? undefined : () => load(held.before);
-  return { events: held.events, loading: held.loading, older };
+  return { ...held, older };
 }
 
-/** Every event that passes `keep`, oldest first. */
-export async function wholeHistory(table: Table, keep: (event: TableEvent) => boolean) {
+/** Every event that passes the filter, oldest first. */
+export async function wholeHistory(table: Table, filter: Filter) {
   const events: TableEvent[] = [];
-  let before: number | null = null;
-  do {
-    const page: { events: TableEvent[]; before: number | null } = await table.ask({
-      type: "history",
-      before,
-      limit: 500,
-    });
-    events.push(...page.events.filter(keep));
-    before = page.before;
-  } while (before !== null);
+  for await (const page of pages(table, filter, null, 500)) events.push(...page.events);
   return events.reverse();
 }

@@ -1,60 +1,82 @@
 import { useMemo, useState } from "preact/hooks";
 import type { TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
-import { isMoney } from "../csv.ts";
-import { Empty } from "../widgets.tsx";
-import { isShown } from "../words.ts";
+import { Empty, Problem } from "../widgets.tsx";
+import { count, isShown, messageOf } from "../words.ts";
+import { CallCard, isCall, PinnedCall, usePinnedCall } from "./call-card.tsx";
 import { Card } from "./card.tsx";
-import { DiceBox } from "./dice-box.tsx";
-import { useHistory } from "./history.ts";
+import { Filters } from "./filters.tsx";
+import { type Filter, useHistory } from "./history.ts";
 import { UnusedDraws } from "./unused-draws.tsx";
 
-function passes(event: TableEvent, filter: string): boolean {
-  if (filter === "all") return true;
-  if (filter === "money") return isMoney(event);
-  if (filter === "dice") return event.type === "roll" || event.type === "reveal";
-  return event.character === filter || Boolean(event.changes?.some((c) => c.character === filter));
+const EVERYTHING: Filter = { search: "", kind: null, seat: null, character: null };
+
+/** A call and its answers make one card, in the place of the latest of them. */
+function collected(events: TableEvent[], pinned: number) {
+  const calls = new Map(events.filter(isCall).map((call) => [call.seq, call]));
+  const drawn = new Set([pinned]);
+  return events.flatMap((event) => {
+    const call = calls.get(event.call ?? event.seq);
+    if (!call) return [<Card key={event.id} event={event} />];
+    if (drawn.has(call.seq)) return [];
+    drawn.add(call.seq);
+    return [<CallCard key={call.id} call={call} among={events} />];
+  });
 }
 
 export function Log() {
-  const { table, state } = usePanel();
-  const { events, loading, older } = useHistory(table, 50);
-  const [filter, setFilter] = useState("all");
-  const cards = useMemo(
-    () =>
-      events
-        .filter((event) => isShown(event) && passes(event, filter))
-        .map((event) => <Card key={event.id} event={event} />),
-    [events, filter],
+  const { table } = usePanel();
+  const [filter, setFilter] = useState(EVERYTHING);
+  const [clearings, setClearings] = useState(0);
+  const [pinned] = usePinnedCall();
+  // These could match a call and leave out some of its answers.
+  const partial = Boolean(filter.search || filter.seat || filter.character);
+  const searching = partial || Boolean(filter.kind);
+  const { events, loading, older, before, error } = useHistory(
+    table,
+    50,
+    filter,
+    searching ? undefined : () => true,
   );
+  const cards = useMemo(() => {
+    const shown = events.filter(isShown);
+    return partial
+      ? shown.map((event) => <Card key={event.id} event={event} />)
+      : collected(shown, pinned);
+  }, [events, partial, pinned]);
+  function clear() {
+    setFilter(EVERYTHING);
+    setClearings(clearings + 1);
+  }
+  const found = `${older ? "The latest " : "Found "}${count(events.filter(isShown).length, "result")}`;
   return (
     <>
-      {state.seat.role !== "spectator" && <DiceBox />}
-      <div class="heading">
-        <h2>Log</h2>
-        <select
-          aria-label="Show in the log"
-          value={filter}
-          onChange={(event) => setFilter(event.currentTarget.value)}
-        >
-          <option value="all">Everything</option>
-          <option value="money">Purchases and Wealth</option>
-          <option value="dice">Plain dice rolls</option>
-          {[...state.characters.values()].map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </select>
-      </div>
+      <h2 class="unseen">Log</h2>
       <UnusedDraws />
+      {pinned > 0 && <PinnedCall seq={pinned} />}
+      <Filters
+        key={clearings}
+        filter={filter}
+        onChange={(changed) => setFilter((old) => ({ ...old, ...changed }))}
+      />
+      {searching && (
+        <div class="line help">
+          <span role="status">
+            {loading ? `Searching… ${before ? `${count(before, "event")} to go` : ""}` : found}
+          </span>
+          <button type="button" class="link" onClick={clear}>
+            Show everything
+          </button>
+        </div>
+      )}
       <div class="cards" role="log" aria-label="Results">
         {cards}
       </div>
-      {!loading && cards.length === 0 && (
-        <Empty title={older ? "Nothing like that lately" : "Nothing like that yet"} />
+      {error ? <Problem>{messageOf(error)}</Problem> : null}
+      {!loading && !error && !searching && cards.length === 0 && (
+        <Empty title={older ? "Nothing to see lately" : "Nothing yet"} />
       )}
-      {older && (
+      {older && !(searching && loading) && (
         <button type="button" disabled={loading} onClick={older}>
           Show older
         </button>

@@ -12,6 +12,7 @@ function recordOf(event: TableEvent, verdict: Verdict | null, scores: words.Scor
     ["Asked by", event.asked_by ?? event.by],
     ["Agreed by", event.asked_by && event.by],
     ["When", new Date(event.at).toLocaleString()],
+    ["Typed", event.formula],
     ...(event.rolls ?? []).map((roll): [string, string] => ["Rolled", words.rollText(roll)]),
     ["Modifiers", event.modifiers?.map((m) => `${m.name} ${words.signed(m.value)}`).join(", ")],
     ["Outcome", event.outcome],

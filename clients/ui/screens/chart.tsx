@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { usePanel } from "../context.ts";
-import { isMoney, ledgerCsv } from "../csv.ts";
+import { ledgerCsv } from "../csv.ts";
 import { useWidth } from "../hooks.ts";
 import { useHistory, wholeHistory } from "../log/history.ts";
 import { saveFile } from "../sharing.tsx";
@@ -63,7 +63,9 @@ function Plot({ lines, times, label }: { lines: Line[]; times: number[]; label: 
 
 export function Chart() {
   const { table, state, system, showError } = usePanel();
-  const { events, loading, older } = useHistory(table, 200, true);
+  const { events, loading, older } = useHistory(table, 200, { changes_only: true }, (event) =>
+    Boolean(event.changes?.length),
+  );
   const scores = Object.entries(system.scores);
   const [field, setField] = useState(scores[0]?.[0] ?? "");
   const [saving, setSaving] = useState(false);
@@ -83,7 +85,11 @@ export function Chart() {
   async function save({ currentTarget: button }: { currentTarget: Element }) {
     setSaving(true);
     try {
-      const ledger = ledgerCsv(await wholeHistory(table, isMoney), state.undone, system.scores);
+      const ledger = ledgerCsv(
+        await wholeHistory(table, { kind: "money" }),
+        state.undone,
+        system.scores,
+      );
       saveFile(button, `${state.campaign.name} ledger.csv`, ledger);
     } catch (error) {
       showError(error);

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Pending, Prompt, TableEvent } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
+import { CallRequest } from "../dice/call-request.tsx";
 import { fieldsForSeat, nameOf } from "../forms/fields-for-seat.ts";
 import { Odds, useQuote } from "../forms/odds.tsx";
 import { facts } from "../forms/values.ts";
@@ -19,6 +20,7 @@ const STAGES = {
   aid: "Needs a helper's consent",
   approval: "Needs the GM's approval",
   choice: "A choice",
+  roll: "The GM calls for a roll",
 };
 
 function Answer(props: { primary?: boolean; act(): void; children: ComponentChildren }) {
@@ -166,12 +168,22 @@ function Waiting({ pending }: { pending: Pending }) {
 }
 
 function Queue({ of }: { of: Pending[] }) {
-  const [some, more] = useShowMore(of, 3);
+  // The requests of one call share a card.
+  const groups = new Map<string | number, Pending[]>();
+  for (const pending of of) {
+    const key = pending.call?.seq ?? pending.id;
+    if (!groups.get(key)?.push(pending)) groups.set(key, [pending]);
+  }
+  const [some, more] = useShowMore([...groups], 3);
   return (
     <>
-      {some.map((pending) => (
-        <Waiting key={pending.id} pending={pending} />
-      ))}
+      {some.map(([key, [first, ...rest]]) =>
+        first?.call ? (
+          <CallRequest key={key} call={first.call} requests={[first, ...rest]} />
+        ) : (
+          first && <Waiting key={key} pending={first} />
+        ),
+      )}
       {more}
     </>
   );

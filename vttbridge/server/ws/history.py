@@ -15,27 +15,41 @@ from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import History, HistoryPage
 from vttbridge.server import limits
 from vttbridge.store import Entry
+from vttbridge.table.search import Search
 from vttbridge.table.steps import Steps
 from vttbridge.table.views import ONLOOKER, as_aired, view
 
 _SCANNED_FOR_CHANGES = 1000
+_READ_SECONDS = 1e-6
+"""Charged for each event that a search reads, since no timer sees the store's work."""
 
 
 async def history(runner: Runner, seat: Seat, query: History, timer: CpuTimer) -> HistoryPage[Any]:
-    head = (await runner.state_for(seat)).seq
-    before = min(head + 1, query.before or head + 1)
-    oldest = max(1, before - (_SCANNED_FOR_CHANGES if query.changes_only else query.limit))
-    page = _Page(runner, seat, query, before)
-    async for entries in pages_before(runner.log, before, oldest):
-        if not await timer.run(page.fill(entries)) or timer.spent > limits.HISTORY_SECONDS:
+    state = await runner.state_for(seat)
+    before = min(state.seq + 1, query.before or state.seq + 1)
+    # A seat that has been revoked can still be searched for.
+    person = state.all(Seat).get(query.seat, Seat(query.seat, "", "player")) if query.seat else None
+    search = Search(query.search, query.kind, person, query.character)
+    if searching := bool(query.search or query.kind or person or query.character):
+        stretch, seconds = limits.SEARCH_EVENTS, limits.SEARCH_SECONDS
+    else:
+        stretch = _SCANNED_FOR_CHANGES if query.changes_only else query.limit
+        seconds = limits.HISTORY_SECONDS
+    page = _Page(runner, seat, query, search, before)
+    async for entries in pages_before(runner.log, before, max(query.after + 1, before - stretch)):
+        timer.spent += searching * len(entries) * _READ_SECONDS
+        if not await timer.run(page.fill(entries)) or timer.spent > seconds:
             break
     return page.result()
 
 
 class _Page:
-    def __init__(self, runner: Runner, seat: Seat, query: History, before: int) -> None:
+    def __init__(
+        self, runner: Runner, seat: Seat, query: History, search: Search, before: int
+    ) -> None:
         self._log, self._pauses = runner.log, runner.feed.pauses
         self._seat, self._query, self._before = seat, query, before
+        self._search = search
         self._events: list[Any] = []
         self._anchors: dict[str, Anchor] = {}
         self._ages: list[int] = []
@@ -43,21 +57,25 @@ class _Page:
 
     def fill(self, entries: list[Entry]) -> Steps[bool]:
         """False once the page wants no more."""
-        query = self._query
         for entry in entries:
-            event = replace(self._log.decode(entry), patches=None)
-            age = self._pauses.age(event.at) if query.within else 0
-            if query.within and age > query.within * 1000:
-                self._before = 1
-                return False
-            if self._seat.role == "spectator":
-                event = as_aired(event, self._log.state)
-            seen = view(event, ONLOOKER if query.public else self._seat)
-            if (seen.changes or not query.changes_only) and not self._add(seen, age):
+            if not (self._search.rules_out(entry.data, self._seat) or self._consider(entry)):
                 return False
             self._before = entry.seq
             yield
         return True
+
+    def _consider(self, entry: Entry) -> bool:
+        query = self._query
+        event = replace(self._log.decode(entry), patches=None)
+        age = self._pauses.age(event.at) if query.within else 0
+        if query.within and age > query.within * 1000:
+            self._before = 1
+            return False
+        if self._seat.role == "spectator":
+            event = as_aired(event, self._log.state)
+        seen = view(event, ONLOOKER if query.public else self._seat)
+        wanted = (seen.changes or not query.changes_only) and self._search.matches(seen)
+        return not wanted or self._add(seen, age)
 
     def _add(self, event: Event[Any], age: int) -> bool:
         data = encode(event)
@@ -73,6 +91,6 @@ class _Page:
         return True
 
     def result(self) -> HistoryPage[Any]:
-        before = self._before if self._before > 1 else None
+        before = self._before if self._before > self._query.after + 1 else None
         ages = self._ages if self._query.within else None
         return HistoryPage(self._events, before, tuple(self._anchors.values()), ages)

@@ -3,6 +3,7 @@
 from vttbridge.model.commands import Command
 from vttbridge.table.commands import (
     awards,
+    calls,
     campaign,
     characters,
     draws,
@@ -12,6 +13,7 @@ from vttbridge.table.commands import (
     queue,
     reveal,
     rolls,
+    saved_rolls,
     seats,
     shops,
     undo,
@@ -24,6 +26,11 @@ COMMON: tuple[type[Command], ...] = (
     draws.DrawDice,
     draws.UseDraws,
     draws.ClearDraws,
+    saved_rolls.SaveRoll,
+    saved_rolls.RemoveSavedRoll,
+    calls.CallRoll,
+    calls.AnswerCall,
+    calls.EndCall,
     purchases.Buy,
     purchases.BuyList,
     characters.AddCharacter,

@@ -21,6 +21,7 @@ from vttbridge.model.entities import (
     Pending,
     Revealed,
     Rulebook,
+    SavedRoll,
     Seat,
     Shop,
     Undone,
@@ -86,6 +87,9 @@ def _orphans(turn: AnyTurn, patch: Patch[Any]) -> bool:
         return bool(waiting or turn.draft.all(Item, patch.id) or turn.draft.all(Ware, patch.id))
     if isinstance(restored, Item):
         return restored.holder != PARTY and not turn.draft.get(Character, restored.holder)
+    if isinstance(restored, SavedRoll):
+        owner = restored.owner
+        return not (turn.draft.get(Character, owner) or turn.draft.get(Seat, owner))
     if isinstance(restored, Pending):
         if not all(turn.draft.get(Character, character) for character in _concerned(restored)):
             return True

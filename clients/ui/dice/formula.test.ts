@@ -21,3 +21,7 @@ test("a tapped die joins the dice, and never the comment", () => {
   };
   for (const [before, after] of Object.entries(tapped)) assert.equal(withDie(before, 4), after);
 });
+
+test("a tapped die goes before words that follow the roll", () => {
+  assert.equal(withDie("1d20+5 sneak attack", 4), "1d20+5 + 1d4 sneak attack");
+});

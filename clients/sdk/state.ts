@@ -12,7 +12,7 @@ const MAPS = {
 } as const;
 
 /** Entities that only mark an event, whose `seq` is their id. */
-const MARKS = { undone: "undone", revealed: "revealed", offstream: "offStream" } as const;
+const MARKS = { undone: "undone", revealed: "revealed", off_stream: "offStream" } as const;
 
 type Draft = { -readonly [K in keyof TableState]: TableState[K] };
 

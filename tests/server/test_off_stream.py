@@ -33,7 +33,7 @@ async def test_a_pause_neither_releases_it_nor_keeps_it_on_show(other, tokens, g
     overlay.welcome = await overlay.next("welcome")
     async with other.seat(tokens["spectator"]) as newcomer:
         for wire in overlay, newcomer:
-            marks = [e["id"] for e in await snapshot(wire) if e["kind"] == "offstream"]
+            marks = [e["id"] for e in await snapshot(wire) if e["kind"] == "off_stream"]
             assert marks == [str(shown["seq"])]
     await cue(gm, "resume")
     await paused_becomes(overlay, False)

@@ -59,7 +59,8 @@ class _Author:
         dice = [{"count": count, **kind} for kind in chance.sample(kinds, chance.choice((1, 1, 2)))]
         read = chance.choice(("sum", "highest", "lowest", "count"))
         extra = [{"id": f"{name}_ones", "read": "count", "at_most": 1, "natural": True}]
-        more = {"add": self.formula(names, 1), "readings": extra, "at_least": 2}
+        more = {"add": self.formula(names, 1), "readings": extra}
+        more |= {"at_least": 2} if read == "count" else {}
         return {"id": name, "label": name, "dice": dice, "read": read, **more}
 
     def effects(self, names, targets):
@@ -95,10 +96,11 @@ class _Author:
                 "success": n == 0 or chance.choice((True, False)),
                 "text": f"Outcome {n}" + chance.choice(("", f" at {{{self.formula(rolled, 1)}}}")),
                 "effects": self.effects(rolled, targets),
+                "retry_after": chance.choice((0, 0, 5)),
                 "notes": [{"text": "Noted", "when": self.condition(rolled)}][
                     : chance.randint(0, 1)
                 ],
-                "choices": ["again"] * (on != "party" and chance.random() < 0.4),
+                "choices": ["again"] * (on != "party" and (on == "buy" or chance.random() < 0.4)),
             }
             for n in range(3)
         ]

@@ -45,6 +45,10 @@ class TooManyWaysError(Exception):
 class Reader(Protocol[T_co]):
     """What a rule makes of a roll. A quote branches once for each different answer."""
 
+    @property
+    def cost(self) -> int:
+        """What `ways` takes, counted in rolls."""
+
     def read(self, roll: Roll) -> T_co: ...
 
     def ways(self) -> Iterable[tuple[T_co, int]]:

@@ -30,6 +30,8 @@ def _throws(formula: str) -> list[tuple[int, int, int]]:
 class SumReader(Generic[H]):
     """Reads a roll by the face of its first die and its total."""
 
+    cost = 0
+
     def __init__(self, formula: str, read: Callable[[int, int], H]) -> None:
         self._formula, self._read = formula, read
 

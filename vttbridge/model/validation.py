@@ -21,7 +21,7 @@ _REWORDINGS = {
     r"Expected `str` of length >= 1": "That cannot be empty",
     r"Expected `str` of length <= (\d+)": r"That can be at most \1 characters long",
     r"Expected `\w+` of length >= (\d+)": r"That needs at least \1",
-    r"Expected `\w+` of length <= (\d+)": r"That can have at most \1",
+    r"Expected `\w+` of length <= (\d+)": r"That list can have at most \1 entries",
     r"Expected `\w+` >= (\S+)": r"That must be at least \1",
     r"Expected `\w+` <= (\S+)": r"That can be at most \1",
     r"Invalid enum value (.*)": r"\1 is not one of the choices",

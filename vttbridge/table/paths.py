@@ -47,6 +47,7 @@ class Paths:
     def roll(self, formula: str, nonce: str | None, reader: Reader[T]) -> tuple[T, None]:
         self.spend(1)
         if self._depth == len(self._forks):
+            self.spend(reader.cost)
             readings: defaultdict[T, int] = defaultdict(int)
             for found, ways in reader.ways():
                 readings[found] += ways

@@ -24,6 +24,7 @@ SHADES = [
     {"id": "black", "label": "Black", "value": 4},
     {"id": "grey", "label": "Grey", "value": 3},
 ]
+ASK = {"id": "ask", "label": "Ask", "dice": [{"count": 2, "sides": 6}], "add": "modifiers"}
 
 
 def game(*, buy=None, **more):
@@ -75,6 +76,7 @@ def test_a_preset_is_within_bounds_and_survives_an_export(name):
     [
         ("1/3 + 1/6 = 0.5", "1"),
         ("7 / 2", "3.5"),
+        ("=IF(1 <> 2 AND 2 > 1 && NOT false, 5, 6)", "5"),
         ("100 / 0 + 7 % 0", "0"),
         ("floor(-7 / 2) + ceil(0.1) + round(2.5) + abs(−2)", "2"),
         ("if (1 < sheet.standing ≤ 2 and not false, min(3, 4) × 400, 0)", "1,200"),
@@ -105,6 +107,11 @@ def test_formulas(formula, text):
         ('sheet.shade = "white"', "Shade is one of black, grey"),
         ("ask > 3", "This comes before the dice"),
         ("max(1)", "takes two or more values"),
+        ("sheet.standing = 7 or 8", "Write each comparison in full"),
+        ("sheet.standing = 7-9", "Write a range with two signs"),
+        ("50% + 2", "Write a percentage as a division"),
+        ("sheet.standing => 2", "Put the = last"),
+        ("helper.standing", "Only buying with helper = true"),
         ("9 ** 9 ** 9", "A formula can use"),
         ("1e999", "This cannot be read."),
         ("__import__('os').system('true')", "A formula can use"),
@@ -127,6 +134,13 @@ def chain(formula):
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
+        ({"buy": {"period": "Day"}}, "Move it to the top of the file"),
+        ({"buy": {"outcomes": [{"label": "Yes", "sucess": True}]}}, "Did you mean success?"),
+        ({"buy": {"outcomes": [{"label": "Yes"}]}}, "Say whether the buyer gets the goods."),
+        ({"buy": {"approval": "maybe"}}, "They are always, none, usual."),
+        ({"buy": {"rolls": [{**ASK, "dice": "2d6"}]}}, "write [{ count = 2, sides = 6 }]"),
+        ({"buy": {"rolls": [{**ASK, "dice": [{"count": 51, "sides": 6}]}]}}, "at most 50 dice"),
+        ({"buy": {"rolls": [{**ASK, "at_least": 5}]}}, 'read "count"'),
         ({"format": 2}, "format: This game was made for a newer vttbridge."),
         ({"colour": "red"}, "There is no setting called “colour”."),
         ({"price": [{"id": "Cost", "label": "Cost"}]}, "price[0].id: An id must be lower-case"),
@@ -156,7 +170,7 @@ def chain(formula):
         ({"blurb": "x" * 100_000}, "A game can be at most 60 kB."),
         (
             {"buy": {"gates": [{"when": 1, "refuse": "No."}] * 11}},
-            "buy.gates: That can have at most 10.",
+            "buy.gates: That list can have at most 10 entries.",
         ),
     ],
 )
@@ -180,7 +194,7 @@ def test_numbers_cannot_grow_without_limit():
 
 def test_a_roll_with_too_many_ways_has_no_odds_and_still_rolls():
     rolls = [
-        {"id": "ask", "label": "Lots", "dice": [{"count": 999, "sides": 9999}], "add": "modifiers"}
+        {"id": "ask", "label": "Lots", "dice": [{"count": 50, "sides": 1000}], "add": "modifiers"}
     ]
     table = shopping(game(buy={"rolls": rolls}))
     assert table.quote("buy", **table.order).code == "too_many_outcomes"
@@ -214,7 +228,7 @@ def test_a_roll_with_too_many_ways_has_no_odds_and_still_rolls():
 def test_a_reading_and_its_odds_agree_with_the_dice(roll, faces, formula, total):
     outcomes = [
         {"label": "Yes", "when": "ask >= 5", "success": True, "text": "{ask}"},
-        {"label": "No", "text": "{ask}"},
+        {"label": "No", "text": "{ask}", "success": False, "choices": ["beg"]},
     ]
     rolls = [{"id": "ask", "label": "Ask", "add": "modifiers", **roll}]
     table = shopping(game(buy={"rolls": rolls, "outcomes": outcomes}))
@@ -225,7 +239,7 @@ def test_a_reading_and_its_odds_agree_with_the_dice(roll, faces, formula, total)
         assert table.quote("buy", **table.order).success.exact == str(counted)
     event = table.do("buy", **table.order, faces=faces)
     assert (event.rolls[0].formula, event.outcome) == (formula, str(total))
-    assert event.rolls[0].total == total or notes(event) == [f"Ask comes to {total}."]
+    assert event.rolls[0].total == total or notes(event) == [f"Ask: 7, 7, for {total}."]
 
 
 @pytest.mark.parametrize(
@@ -257,3 +271,59 @@ def test_an_authors_names_replace_none_of_ours():
     options = {"account": 1, "type": 2, "id": 3, "character": 4}
     assert table.do("do_roll", character=table.kay, options=options).outcome == "2"
     assert table.do("roll", formula="7").rolls[0].total == 7
+
+
+def test_a_roll_that_a_formula_takes_past_the_limit_is_refused():
+    table = shopping(game(buy={"rolls": [{**ASK, "dice": [{"count": "51", "sides": 6}]}]}))
+    assert table.refused("buy", **table.order).code == "limit"
+
+
+def test_a_field_may_be_called_purse_and_an_award_may_go_to_a_private_one():
+    given = game(award="secret")
+    given["sheet"].append({"id": "purse", "label": "Purse", "default": 8, "public": True})
+    table = shopping(given)
+    assert table.character(table.kay).scores["purse"] == 8
+    assert table.do("award", to=[table.kay], amount=2).outcome == "+2 in all"
+    assert table.sheet(table.kay)["secret"] == 7
+
+
+def test_faces_have_names_and_a_symbol_for_each_reading():
+    die = {
+        "count": 2,
+        "faces": [0, 1, 9],
+        "symbols": {"skulls": [1, 0, 1]},
+        "names": ["Skull", "Coin", "Both"],
+    }
+    roll = {**ASK, "dice": [die], "readings": [{"id": "skulls"}]}
+    table = shopping(
+        game(buy={"rolls": [roll], "effects": [{"field": "sheet.secret", "by": "skulls"}]})
+    )
+    event = table.do("buy", **table.order, faces=[1, 3])
+    assert notes(event, table.ann) == ["Ask: Skull, Both, for 11.", "Kay: Secret 5 → 7."]
+    assert notes(event, table.bob) == ["Ask: Skull, Both, for 11."]
+
+
+def test_a_miss_can_bar_its_goods_and_a_choice_can_cost_the_helper():
+    given = game(buy={"helper": True})
+    given["buy"]["outcomes"][2]["retry_after"] = 24
+    given["actions"][0]["effects"] = [{"field": "helper.standing", "by": -1}]
+    table = shopping(given)
+    table.do("buy", **table.order, helpers=[table.add("Lee")], faces=[1, 1])
+    assert table.refused("buy", by=table.ann, **table.order).code == "too_soon"
+    begged = table.do("do_beg", pending=table.pending()[0].id, faces=[1])
+    assert moves(begged) == {("Kay", "standing"): (2, 1), ("Lee", "standing"): (2, 1)}
+
+
+def test_time_can_end_a_period():
+    day = {
+        "id": "day",
+        "label": "Day",
+        "on": "everyone",
+        "who": "gm",
+        "every_hours": 24,
+        "ends_period": True,
+    }
+    table = shopping(game(actions=[*game()["actions"], day]))
+    table.do("advance_clock", hours=50)
+    assert table.state.kinds["clock"]["only"].period == 2
+    assert "at most 24,000 hours" in table.refused("advance_clock", hours=48_000).message

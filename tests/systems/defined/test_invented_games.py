@@ -152,7 +152,7 @@ def test_what_scrip_does_not_cover_is_a_debt_that_only_the_buyer_sees():
     ann = Shopper("company-town", {"scrip": 75, "stamps": 1})
     event = ann.buy()
     assert (ann.sheet["scrip"], ann.sheet["stamps"], ann.sheet["debt"]) == (0, 2, 55)
-    assert notes(event, ann.table.ann) == ["You now owe 55."]
+    assert notes(event, ann.table.ann) == ["You now owe 55.", "Ann: Scrip 20 → 0, Debt 0 → 55."]
     assert notes(event, ann.table.bob) == []
     assert ann.refusal() == "That would put you 130 in debt. Find a co-signer."
 

@@ -7,19 +7,21 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act, Command, Tagged
+from vttbridge.model.downtime import bar_retry, check_retry
 from vttbridge.model.draft import onlookers
-from vttbridge.model.entities import Character, Pending, Prompt
+from vttbridge.model.entities import Character, Pending, Prompt, Ware
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId, PendingId, Quantity, Role
 from vttbridge.model.inventory import check_disposable, item_of, take_away
 from vttbridge.model.shopping import Order, Secret, buyer_of, check_deliverable, deliver, helpers_of
 from vttbridge.model.stages import Stage
 from vttbridge.model.turn import AnyTurn
+from vttbridge.systems.defined.definition import MAX_HOURS
 from vttbridge.systems.defined.fields import Values
 from vttbridge.systems.defined.game import Game, wire_name
 from vttbridge.systems.defined.interpreter import Play, conclude, party_of, put_party
 from vttbridge.systems.defined.procedure import Line, Procedure, Result
 
-MAX_PLAYS = 500
+MAX_PLAYS = 1000
 """How often one command may play an action: once for each character, each time that it is due."""
 _BOUGHT, _DONE = ("Not bought", "Bought"), ("Failed", "Done")
 
@@ -34,6 +36,8 @@ class FollowUp(Tagged, frozen=True):
     order: Order[Values] | None = None
     price: Values | None = None
     secret: bool = False
+    goods: str = ""
+    helper: str | None = None
 
 
 def game_of(turn: AnyTurn) -> Game:
@@ -47,12 +51,13 @@ def buy(turn: AnyTurn, order: Order[Values], options: Values) -> None:
     buyer, helper = buyer_of(turn, order), next(iter(helpers_of(turn, order)), None)
     if helper:
         turn.card.restrict(onlookers(helper))
+    check_retry(turn, buyer, order.name)
     counts = {"quantity": order.quantity}
     play = Play(turn, procedure, buyer, options, price=order.price, helper=helper, counts=counts)
     result = _play(turn, play, buyer)
     conclude(turn, result, _BOUGHT)
     turn.card.success = bought = _deliver(turn, play, result, order)
-    _offer(turn, play, result, buyer, None if bought else order)
+    _offer(turn, play, result, buyer, None if bought else order, order.name)
 
 
 def _play(turn: AnyTurn, play: Play, who: Character) -> Result:
@@ -63,6 +68,10 @@ def _play(turn: AnyTurn, play: Play, who: Character) -> Result:
 
 def _deliver(turn: AnyTurn, play: Play, result: Result, order: Order[Values]) -> bool:
     quantity = order.quantity if result.quantity is None else result.quantity
+    if result.retry_after > 0:
+        bar_retry(turn, buyer_of(turn, order), order.name, min(result.retry_after, MAX_HOURS))
+    if (ware := turn.draft.get(Ware, order.ware or "")) and ware.stock:
+        quantity = min(quantity, max(ware.stock, order.quantity))
     if not result.outcome.success or quantity < 1:
         return False
     scores = game_of(turn).scores_of
@@ -84,7 +93,12 @@ def close_choices(turn: AnyTurn, who: Character | None) -> None:
 
 
 def _offer(
-    turn: AnyTurn, play: Play, result: Result, who: Character, order: Order[Values] | None = None
+    turn: AnyTurn,
+    play: Play,
+    result: Result,
+    who: Character,
+    order: Order[Values] | None = None,
+    goods: str = "",
 ) -> None:
     game, start = game_of(turn), play.facts.start
     facts = play.facts.anew()
@@ -102,6 +116,8 @@ def _offer(
         order,
         start["price"],
         turn.card.audience is not None,
+        goods,
+        play.helper.id if play.helper else None,
     )
     prompts = [
         Prompt(a.label, {"type": wire_name(a.id)}, form=bool(a.inputs), gm_only=a.who == "gm")
@@ -187,8 +203,9 @@ class OnChoice(ActionCommand, frozen=True, kw_only=True):
         if self.action not in open_choice.actions:
             raise RefusedError("wrong_stage", "That is not one of this choice's answers.")
         order = open_choice.order
-        title = _title(procedure, who, order.name if order else "")
-        turn.card.about(who, title, secret=open_choice.secret)
+        turn.card.about(who, _title(procedure, who, open_choice.goods), secret=open_choice.secret)
+        if helper := turn.draft.get(Character, open_choice.helper or ""):
+            turn.card.restrict(onlookers(helper))
         if order and any(outcome.success for outcome in procedure.steps.outcomes):
             check_deliverable(turn, order)
         if procedure.action and procedure.action.instead:
@@ -203,11 +220,13 @@ class OnChoice(ActionCommand, frozen=True, kw_only=True):
                 )
                 put_party(turn, words, party)
         counts = {**open_choice.earlier, "quantity": order.quantity if order else 1}
-        play = Play(turn, procedure, who, self.inputs, price=open_choice.price, counts=counts)
+        play = Play(
+            turn, procedure, who, self.inputs, price=open_choice.price, helper=helper, counts=counts
+        )
         play.ask()
         conclude(turn, result := play.resolve(), _BOUGHT if order else _DONE)
         bought = order and _deliver(turn, play, result, order)
-        _offer(turn, play, result, who, None if bought else order)
+        _offer(turn, play, result, who, None if bought else order, open_choice.goods)
 
 
 class LeaveChoice(Command, frozen=True):
@@ -247,7 +266,11 @@ class OnEveryone(ActionCommand, frozen=True, kw_only=True):
 def _begin(turn: AnyTurn, procedure: Procedure) -> None:
     assert procedure.action
     turn.card.show(procedure.action.label, EVERYONE)
-    if procedure.action.ends_period:
+    end_period(turn, procedure)
+
+
+def end_period(turn: AnyTurn, procedure: Procedure) -> None:
+    if procedure.action and procedure.action.ends_period:
         turn.draft.put(replace(turn.clock, period=turn.clock.period + 1))
         close_choices(turn, None)
 

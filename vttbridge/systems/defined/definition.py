@@ -18,6 +18,7 @@ Number = Annotated[int, Input(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Formula = Annotated[str, Input(max_length=300)] | Number | bool
 Setting = Number | Key | bool
 Settings = Annotated[dict[Key, Setting], Input(max_length=MAX_FIELDS + 10)]
+Faces = Annotated[tuple[Annotated[int, Input(ge=-1000, le=1000)], ...], Input(max_length=100)]
 Read = Literal["sum", "highest", "lowest", "count"]
 
 
@@ -95,13 +96,17 @@ class Modifier(Part, frozen=True, kw_only=True):
 
 
 class Dice(Part, frozen=True, kw_only=True):
-    """Like dice. They have `sides`, or `faces` of their own, or are `fate` dice."""
+    """Like dice. They have `sides`, or `faces` of their own, or are `fate` dice.
+
+    With `faces`, `symbols` says what each side counts as for other readings, and `names` what
+    the card calls each side.
+    """
 
     count: Formula = 1
     sides: Formula | None = None
-    faces: Annotated[
-        tuple[Annotated[int, Input(ge=-1000, le=1000)], ...], Input(max_length=100)
-    ] = ()
+    faces: Faces = ()
+    symbols: Annotated[dict[Key, Faces], Input(max_length=5)] = {}
+    names: Annotated[tuple[Label, ...], Input(max_length=100)] = ()
     fate: bool = False
     explode: bool = False
 
@@ -155,6 +160,7 @@ class Outcome(Part, frozen=True, kw_only=True):
     success: bool | None = None
     text: Words = ""
     quantity: Formula | None = None
+    retry_after: Formula | None = None
     effects: Effects = ()
     notes: Remarks = ()
     choices: Annotated[tuple[Key, ...], Input(max_length=5)] = ()
@@ -171,7 +177,9 @@ class Steps(Part, frozen=True, kw_only=True):
     notes: Remarks = ()
     rolls: Annotated[tuple[Roll, ...], Input(max_length=5)] = ()
     effects: Effects = ()
-    outcomes: Annotated[tuple[Outcome, ...], Input(min_length=1, max_length=12)]
+    outcomes: Annotated[tuple[Outcome, ...], Input(min_length=1, max_length=12)] = (
+        Outcome(label="Done"),
+    )
 
 
 class Buying(Steps, frozen=True, kw_only=True):

@@ -83,7 +83,17 @@ def parse(formula: str | int) -> ast.expr:
     if not text:
         raise MistakeError("Write a number or a formula here.")
     if found := re.search(r'(?<![\w."])\d*d\d+\b', text):
-        raise MistakeError(f"A formula cannot roll {found[0]}. Add a roll, and use its id here.")
+        raise MistakeError(
+            f"A formula cannot roll {found[0]}. For a die's size, write just the number. "
+            "For its result, add a roll and use its id."
+        )
+    if re.search(r"=[<>]", text):
+        raise MistakeError("Put the = last, as in >= and <=.")
+    if re.search(r"\d%(?! ?[\w(])", text):
+        raise MistakeError("Write a percentage as a division, such as 50 / 100.")
+    # As spreadsheets and other languages spell them.
+    text = re.sub(r"\b(AND|OR|NOT|IF|MIN|MAX|TRUE|FALSE)\b", lambda word: word[0].lower(), text)
+    text = text.removeprefix("=").replace("<>", "!=").replace("&&", " and ").replace("||", " or ")
     text = re.sub(r"(?<![=<>!])=(?!=)", "==", text).replace("≥", ">=").replace("≤", "<=")
     # Python would only warn of a stray backslash, or of a number that runs into a word.
     if not re.search(r"\\|#|\b\d+[A-Za-z_]", text):
@@ -91,7 +101,10 @@ def parse(formula: str | int) -> ast.expr:
             return ast.parse(re.sub(r"\bif\s*\(", "If(", text), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             pass
-    raise MistakeError("This cannot be read. Check its brackets, and that no + or * is missing.")
+    raise MistakeError(
+        "This cannot be read. Check its brackets, and that each sign has something "
+        "on both sides. To multiply, use *."
+    )
 
 
 class Compiler:
@@ -112,6 +125,8 @@ class Compiler:
 
     def value_for(self, kind: FieldType, formula: str | int) -> Callable[[Any], Any]:
         """What to set a field to. A choice also takes an option's id, or another choice."""
+        if formula in kind.options:
+            return lambda _: formula
         return self._value_for(kind, parse(formula), 0)
 
     def text(self, template: str) -> Write:
@@ -166,6 +181,7 @@ class Compiler:
         if term:
             return term.number
         depth += 1
+        _check_meant(node)
         match node:
             case ast.Constant(int() | float() as written) if abs(written) <= MAX_NUMBER:
                 constant = int(written) if written == int(written) else Fraction(str(written))
@@ -252,6 +268,15 @@ def unknown(what: str, name: str, known: list[str]) -> MistakeError:
     close = same_end or get_close_matches(name.lower(), known, 1)
     hint = f" Did you mean {close[0]}?" if close else ""
     return MistakeError(f"There is no {what} called “{name[:40]}” here.{hint}")
+
+
+def _check_meant(node: ast.expr) -> None:
+    """These can be worked out, but never to what their author meant."""
+    match node:
+        case ast.BoolOp(_, parts) if any(type(getattr(p, "value", None)) is int for p in parts):
+            raise MistakeError("Write each comparison in full, as in total = 7 or total = 8.")
+        case ast.Compare(_, [ast.Eq()], [ast.BinOp(ast.Constant(), ast.Sub(), ast.Constant())]):
+            raise MistakeError("Write a range with two signs, as in 7 <= total <= 9.")
 
 
 def _check_option(kind: FieldType, option: str) -> None:

@@ -32,7 +32,8 @@ class Game:
         public = [field for field in definition.sheet if field.public]
         self.scores: dict[str, FieldType] = {PURSE: words.purse} if definition.coins else {}
         self.scores |= {field.id: words.sheet[field.id] for field in public}
-        self.awarded = definition.award or next(iter(self.scores), None)
+        awarded = definition.award or next(iter(self.scores), "")
+        self.awarded: FieldType | None = self.scores.get(awarded) or words.sheet.get(awarded)
         self.buying = Procedure(words, definition.buy, "buy") if definition.buy else None
         self.actions = {
             action.id: Procedure(words, action, f"actions[{n}]")
@@ -53,7 +54,9 @@ class Game:
 
     def scores_of(self, sheet: Values) -> dict[str, int]:
         return {
-            name: self.words.currency.worth(sheet) if name == PURSE else kind.number(sheet[name])
+            name: self.words.currency.worth(sheet)
+            if kind is self.words.purse
+            else kind.number(sheet[name])
             for name, kind in self.scores.items()
         }
 
@@ -78,7 +81,7 @@ class Game:
 
     def raised(self, sheet: Values, score: str, amount: int) -> Values:
         sheet = self.words.sheet.complete(sheet)
-        if score == PURSE:
+        if score not in self.words.sheet:
             self.words.currency.move(sheet, amount)
         else:
             sheet[score] = self.words.sheet[score].moved(sheet[score], amount)
@@ -109,26 +112,42 @@ class Game:
         for n, table in enumerate(definition.tables):
             if len({row.key is None for row in table.rows}) > 1:
                 problems.add(f"tables[{n}].rows", "Give every row a key, or none of them.")
+            for m, row in enumerate(table.rows):
+                if None not in (row.at_least, row.at_most) and (row.at_least or 0) > (
+                    row.at_most or 0
+                ):
+                    problems.add(f"tables[{n}].rows[{m}].at_most", "This is below the row's start.")
 
     def _link(self, procedure: Procedure) -> None:
         outcomes, path, add = procedure.steps.outcomes, procedure.path, self._problems.add
         if outcomes[-1].when is not True:
             last = f"{path}.outcomes[{len(outcomes) - 1}].when"
             add(last, "The last outcome takes whatever is left, so it cannot have a condition.")
-        if procedure.on == "buy" and not any(outcome.success for outcome in outcomes):
+        if procedure.on == "buy" and not any(o.success or o.choices for o in outcomes):
             add(f"{path}.outcomes", "No outcome is a success, so nothing could be bought.")
         if procedure.steps.modifiers and not procedure.takes_ruling:
             add(f"{path}.modifiers", "No formula uses these. Their sum is called modifiers.")
         for n, outcome in enumerate(outcomes):
-            for name in outcome.choices:
-                choice = self.actions.get(name)
-                if choice and choice.on == "choice" and procedure.on != "party":
-                    procedure.hand_on(choice)
-                else:
-                    at = f"{path}.outcomes[{n}].choices"
-                    add(at, f"“{name}” must be an action that is on a choice, for a character.")
+            at = f"{path}.outcomes[{n}]"
+            if outcome.when is True and n < len(outcomes) - 1:
+                add(f"{at}.when", "This needs a condition, or no outcome below it could happen.")
+            if procedure.on == "buy" and outcome.success is None:
+                add(f"{at}.success", "Say whether the buyer gets the goods.")
+            self._link_choices(procedure, outcome, f"{at}.choices")
         if procedure.action:
             self._check_action(procedure.action, path)
+
+    def _link_choices(self, procedure: Procedure, outcome: d.Outcome, at: str) -> None:
+        add = self._problems.add
+        for name in outcome.choices:
+            choice = self.actions.get(name)
+            if not (choice and choice.on == "choice" and procedure.on != "party"):
+                add(at, f"“{name}” must be an action that is on a choice, for a character.")
+                continue
+            procedure.hand_on(choice)
+            delivers = outcome.success and outcome.quantity != 0
+            if delivers and any(o.quantity is not None for o in choice.steps.outcomes):
+                add(at, f"A success has delivered the goods, so “{name}” cannot set how many.")
 
     def _check_action(self, action: d.Action, path: str) -> None:
         for key, kinds in _ONLY_ON.items():
@@ -145,8 +164,13 @@ class Game:
         definition, words, problems = self.definition, self.words, self._problems
         if definition.shift and definition.shift.field not in words.price:
             problems.add("shift.field", "This must be the id of a price field.")
-        if definition.award and definition.award not in self.scores:
-            problems.add("award", "This must be the id of a public sheet field, or purse.")
+        if definition.award and definition.award not in (*self.scores, *words.sheet):
+            problems.add("award", "This must be the id of a sheet field, or purse.")
+        steps = filter(None, (definition.buy, *definition.actions))
+        offered = {name for part in steps for outcome in part.outcomes for name in outcome.choices}
+        for n, action in enumerate(definition.actions):
+            if action.on == "choice" and action.id not in offered:
+                problems.add(f"actions[{n}].on", "No outcome has this among its choices.")
         if definition.shop and not definition.buy:
             problems.add("shop", "A game with no buying has no shop.")
         for n, ware in enumerate(definition.shop):
@@ -160,7 +184,7 @@ class Game:
             fields.check_values(getattr(definition.sample, part), f"sample.{part}", problems)
 
 
-_PLAIN = d.Action(id="", label="", outcomes=())
+_PLAIN = d.Action(id="", label="")
 _ONLY_ON: Mapping[str, tuple[str, ...]] = {
     "takes_item": ("item",),
     "when": ("choice",),

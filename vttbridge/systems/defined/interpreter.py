@@ -5,6 +5,7 @@ gates, approval, modifiers, dice, outcome, effects, and then any choices.
 """
 
 import math
+import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,6 +49,7 @@ class _Branch:
 
     result: Hashable
     readings: Readings = field(compare=False)
+    faces: str = field(default="", compare=False)
 
 
 @dataclass
@@ -58,7 +60,11 @@ class _Reader:
     throw: Throw
 
     def read(self, roll: dice.Roll) -> _Branch:
-        return _Branch(None, self.throw.read(roll.dice))
+        return _Branch(None, self.throw.read(roll.dice), self.throw.faces_text(roll.dice))
+
+    @property
+    def cost(self) -> int:
+        return len(ways(self.throw)) // 4
 
     def ways(self) -> list[tuple[_Branch, int]]:
         """The lines of a list and the wares of a shop often ask the same thing."""
@@ -106,7 +112,7 @@ class Play:
         prefix: str = "",
     ) -> None:
         self._turn, self._procedure, self._prefix = turn, procedure, prefix
-        self._who, self._helper = who, helper
+        self._who, self.helper = who, helper
         self._words = words = procedure.scope.vocabulary
         clock = {"clock.hour": turn.clock.hour, "clock.period": turn.clock.period}
         self.facts = Facts(
@@ -162,12 +168,24 @@ class Play:
         self.note(*lines(procedure.notes, self.facts.anew()))
         result = self._settled()
         self.note(*result.notes)
-        for character, group in (self._who, "sheet"), (self._helper, "helper"):
+        for character, group in (self._who, "sheet"), (self.helper, "helper"):
             if character and result.now[group] != start[group]:
                 turn.set_sheet(character, result.now[group])
+                self._note_private_changes(character, start[group], result.now[group])
         if result.now["party"] != start["party"]:
             put_party(turn, self._words, result.now["party"])
         return result
+
+    def _note_private_changes(self, character: Character, before: Values, after: Values) -> None:
+        """A card lists the scores that moved. Its players are told here of their other figures."""
+        coins = {coin.id for coin in self._words.currency.coins}
+        moved = [
+            f"{kind.label} {kind.text(before[name])} → {kind.text(after[name])}"
+            for name, kind in self._words.sheet.items()
+            if before[name] != after[name] and not (kind.field.public or name in coins)
+        ]
+        if moved:
+            self._turn.card.note(f"{character.name}: {', '.join(moved)}.", character, private=True)
 
     def note(self, *said: Line) -> None:
         for text, private, ours in said:
@@ -212,7 +230,8 @@ class Play:
         )
         facts.readings[index] = branch.readings
         if not (throw.shows_its_reading or turn.quoting):
-            text = f"{label.removeprefix(self._prefix)} comes to {branch.readings[0] + added}."
+            total = branch.readings[0] + added
+            text = f"{label.removeprefix(self._prefix)}: {branch.faces}, for {total}."
             self.note(Line(text, facts.ever_private))
 
 
@@ -228,4 +247,4 @@ def conclude(turn: AnyTurn, result: Result, plain: tuple[str, str]) -> None:
         if not (result.private or "{" in result.outcome.label):
             public = result.outcome.label
     turn.card.conclude(result.text.text, success, public=public)
-    turn.card.tally(result.outcome.label)
+    turn.card.tally(re.sub(r"\{.*?\}", "…", result.outcome.label))

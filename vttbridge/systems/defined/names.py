@@ -53,6 +53,7 @@ class Vocabulary:
         self.rules = FieldSet(definition.rules, currency)
         self.purse = FieldType(Field(id=PURSE, label="Purse", kind="money"), currency)
         self.tables = {table.id: table for table in definition.tables}
+        self.has_helper = bool(definition.buy and definition.buy.helper)
         self.problems = Problems()
         self.size = 0
 
@@ -142,11 +143,22 @@ class Scope:
             worth: Compute = lambda facts: words.currency.worth(getattr(facts, source)["sheet"])  # noqa: E731
             return Term(worth, words.purse, worth)
         if key not in self.groups.get(group, ()):
-            raise unknown("field or value", name, self._names())
+            raise self.absent(name) or unknown("field or value", name, self._names())
         kind = self.groups[group][key]
         if group == "helper" and not kind.field.public:
             raise MistakeError("Only a helper's public fields can be read.")
         return _field_term(group, kind, now)
+
+    def absent(self, name: str) -> MistakeError | None:
+        """Why a name that exists elsewhere cannot be used here. A likeness would mislead."""
+        group, _, key = name.rpartition(".")
+        if group == "helper" and group not in self.groups:
+            return MistakeError("Only buying with helper = true, and its choices, have a helper.")
+        if group in ("sheet", "price", "party", "input", "earlier") and group not in self.groups:
+            return MistakeError(f"Nothing that starts with “{group}.” can be used here.")
+        if group == "sheet" and key in self.vocabulary.sheet:
+            return MistakeError("Everyone sees this, so it can use only public fields.")
+        return None
 
     @property
     def _has_purse(self) -> bool:

@@ -35,6 +35,7 @@ class _Outcome(NamedTuple):
     when: Compute
     effects: list[Apply]
     quantity: Compute | None
+    retry_after: Compute | None
     notes: list[_Remark]
     text: Write
     varies: bool
@@ -52,6 +53,7 @@ class Result(NamedTuple):
     before: dict[str, Values]
     now: dict[str, Values]
     quantity: int | None
+    retry_after: int
     notes: list[Line]
     text: Line
     earlier: Values
@@ -69,7 +71,7 @@ class Procedure:
         self.steps, self.path, size = steps, path, words.size
         self.action = action = steps if isinstance(steps, d.Action) else None
         self.on = on = action.on if action else "buy"
-        helper = isinstance(steps, d.Buying) and steps.helper
+        helper = words.has_helper and on in ("buy", "choice")
         check_fields(steps.inputs, f"{path}.inputs", words.problems)
         self.inputs = FieldSet(steps.inputs, words.currency)
         groups = _groups(words, on, self.inputs, helper=helper)
@@ -146,10 +148,12 @@ class Procedure:
         before = scope.dice_formulas
         effects = [_effect(scope, f"{at}.effects[{n}]", e) for n, e in enumerate(outcome.effects)]
         count = None if quantity is None else scope.number(f"{at}.quantity", quantity, dice=True)
+        wait = outcome.retry_after
+        hours = None if wait is None else scope.number(f"{at}.retry_after", wait, dice=True)
         notes = self._remarks(f"{at}.notes", outcome.notes, dice=True, now=True)
         varies = self._effects_vary or scope.dice_formulas > before
         text = scope.text(f"{at}.text", outcome.text or outcome.label, dice=True, now=True)
-        return _Outcome(outcome, when, effects, count, notes, text, varies)
+        return _Outcome(outcome, when, effects, count, hours, notes, text, varies)
 
     def hand_on(self, choice: "Procedure") -> None:
         """Keep, for a choice that this offers, what that reads as `earlier.NAME`."""
@@ -161,9 +165,13 @@ class Procedure:
             found = len(problems.found)
             kept[name] = self.scope.number(choice.path, own, dice=True)
             if problems.found[found:]:
-                offerer = self.action.label if self.action else "Buying"
+                offerer = self.action.label if self.action else "buying"
                 del problems.found[found:]
-                problems.add(choice.path, f"{offerer} offers this, and has nothing for {name}.")
+                problems.add(
+                    choice.path,
+                    f"This uses {name}, but {offerer}, which offers it, "
+                    "has no value, roll or input with that id.",
+                )
         self._handed_on[choice.action.id] = kept
 
     def effect(self, facts: Facts) -> Hashable:
@@ -173,7 +181,7 @@ class Procedure:
             return id(outcome)
         result = self.settle(facts)
         fields = [tuple(result.now[group].values()) for group in CHANGEABLE]
-        return id(outcome), *fields, result.quantity, *result.notes
+        return id(outcome), *fields, result.quantity, result.retry_after, *result.notes
 
     def _reached(self, facts: Facts) -> _Outcome:
         for outcome in self._outcomes:
@@ -192,6 +200,7 @@ class Procedure:
         for apply in outcome.effects:
             apply(facts)
         quantity = math.floor(outcome.quantity(facts)) if outcome.quantity else None
+        hours = math.floor(outcome.retry_after(facts)) if outcome.retry_after else 0
         notes = lines(outcome.notes, facts, private=private)
         facts.private = private
         text = Line(outcome.text(facts), facts.private)
@@ -201,7 +210,9 @@ class Procedure:
             for name, number in self._handed_on[choice].items()
         }
         earlier["earlier private"] = int(facts.ever_private)
-        return Result(outcome.source, private, before, facts.now, quantity, notes, text, earlier)
+        return Result(
+            outcome.source, private, before, facts.now, quantity, hours, notes, text, earlier
+        )
 
 
 def lines(remarks: Sequence[_Remark], facts: Facts, *, private: bool = False) -> list[Line]:
@@ -226,7 +237,7 @@ def _change(scope: Scope, at: str, effect: d.Effect) -> Apply | None:
     fields = [f"{g}.{name}" for g in CHANGEABLE for name in scope.groups.get(g, ())]
     fields += [PURSE] * bool(currency.coins and "sheet" in scope.groups)
     if effect.field not in fields:
-        raise unknown("field to change", effect.field, fields)
+        raise scope.absent(effect.field) or unknown("field to change", effect.field, fields)
     if (effect.to is None) == (effect.by is None):
         raise MistakeError("Say either what to set this to, or how much to change it by.")
     kind = scope.vocabulary.purse if key == effect.field else scope.groups[group][key]

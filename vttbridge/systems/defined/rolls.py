@@ -2,6 +2,7 @@
 
 import math
 
+from vttbridge.model.answers import RefusedError
 from vttbridge.systems.defined import definition as d
 from vttbridge.systems.defined.facts import Facts
 from vttbridge.systems.defined.formulas import Compiler, Compute
@@ -32,8 +33,7 @@ class CompiledRoll:
         scope.name(own, Named(self._path, self._compile))
         for place, (at, reading) in enumerate(zip(paths, self._readings, strict=True)):
             scope.name_reading(reading.id, own, index, place)
-            if reading.read == "count" and reading.at_least is reading.at_most is None:
-                scope.vocabulary.problems.add(f"{at}.at_least", "Say which faces are counted.")
+            self._check_reading(at, reading)
 
     def _compile(self, compiler: Compiler) -> Compute:
         """Compiles all of its formulas, so that none can need this roll. Returns what it adds."""
@@ -68,19 +68,48 @@ class CompiledRoll:
             problems.add(f"{path}.sides", "Give the dice sides, or faces, or make them Fate dice.")
         if dice.explode and dice.sides is None:
             problems.add(f"{path}.explode", "Only dice with numbered sides can explode.")
+        if isinstance(dice.sides, int) and not 1 <= dice.sides <= MAX_SIDES:
+            problems.add(f"{path}.sides", f"A die has from 1 to {MAX_SIDES:,} sides.")
+        if sum(c for other in self._roll.dice if isinstance(c := other.count, int)) > self._room:
+            problems.add(f"{path}.count", self._too_many)
+        for key, listed in {"names": dice.names, **dice.symbols}.items():
+            if listed and len(listed) != len(dice.faces):
+                problems.add(f"{path}.faces", f"This must be as long as the list for {key}.")
+        if set(dice.symbols) - {reading.id for reading in self._roll.readings}:
+            problems.add(f"{path}.symbols", "Each of these needs the id of one of the readings.")
+
+    def _check_reading(self, at: str, reading: d.Reading) -> None:
+        problems = self._scope.vocabulary.problems
+        bounded = (reading.at_least, reading.at_most) != (None, None)
+        if reading.read == "count" and not bounded:
+            problems.add(f"{at}.at_least", "Say which faces are counted.")
+        if reading.read != "count" and bounded:
+            problems.add(
+                f"{at}.read", 'To count faces that are at least or at most so, read "count".'
+            )
+        if reading.read in ("sum", "count") and reading.keep != 1:
+            problems.add(f"{at}.read", 'To keep some of the dice, read "highest" or "lowest".')
+
+    @property
+    def _room(self) -> int:
+        return MAX_EXPLODING if any(dice.explode for dice in self._roll.dice) else MAX_DICE
+
+    @property
+    def _too_many(self) -> str:
+        return f"This roll can have at most {self._room} dice, of up to {MAX_SIDES:,} sides."
 
     def throw(self, facts: Facts) -> Throw:
-        """Dice past the limit are left out, since a refusal could come after other rolls."""
         groups: list[Group] = []
-        room = MAX_EXPLODING if any(dice.explode for dice in self._roll.dice) else MAX_DICE
         for dice, count, size in self._dice:
-            number = min(room, math.floor(count(facts)))
-            sides = min(MAX_SIDES, math.floor(size(facts)))
+            number, sides = math.floor(count(facts)), math.floor(size(facts))
             if number > 0 and sides > 0:
-                room -= number
+                faces = tuple(dice.symbols.get(r.id) or dice.faces for r in self._readings)
+                explode = dice.explode and sides > 1
                 groups.append(
-                    Group(number, sides, dice.faces, dice.fate, dice.explode and sides > 1)
+                    Group(number, sides, faces * bool(dice.faces), dice.fate, explode, dice.names)
                 )
+        if sum(g.number for g in groups) > self._room or any(g.sides > MAX_SIDES for g in groups):
+            raise RefusedError("limit", self._too_many)
         readings = []
         for reading, bounds in zip(self._readings, self._bounds, strict=True):
             low, high = (None if bound is None else math.floor(bound(facts)) for bound in bounds)

@@ -7,8 +7,9 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 from msgspec.structs import replace
 
-from vttbridge.model.answers import RefusedError, at_most
+from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Command
+from vttbridge.model.downtime import hours_text
 from vttbridge.model.entities import ONLY, Character, Party, Rulebook
 from vttbridge.model.example import Example
 from vttbridge.model.fields import Input
@@ -74,19 +75,18 @@ class DefinedSystem(System[Values, Values, Values, Values, None, commands.Follow
         return [(ware.name, ware.price) for ware in self.game.definition.shop]
 
     def awarded(self, sheet: Values, amount: int) -> Values:
-        if (score := self.game.awarded) is None:
+        if (kind := self.game.awarded) is None:
             raise RefusedError("not_allowed", "Characters in this game have no score to add to.")
-        return self.game.raised(sheet, score, amount)
+        return self.game.raised(sheet, kind.id, amount)
 
     def gain(self, before: Values, after: Values) -> int:
-        score = self.game.awarded or ""
-        kind = self.game.scores[score]
-        if kind.options:
-            return kind.steps_between(self.completed(before)[score], after[score])
-        return self.scores_of(after)[score] - self.scores_of(self.completed(before))[score]
+        kind, words = self.game.awarded, self.game.words
+        if kind is None or kind is words.purse:
+            return words.currency.worth(after) - words.currency.worth(before)
+        return kind.steps_between(self.completed(before)[kind.id], after[kind.id])
 
     def award_text(self, gain: int) -> str:
-        kind = self.game.scores.get(self.game.awarded or "")
+        kind = self.game.awarded
         if kind and kind.options:
             return f"+{gain} step{'s' * (gain != 1)}"
         return f"+{kind.text(gain) if kind and kind.kind == 'money' else gain}"
@@ -111,9 +111,13 @@ class DefinedSystem(System[Values, Values, Values, Values, None, commands.Follow
             if procedure.action and (hours := procedure.action.every_hours)
         ]
         plays = sum(times for _, times in due) * max(1, len(turn.draft.all(Character)))
-        at_most(commands.MAX_PLAYS, plays, "regular events at once, so let less time pass")
+        if plays > commands.MAX_PLAYS:
+            most = hours_text(max(1, (turn.clock.hour - since) * commands.MAX_PLAYS // plays))
+            message = f"Too much would fall due at once. Let at most {most} pass at a time."
+            raise RefusedError("limit", message)
         for procedure, times in due:
             for _ in range(times):
+                commands.end_period(turn, procedure)
                 commands.play_for_everyone(turn, procedure, None)
 
 
@@ -167,7 +171,7 @@ def system_from(definition: Definition, system_id: str = CUSTOM) -> DefinedSyste
     own = [_command(procedure) for procedure in game.actions.values()]
     own += [commands.LeaveChoice] * any(p.on == "choice" for p in game.actions.values())
     own += [editing.edit_party(shape("PartySheet", words.party, currency))] * bool(words.party)
-    awarded = game.scores.get(game.awarded or "")
+    awarded = game.awarded
     facts = {
         "game": game,
         "definition": plain(definition),
@@ -182,7 +186,7 @@ def system_from(definition: Definition, system_id: str = CUSTOM) -> DefinedSyste
         "period": definition.period or "",
         "shift_unit": _shift_unit(game),
         "max_helpers": int(bool(definition.buy and definition.buy.helper)),
-        "award_unit": f"Steps of {awarded.label}" if awarded and awarded.options else "",
+        "award_unit": f"{'Steps of ' * bool(awarded.options)}{awarded.label}" if awarded else "",
         "max_award": MAX_NUMBER,
         "example": _example(game),
         "commands": (*own, editing.EditGame),
@@ -211,7 +215,7 @@ def _extras(game: Game) -> dict[str, Any]:
         "editable": True,
         "credit": game.definition.credit,
         "shops": game.buying is not None,
-        **({"award": described(game.scores).get(game.awarded, {})} if game.awarded else {}),
+        **({"award": described({"": game.awarded}).get("", {})} if game.awarded else {}),
         "score_formats": described(game.scores),
         "party": {name: kind.label for name, kind in game.words.party.items()},
         "party_formats": described(game.words.party),

@@ -17,7 +17,7 @@ EXPLOSION_TOTAL = 60
 _MAX_STEPS = 15_000
 
 Chain = tuple[int, ...]
-"""The values of one die and of the dice that its explosions add."""
+"""The sides of one die and of the dice that its explosions add."""
 Readings = tuple[int, ...]
 
 
@@ -30,20 +30,21 @@ class Reading(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Like dice. `faces` are what each side counts as, if not its own number."""
+    """Like dice. If sides do not count as their numbers, `faces` has them for each reading."""
 
     number: int
     sides: int
-    faces: tuple[int, ...] = ()
+    faces: tuple[tuple[int, ...], ...] = ()
     fate: bool = False
     explode: bool = False
+    names: tuple[str, ...] = ()
 
     @property
     def notation(self) -> str:
         return f"{self.number}d{'F' if self.fate else self.sides}{'x' * self.explode}"
 
-    def value(self, side: int) -> int:
-        return side - 2 if self.fate else self.faces[side - 1] if self.faces else side
+    def value(self, side: int, reading: int) -> int:
+        return side - 2 if self.fate else self.faces[reading][side - 1] if self.faces else side
 
 
 class Throw(NamedTuple):
@@ -82,8 +83,18 @@ class Throw(NamedTuple):
         state = _start(self.readings)
         for term, group in enumerate(self.groups):
             for chain in _chains(group, [die for die in dice if die.term == term]):
-                state = _joined(self.readings, state, _shares(self.readings, chain))
+                state = _joined(self.readings, state, _shares(self.readings, group, chain))
         return _finished(state)
+
+    def faces_text(self, dice: Sequence[Die]) -> str:
+        """What the dice show, where that is not their own numbers."""
+        shown = ((self.groups[die.term], die.face) for die in dice)
+        return ", ".join(
+            group.names[side - 1]
+            if group.names
+            else str(group.value(side, 0) if group.faces else side)
+            for group, side in shown
+        )
 
 
 def _picks(reading: Reading) -> bool:
@@ -104,21 +115,18 @@ def _chains(group: Group, dice: Sequence[Die]) -> list[Chain]:
     chains: list[list[int]] = [[] for _ in range(group.number)]
     waiting = list(chains)
     for chain, die in zip(waiting, dice, strict=False):
-        chain.append(die.face if group.fate else group.value(die.face))
+        chain.append(die.face + 2 * group.fate)
         if die.exploded:
             waiting.append(chain)
     return [tuple(chain) for chain in chains]
 
 
-def _shares(readings: Sequence[Reading], chain: Chain) -> Readings:
+def _shares(readings: Sequence[Reading], group: Group, chain: Chain) -> Readings:
     """What one die gives each reading."""
     shares = []
-    for reading in readings:
-        values, low, high = (
-            chain[:1] if reading.natural else chain,
-            reading.at_least,
-            reading.at_most,
-        )
+    for place, reading in enumerate(readings):
+        values = tuple(group.value(side, place) for side in chain[: 1 if reading.natural else None])
+        low, high = reading.at_least, reading.at_most
         if reading.read == "count":
             values = tuple(
                 (low is None or v >= low) and (high is None or v <= high) for v in values
@@ -148,11 +156,11 @@ def _finished(state: tuple[Any, ...]) -> Readings:
 
 
 def _ways_of_one(group: Group) -> Iterator[tuple[Chain, int]]:
-    sides, top = group.sides, group.value(group.sides)
+    sides = group.sides
     rolls = min(20, -(-EXPLOSION_TOTAL // sides) + 1) if group.explode else 1
     for rolled in range(1, rolls + 1):
         for side in range(1, sides + (rolled == rolls)):
-            yield (*[top] * (rolled - 1), group.value(side)), sides ** (rolls - rolled)
+            yield (*[sides] * (rolled - 1), side), sides ** (rolls - rolled)
 
 
 @lru_cache(maxsize=128)
@@ -162,7 +170,7 @@ def _ways(throw: Throw) -> dict[Readings, int] | None:
     for group in throw.groups:
         one: Counter[Readings] = Counter()
         for chain, weight in _ways_of_one(group):
-            one[_shares(readings, chain)] += weight
+            one[_shares(readings, group, chain)] += weight
         for _ in range(group.number):
             if (steps := steps + len(states) * len(one)) > _MAX_STEPS:
                 return None

@@ -117,4 +117,4 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
                 roll.public.label = f"{name}: {roll.public.label}"
         card.private_note(f"{name}: {card.public_outcome or card.outcome}", None)
         if card.public_outcome:
-            card.note(f"{name}: {card.outcome}", private=True)
+            card.note(f"{name}, in full: {card.outcome}", private=True)

@@ -148,6 +148,10 @@ class LiveTable implements Table {
         this.state &&= { ...this.state, present: new Set(message.seats), paused: !!message.paused };
         this.#listeners.emit("change");
         break;
+      case "new_address":
+        this.state &&= { ...this.state, address: message.address };
+        this.#listeners.emit("change");
+        break;
       case "cue":
         this.#listeners.emit("cue", message.action);
         break;

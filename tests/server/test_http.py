@@ -129,6 +129,27 @@ async def test_a_manifest_uses_the_best_address_known(start, files):
         assert await address() == server.url
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Games.example.org/bridge/", "https://Games.example.org/bridge"),
+        ("box.tail.example:8443", "https://box.tail.example:8443"),
+        ("home.example.org:8765", "http://home.example.org:8765"),
+        (" 192.0.2.7:8765 ", "http://192.0.2.7:8765"),
+        ("den.local", "http://den.local"),
+        ("[2001:db8::1]:8765", "http://[2001:db8::1]:8765"),
+    ],
+)
+async def test_an_address_needs_no_scheme_and_open_pages_hear_of_it(start, typed, meant):
+    server = await start()
+    table = await server.create_table()
+    async with server.seat(table["tokens"]["gm"]) as gm, server.host() as host:
+        assert (await host.ask("set_address", address=typed))["address"] == meant
+        assert (await gm.next("new_address"))["address"] == meant
+        await host.ask("set_address", address="")
+        assert (await gm.next("new_address"))["address"] == server.url
+
+
 async def test_metrics_count_and_name_nothing(server, table, gm):
     counted = ("commands", "events", "refusals")
     before = [await metric(server, name) for name in counted]

@@ -11,7 +11,7 @@ from typing import Any
 import click
 import platformdirs
 
-from vttbridge.admin.addresses import checked_address, last_served, local_address
+from vttbridge.admin.addresses import last_served, local_address, typed_address
 from vttbridge.model.answers import RefusedError
 from vttbridge.store import Storage, Store, StoreError
 
@@ -26,7 +26,7 @@ def option(flag: str, *names: str, **more: Any) -> Callable[[Callback], Callback
 
 def _address(_context: click.Context, _parameter: click.Parameter, text: str | None) -> str | None:
     try:
-        return checked_address(text) if text else None
+        return typed_address(text) if text else None
     except RefusedError as refused:
         raise click.BadParameter(str(refused)) from None
 

@@ -42,7 +42,7 @@ RESULTS = (
     m.Drawn,
     m.Link,
 )
-NOTICES = (m.Refused, m.Presence, m.Cue, m.Paired, m.JoinRequest)
+NOTICES = (m.Refused, m.Presence, m.NewAddress, m.Cue, m.Paired, m.JoinRequest)
 
 encode = msgspec.json.Encoder().encode
 

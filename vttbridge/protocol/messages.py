@@ -268,6 +268,12 @@ class Presence(Tagged, frozen=True):
     paused: bool = False
 
 
+class NewAddress(Tagged, frozen=True):
+    """It takes the place of the `address` in `welcome`."""
+
+    address: str
+
+
 class Cue(Tagged, frozen=True):
     """Sent to overlay seats."""
 

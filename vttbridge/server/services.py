@@ -9,6 +9,7 @@ from vttbridge.admin.host_keys import HostKeys
 from vttbridge.live import tasks
 from vttbridge.live.runner import Runner
 from vttbridge.live.table_log import NoSuchTableError, TableLog, is_table_id
+from vttbridge.protocol.messages import NewAddress
 from vttbridge.server.health import Health
 from vttbridge.server.limits import Limits
 from vttbridge.server.metrics import count_event
@@ -26,6 +27,7 @@ class Services:
         self.address = Address(
             store, settings.public_url, local_address(settings.host, settings.port)
         )
+        self.address.on_change(self._announce_address)
         self.host_keys = HostKeys(store)
         self.backups = BackupFolder(settings.storage.data_dir)
         self.limits = Limits(settings)
@@ -58,6 +60,10 @@ class Services:
             return runner
         finally:
             del self._loading[table]
+
+    def _announce_address(self) -> None:
+        for runner in self.runners.values():
+            runner.subscribers.announce(NewAddress(self.address.current))
 
     def _store_is_back(self) -> None:
         tasks.spawn(self.host_keys.save())

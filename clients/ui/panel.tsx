@@ -96,13 +96,15 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
         const refusal = event.type === "decline" && event.seat !== table.state?.seat.id;
         // Time brings things due, such as a loan's next payment.
         const time = event.patches?.some(({ kind }) => kind === "clock");
-        if (live && isShown(event) && (result || refusal || time)) setLatest(event);
+        // Some of a game's own commands only answer a question.
+        const answer = event.seat === table.state?.seat.id && system.commands.get(event.type)?.own;
+        if (live && isShown(event) && (result || refusal || time || answer)) setLatest(event);
       }),
     ];
     return () => {
       for (const stop of stops) stop();
     };
-  }, [table]);
+  }, [table, system]);
 
   useLayoutEffect(() => setErrorText(options.errorText ?? null), [options.errorText]);
 

@@ -16,6 +16,9 @@ export interface When {
 export type Place =
   "purchase" | "cart" | "item" | "character" | "newcomer" | "choice" | "game" | "tool";
 
+type Purpose =
+  "name" | "goods" | "party" | "secrecy" | "next_period" | "game_hour" | "upper_limit" | "dice";
+
 /** docs/protocol.md says what each hint means, under its `x-` key. */
 export interface Field {
   kind: "text" | "number" | "flag" | "choice" | "ref" | "struct" | "variant" | "list" | "none";
@@ -35,7 +38,13 @@ export interface Field {
   hidden?: boolean;
   gmOnly?: boolean;
   bookkeeping?: boolean;
-  purpose?: "name" | "goods" | "party" | "secrecy" | "next_period";
+  purpose?: Purpose;
+  /** A test of the house rules. */
+  offered?: When;
+  /** A sign that may be typed with a number, such as "$". */
+  unit?: string;
+  /** The column that a list's rows go by. */
+  sortedBy?: string;
   /** Bounds on a number, or on the length of a text or a list. */
   min?: number;
   max?: number;
@@ -45,6 +54,7 @@ export interface Field {
   ref?: string;
   /** The `type` of a struct that is one of a variant's kinds. */
   tag?: string;
+  kindLabel?: string;
   choices: { value: string | number; label: string; gmOnly?: boolean }[];
   /** A struct's fields, a variant's kinds, or a list's one kind of entry. */
   fields: Field[];
@@ -72,6 +82,8 @@ export interface System {
   name: string;
   scores: Scores;
   period: string;
+  /** The number of the period that a table starts in. */
+  firstPeriod: number;
   shiftUnit: string;
   lostOnFailure: boolean;
   dismissals: Record<string, string>;
@@ -110,7 +122,9 @@ interface Node {
   "x-blank"?: string;
   "x-choices"?: Record<string, string>;
   "x-gm-choices"?: unknown[];
-  "x-purpose"?: Field["purpose"];
+  "x-purpose"?: Purpose;
+  "x-unit"?: string;
+  "x-sorted-by"?: string;
   "x-kind"?: string;
   "x-role"?: string;
   "x-quotable"?: boolean;
@@ -129,6 +143,7 @@ export interface Schema {
     name: string;
     scores: Scores;
     period: string;
+    first_period: number;
     shift_unit: string;
     lost_on_failure: boolean;
     dismissals: Record<string, string>;
@@ -192,6 +207,7 @@ export function readSystem(schema: Schema): System {
     const properties = tag?.title ? (outer.properties ?? {}) : untagged;
     const field = newField(name, KINDS[outer.type ?? ""] ?? "none", {
       label: outer.title ?? humanize(name),
+      kindLabel: outer["x-label"],
       help: forPeople(outer.description),
       required,
       default: outer.default,
@@ -203,6 +219,9 @@ export function readSystem(schema: Schema): System {
       gmOnly: outer["x-gm-only"],
       bookkeeping: outer["x-bookkeeping"],
       purpose: outer["x-purpose"],
+      offered: outer["x-offered"],
+      unit: outer["x-unit"],
+      sortedBy: outer["x-sorted-by"],
       min: outer.minimum ?? outer.minLength ?? outer.minItems,
       max: outer.maximum ?? outer.maxLength ?? outer.maxItems,
       whole: outer.type === "integer",
@@ -249,6 +268,7 @@ export function readSystem(schema: Schema): System {
     name: about.name,
     scores: about.scores,
     period: about.period,
+    firstPeriod: about.first_period,
     shiftUnit: about.shift_unit,
     lostOnFailure: about.lost_on_failure,
     dismissals: about.dismissals,

@@ -106,7 +106,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
   const rolls = state.seat.role !== "spectator";
   const main = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => main.current?.scrollTo(0, 0), [tab]);
-  const about = [state.seat.name, clockText(state.clock, system.period), wide && system.name];
+  const about = [state.seat.name, clockText(state.clock, system), wide && system.name];
   return (
     <div class="frame">
       <Header table={table} about={about.filter(Boolean).join(" · ")}>

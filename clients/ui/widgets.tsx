@@ -19,6 +19,7 @@ interface DialogProps {
 export function Dialog({ title, children, alert, footer, onClose, onSubmit }: DialogProps) {
   const id = useId();
   const backdrop = useRef<HTMLDivElement>(null);
+  const [typing, setTyping] = useState<"none" | "unsaved" | "warned">("none");
   useLayoutEffect(() => {
     const box = backdrop.current;
     const opener = box?.ownerDocument.activeElement as HTMLElement | null;
@@ -38,10 +39,15 @@ export function Dialog({ title, children, alert, footer, onClose, onSubmit }: Di
         aria-modal="true"
         aria-labelledby={id}
         tabIndex={-1}
+        onInput={() => onSubmit && setTyping("unsaved")}
+        onPaste={() => onSubmit && setTyping("unsaved")}
+        onClick={() => typing === "warned" && setTyping("unsaved")}
         onKeyDown={(event) => {
           if (event.key !== "Escape") return;
           event.stopPropagation();
-          onClose();
+          if (event.repeat || event.isComposing) return;
+          if (typing === "unsaved") setTyping("warned");
+          else onClose();
         }}
       >
         <form
@@ -69,6 +75,11 @@ export function Dialog({ title, children, alert, footer, onClose, onSubmit }: Di
               class="foot"
               onClickCapture={(event) => event.detail > 1 && event.preventDefault()}
             >
+              {typing === "warned" && (
+                <p class="help unsent" role="status">
+                  Press Escape again to close this and lose what you typed.
+                </p>
+              )}
               {alert}
               {footer}
             </div>

@@ -12,7 +12,16 @@ export function humanize(name: string): string {
 export const numeral = (n: number) => n.toLocaleString("en").replace("-", "−");
 export const signed = (n: number) => (n < 0 ? numeral(n) : `+${numeral(n)}`);
 export const count = (n: number, noun: string) => `${numeral(n)} ${noun}${n === 1 ? "" : "s"}`;
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : `${error}`);
+
+/** A refusal of one value starts with its path, as in "rules.cash[2].dc: That must be at least 1." */
+export function refusedAt(error: unknown) {
+  const { code, message = "" } = Object(error);
+  const [, path, sentence = ""] = /^([a-z][\w.[\]]*): (.*)/s.exec(message) ?? [];
+  return code === "bad_message" && path ? { path: path.match(/\w+/g) ?? [], sentence } : undefined;
+}
+
+export const messageOf = (error: unknown) =>
+  refusedAt(error)?.sentence ?? (error instanceof Error ? error.message : `${error}`);
 
 /** Only what is impossible reads 0%, and only what is certain reads 100%. */
 export function percent(chance: number): string {
@@ -39,9 +48,12 @@ export function momentText(milliseconds: number): string {
   return moment.toLocaleString(undefined, { year, month: "short", day: "numeric", ...time });
 }
 
-export function clockText({ hour = 0, period = 0 }: Clock, periodName: string): string {
-  const time = `Day ${numeral(Math.floor(hour / 24) + 1)}, ${`${hour % 24}`.padStart(2, "0")}:00`;
-  return periodName && period ? `${periodName} ${period} · ${time}` : time;
+export const hourText = (hour: number) =>
+  `Day ${numeral(Math.floor(hour / 24) + 1)}, ${`${hour % 24}`.padStart(2, "0")}:00`;
+
+export function clockText(clock: Clock, system: { period: string; firstPeriod: number }): string {
+  const [time, period] = [hourText(clock.hour ?? 0), (clock.period ?? 0) + system.firstPeriod];
+  return system.period && period ? `${system.period} ${period} · ${time}` : time;
 }
 
 export const scoreName = (field: string, scores: Scores = {}) => scores[field] ?? humanize(field);

@@ -9,7 +9,7 @@ from tests.invariants.moves import requests_of, schema_of
 from tests.support.checkout import ROOT
 from vttbridge.systems import SYSTEMS
 
-EVERYDAY_WORDS = {"coins", "dice", "fate"}
+EVERYDAY_WORDS = {"coins", "dice", "Dice only", "fate"}
 """Ids that any dice roller or shop has reason to use. Their games' full names still count."""
 
 

@@ -89,14 +89,12 @@ async def test_a_pasted_d20_table_gives_its_twenty_texts(server, visit):
     await page.tab("Game")
     await page.press("House rules")
     await page.dialog.get_by_text("Story hooks").click()
-    await page.dialog.locator(".grid input").first.evaluate(
-        """(cell, text) => {
-            const clipboardData = new DataTransfer();
-            clipboardData.setData("text/plain", text);
-            cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-        }""",
-        copied,
-    )
+    await page.paste(page.dialog.locator(".grid input").first, copied)
+    await page.press("Move row 2 up")
+    texts[:2] = texts[1], texts[0]
+    await page.submit({"Story hook, row 20": "x" * 312})
+    await expect(page.dialog.get_by_role("alert")).to_contain_text("12 characters over")
+    await page.fill({"Story hook, row 20": texts[-1]})
     async with server.seat(table["tokens"]["gm"]) as gm:
         await page.finish()
         rules = after(await happened(gm, "configure"), "campaign")["rules"]

@@ -112,6 +112,8 @@ async def test_a_cart_then_a_refund_and_a_stale_sheet(visit, table, gm, ids):
     await expect(page.dialog.get_by_role("alert")).to_contain_text("Wealth bonus is now 13")
     await expect(page.dialog).to_be_focused()
     await page.page.keyboard.press("Escape")
+    await expect(page.dialog).to_contain_text("Press Escape again")
+    await page.page.keyboard.press("Escape")
 
     await page.press("Undo", page.card("goes shopping"))
     await page.submit()

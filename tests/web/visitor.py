@@ -30,6 +30,17 @@ class Visitor:
             else:
                 await control.fill(str(value))
 
+    async def paste(self, control, text):
+        await control.evaluate(
+            """(control, text) => {
+                const clipboardData = new DataTransfer();
+                clipboardData.setData("text/plain", text);
+                const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+                control.dispatchEvent(paste);
+            }""",
+            text,
+        )
+
     async def submit(self, fields=None):
         await self.fill(fields or {})
         await self.dialog.locator("[type=submit]").click()

@@ -17,12 +17,13 @@ def wire_name(class_name: str) -> str:
 class Tagged(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=wire_name):
     """A member of a union, told from the others by its `type`."""
 
+    hints: ClassVar[Hints] = Hints()
+
 
 class Command(Tagged, frozen=True, kw_only=True):
     """A request to change the table. `role` is the lowest role that may send it."""
 
     role: ClassVar[Role] = "gm"
-    hints: ClassVar[Hints] = Hints()
     id: CommandId
 
     def perform(self, turn: Any) -> None:

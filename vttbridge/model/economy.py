@@ -38,6 +38,8 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     """The sheet fields that onlookers see, with their labels. The main one comes first."""
     period: ClassVar[str] = ""
     """What the clock's `period` counts, such as "Season"."""
+    first_period: ClassVar[int] = 1
+    """The number of the one that a table starts in. 0 where the GM must begin the first."""
     shift_unit: ClassVar[str]
     """What one step of a shop's price shift does, such as "+1 DC"."""
     max_helpers: ClassVar[int] = 0

@@ -18,7 +18,9 @@ RulesT = TypeVar("RulesT")
 DetailT = TypeVar("DetailT")
 ChoiceT = TypeVar("ChoiceT")
 
-Purpose = Literal["name", "goods", "party", "secrecy", "next_period"]
+Purpose = Literal[
+    "name", "goods", "party", "secrecy", "next_period", "game_hour", "upper_limit", "dice"
+]
 
 
 class Input:
@@ -46,6 +48,9 @@ class Input:
         gm_choices: Sequence[str] | None = None,
         purpose: Purpose | None = None,
         coins: Sequence[Mapping[str, Any]] | None = None,
+        unit: str | None = None,
+        sorted_by: str | None = None,
+        offered: When | None = None,
         **constraints: int | float | str,
     ) -> None:
         self.meta = _given({"title": title, "description": description, **constraints})
@@ -62,6 +67,9 @@ class Input:
             "x-gm-choices": gm_choices,
             "x-purpose": purpose,
             "x-coins": coins or None,
+            "x-unit": unit,
+            "x-sorted-by": sorted_by,
+            "x-offered": offered,
         }
         self.hints = _given(msgspec.to_builtins(hints, str_keys=True))
 

@@ -30,6 +30,14 @@ _REWORDINGS = {
 }
 
 
+class FieldError(ValueError):
+    """For a struct's `validate`, to name the field at fault, such as `cash[2].dc`."""
+
+    def __init__(self, path: str, sentence: str) -> None:
+        # As msgspec writes it, which then adds the struct's own place.
+        super().__init__(f"{sentence} - at `$.{path}`")
+
+
 @lru_cache(maxsize=32)
 def _strict(kind: Any) -> Any:
     return ConcreteTypes(strict=True)(kind)
@@ -43,8 +51,11 @@ def checked(value: Any, kind: Any) -> Any:
 
 def located(error: Exception) -> tuple[str, str]:
     """The path of the value at fault, such as `rules.cash[2].dc`, and a sentence about it."""
-    place = re.search(r" - at `(?:key` in `)?\$\.?([^`]*)`$", text := str(error))
-    text, path = (text[: place.start()], place[1]) if place else (text, "")
+    text, path = str(error), ""
+    # A `FieldError` has a second place, inside the first.
+    for _ in range(2):
+        if place := re.search(r" - at `(?:key` in `)?\$\.?([^`]*)`$", text):
+            text, path = text[: place.start()], f"{path}.{place[1]}".strip(".")
     for pattern, words in IN_WORDS.items():
         text = text.replace(f"Expected `str` matching regex {pattern!r}", words)
     for pattern, words in _REWORDINGS.items():

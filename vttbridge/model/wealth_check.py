@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 from msgspec import Struct
@@ -10,7 +9,7 @@ from msgspec import Struct
 from vttbridge.model.audience import EVERYONE, Audience, narrowed
 from vttbridge.model.draft import onlookers
 from vttbridge.model.entities import PARTY, Character, Item
-from vttbridge.model.fields import Input, Name
+from vttbridge.model.fields import Input
 from vttbridge.model.masking import Mask
 from vttbridge.model.shopping import Order
 from vttbridge.model.turn import AnyTurn
@@ -36,15 +35,14 @@ class GapRow(Struct, frozen=True):
     """How far Wealth moves when a price is at least `gap` above it."""
 
     gap: Annotated[int, Input("Above Wealth by at least", ge=0, le=200)]
-    dice: Annotated[int, Input("Number of d6", ge=0, le=4)] = 0
+    dice: Annotated[int, Input("Number of d6", ge=0, le=4, purpose="dice")] = 0
     points: Annotated[int, Input("Points", ge=0, le=50)] = 0
 
 
-class Band(Struct, frozen=True):
-    """What people call those with at least this much Wealth."""
-
-    wealth: Annotated[int, Input("From Wealth", ge=-100, le=10_000)]
-    label: Annotated[Name, Input("Called", max_length=40)]
+Gaps = Annotated[
+    tuple[GapRow, ...],
+    Input("Wealth lost and gained", min_length=1, max_length=12, sorted_by="gap"),
+]
 
 
 class Swing(Struct, frozen=True):
@@ -75,23 +73,12 @@ def with_bonus(dice: str, bonus: int) -> str:
     return f"{dice}{bonus:+}" if bonus else dice
 
 
-def rising(numbers: Sequence[float]) -> bool:
-    return all(low < high for low, high in pairwise(numbers))
-
-
 def swing_for(rows: Sequence[GapRow], gap: int, extra: int) -> Swing:
     """The last row that the gap reaches, plus `extra` points."""
     for row in reversed(rows):
         if gap >= row.gap:
             return Swing(row.dice, row.points + extra)
     return Swing(0, extra)
-
-
-def band_of(bands: Sequence[Band], wealth: int) -> str:
-    for band in reversed(bands):
-        if wealth >= band.wealth:
-            return band.label
-    return bands[0].label
 
 
 def passes(

@@ -1,10 +1,10 @@
 """The `x-` keys from which a page lays out a system's commands."""
 
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
-from vttbridge.model.commands import Command
+from vttbridge.model.commands import Command, Tagged
 from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.hints import Place
 from vttbridge.model.joining import NewCharacter
@@ -13,7 +13,7 @@ from vttbridge.model.system import AnySystem
 Node = dict[str, Any]
 
 
-def add_hints(definition: Node, command: type[Command]) -> None:
+def add_hints(definition: Node, command: type[Tagged]) -> None:
     hints = msgspec.to_builtins(command.hints)
     for name in hints.pop("hidden", ()):
         definition["properties"][name]["x-hidden"] = True
@@ -50,6 +50,8 @@ def fit_to_system(definitions: dict[str, Node], system: AnySystem) -> None:
     for command in system.commands:
         definition = definitions[command.__name__]
         definition.setdefault("x-place", _place(definition, command))
+    for detail in filter(None, get_args(system.detail) or [system.detail]):
+        add_hints(definitions[detail.__name__], detail)
     for name, field in definitions[ConcreteTypes(strict=False)(system.sheet).__name__][
         "properties"
     ].items():

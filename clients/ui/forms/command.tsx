@@ -7,12 +7,13 @@ import type { AnyCommand, Field, Values } from "../schema.ts";
 import { Dialog, Problem, Unsent } from "../widgets.tsx";
 import { messageOf, percent } from "../words.ts";
 import { useEdit } from "./edit.ts";
+import { faultIn } from "./fault.ts";
 import { Fields } from "./fields.tsx";
 import { fieldsForSeat } from "./fields-for-seat.ts";
 import type { Form } from "./form.ts";
 import { Odds, useQuote } from "./odds.tsx";
 import { useSecrecy } from "./secrecy.tsx";
-import { asValues, FormError, fillAll, passes, readChanged } from "./values.ts";
+import { asValues, FormError, fillAll, passes, readChanged, tidied } from "./values.ts";
 
 function attempt(make: () => AnyCommand): AnyCommand | FormError {
   try {
@@ -39,7 +40,7 @@ export function CommandDialog({ form }: { form: Form }) {
   const [sending, setSending] = useState(false);
   const signal = useClosing();
 
-  const fields = fieldsForSeat(wanted, state, spec, { ...draft, ...form.fixed });
+  const fields = fieldsForSeat(wanted, { state, system }, spec, { ...draft, ...form.fixed });
   const command = attempt(() => {
     // An edit is read as it is saved, against the table as it is by then.
     const values = form.edits ? {} : readChanged(fields, draft);
@@ -51,6 +52,7 @@ export function CommandDialog({ form }: { form: Form }) {
   const { quote, refusal, busy } = useQuote(form.noOdds ? null : ready);
 
   async function send(more: Values = {}) {
+    setDraft(tidied(fields, draft));
     if (command instanceof FormError) return setFailure(command);
     const whole = { ...command, ...(quoted !== undefined && { quoted }), ...more };
     setSending(true);
@@ -77,7 +79,16 @@ export function CommandDialog({ form }: { form: Form }) {
   const isUpFront = ({ upFront = false }: Field) =>
     typeof upFront === "boolean" ? upFront : passes(upFront, system.price, form.quoted);
 
+  function change(values: Values) {
+    setDraft(values);
+    setFailure(undefined);
+  }
+
+  // With one character to act for, there is nothing to choose.
+  const shown = fields.filter((field) => field.ref !== "own_character" || field.choices.length > 1);
   const problem = failure ?? refusal;
+  const fault = faultIn(shown, problem);
+  const { reset } = form;
   const code = problem instanceof RefusedError ? problem.code : "";
   const waivable = problem instanceof RefusedError && problem.waivable && spec?.quotable;
   const odds = (failure instanceof RefusedError && failure.quote) || quote;
@@ -111,6 +122,15 @@ export function CommandDialog({ form }: { form: Form }) {
               {other.label} instead
             </button>
           ))}
+          {reset && (
+            <button
+              type="button"
+              class="link"
+              onClick={() => change(fillAll(wanted, { ...draft, ...reset.values }))}
+            >
+              {reset.label}
+            </button>
+          )}
           <button type="submit" class={form.danger ? "danger" : "primary"} disabled={sending}>
             {sending ? "Waiting for the server…" : action.label}
           </button>
@@ -120,20 +140,17 @@ export function CommandDialog({ form }: { form: Form }) {
         sending && table.status.state !== "online" ? (
           <Unsent {...table.status} />
         ) : (
-          problem && <Problem>{messageOf(problem)}</Problem>
+          problem && !fault && <Problem>{messageOf(problem)}</Problem>
         )
       }
     >
       {lead && <div class="muted">{lead}</div>}
       <Fields
-        // With one character to act for, there is nothing to choose.
-        fields={fields.filter((field) => field.ref !== "own_character" || field.choices.length > 1)}
+        fields={shown}
         values={draft}
         upFront={form.unfolded ? "all" : isUpFront}
-        onChange={(values) => {
-          setDraft(values);
-          setFailure(undefined);
-        }}
+        fault={fault}
+        onChange={change}
       />
       {odds && (form.preview?.(odds, ready ?? {}) ?? <Odds quote={odds} busy={busy} />)}
     </Dialog>

@@ -1,14 +1,15 @@
-/** One control for one value, and the grid made of them. */
-import { Icon } from "../icons.tsx";
+/** One control for one value. */
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { moneyText, sampleSum } from "../money.ts";
-import type { Field, Values } from "../schema.ts";
-import { pasted } from "./paste.ts";
-import { asList, entryOf, fill } from "./values.ts";
+import type { Field } from "../schema.ts";
+import type { Fault } from "./fault.ts";
 
 export interface Editing {
   field: Field;
   value: unknown;
   onChange(value: unknown): void;
+  fault?: Fault;
 }
 
 interface Naming {
@@ -17,7 +18,8 @@ interface Naming {
   "aria-describedby"?: string;
 }
 
-export function Control({ field, value, onChange, ...naming }: Editing & Naming) {
+export function Control({ field, value, onChange, fault, ...named }: Editing & Naming) {
+  const naming = { ...named, "aria-invalid": fault ? true : undefined };
   if (field.kind === "flag") {
     return (
       <input
@@ -58,7 +60,6 @@ export function Control({ field, value, onChange, ...naming }: Editing & Naming)
       class={number ? "number" : undefined}
       // A phone's number pad has no minus sign.
       inputMode={number && (field.min ?? -1) >= 0 ? "decimal" : undefined}
-      maxLength={coins ? 100 : number ? 20 : field.max}
       placeholder={coins && `Such as ${sampleSum(coins)}`}
       autocomplete="off"
       aria-required={field.required}
@@ -69,70 +70,18 @@ export function Control({ field, value, onChange, ...naming }: Editing & Naming)
   );
 }
 
-/** A list of flat rows, which takes a paste from a spreadsheet. */
-export function Grid({ field, value, onChange }: Editing) {
-  const entry = entryOf(field);
-  const [columns, rows] = [entry.fields, asList(value) as Values[]];
-  const put = (index: number, row: Values) =>
-    onChange(rows.map((old, at) => (at === index ? row : old)));
-
-  function paste(event: ClipboardEvent, at: [number, number]) {
-    const text = event.clipboardData?.getData("text/plain") ?? "";
-    if (!/[\t\n]/.test(text.trim())) return;
-    event.preventDefault();
-    onChange(pasted(columns, rows, text, at));
-  }
-
+/** What is wrong with a field or a row. A `fault` is brought into view, even from a closed fold. */
+export function Mistake({ fault, children }: { fault?: Fault; children?: ComponentChildren }) {
+  const line = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => {
+    if (!fault) return;
+    let fold = line.current?.closest("details");
+    for (; fold; fold = fold.parentElement?.closest("details")) fold.open = true;
+    line.current?.scrollIntoView({ block: "center" });
+  }, [fault?.sentence]);
   return (
-    <div class="grid">
-      {rows.length > 0 && (
-        <table>
-          <thead>
-            <tr>
-              {columns.map((column) => (
-                <th key={column.name} scope="col">
-                  {column.label}
-                </th>
-              ))}
-              <td />
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((row, index) => (
-              <tr key={index}>
-                {columns.map((column, at) => (
-                  <td key={column.name} onPaste={(event) => paste(event, [index, at])}>
-                    <Control
-                      field={column}
-                      value={row[column.name]}
-                      aria-label={`${column.label}, row ${index + 1}`}
-                      onChange={(cell) => put(index, { ...row, [column.name]: cell })}
-                    />
-                  </td>
-                ))}
-                <td class="end">
-                  <button
-                    type="button"
-                    class="icon"
-                    aria-label={`Remove row ${index + 1}`}
-                    onClick={() => onChange(rows.filter((other) => other !== row))}
-                  >
-                    <Icon name="close" />
-                  </button>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
-      <div class="row">
-        {rows.length < (field.max ?? Infinity) && (
-          <button type="button" class="small" onClick={() => onChange([...rows, fill(entry)])}>
-            Add a row
-          </button>
-        )}
-        {rows.length > 0 && <span class="help">Or paste cells from a spreadsheet.</span>}
-      </div>
-    </div>
+    <p class="mistake" role="alert" ref={line}>
+      {fault?.sentence ?? children}
+    </p>
   );
 }

@@ -1,8 +1,9 @@
 /** Fitting a command's fields to one seat at one table. */
 import type { TableState } from "../../sdk/index.ts";
 import { characterField, fits } from "../places.ts";
-import type { CommandSpec, Field, Values } from "../schema.ts";
+import type { CommandSpec, Field, System, Values } from "../schema.ts";
 import { plays } from "../waiting.ts";
+import { asValues, passes } from "./values.ts";
 
 export const PARTY = { id: "party", name: "The party" };
 
@@ -42,16 +43,22 @@ function candidates(field: Field, state: TableState, actor: unknown) {
 /** The fields to ask for, with names to pick from wherever the command takes an id. */
 export function fieldsForSeat(
   fields: Field[],
-  state: TableState,
+  { state, system }: { state: TableState; system: System },
   command: CommandSpec | undefined,
   values: Values,
 ) {
   const gm = state.seat.role === "gm";
   const actorField = characterField(command)?.name ?? "";
 
+  const offered = (field: Field) =>
+    !field.offered || passes(field.offered, system.rules, state.campaign.rules);
+  const inUse = ({ tag, name }: Field) =>
+    tag ? asValues(values[name]).type === tag : values[name] != null;
+
   function fit(field: Field): Field[] {
     if (field.hidden || (field.gmOnly && !gm)) return [];
     if (field.kind === "list" && field.max === 0) return [];
+    if (!(offered(field) || inUse(field))) return [];
     const fitted = { ...field, fields: field.fields.flatMap(fit) };
     if (field.kind === "ref") {
       const named = candidates(field, state, field.name === actorField ? null : values[actorField]);

@@ -2,9 +2,20 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "../hooks.ts";
 import { type Field, newField, type Values } from "../schema.ts";
-import { count, humanize } from "../words.ts";
-import { Control, type Editing, Grid } from "./controls.tsx";
-import { asList, asValues, entryOf, fill, isSwitched, kindOf } from "./values.ts";
+import { count } from "../words.ts";
+import { Control, type Editing, Mistake } from "./controls.tsx";
+import { type Fault, within } from "./fault.ts";
+import { Grid } from "./grid.tsx";
+import {
+  asList,
+  asValues,
+  entryOf,
+  fill,
+  isSwitched,
+  kindName,
+  kindOf,
+  overLength,
+} from "./values.ts";
 
 /** With no more fields than this, by depth of nesting, nothing needs folding. */
 const FEW = [4, 2];
@@ -16,13 +27,15 @@ interface Layout {
   onChange(values: Values): void;
   /** Which optional fields to show unfolded. */
   upFront: "all" | ((field: Field) => boolean);
+  fault?: Fault;
 }
 
-export function Labelled({ field, value, onChange }: Editing) {
+export function Labelled({ field, value, onChange, fault }: Editing) {
   const id = useId();
+  const tooLong = overLength(field, value);
   const control = (
     <Control
-      {...{ id, field, value, onChange }}
+      {...{ id, field, value, onChange, fault }}
       aria-describedby={field.help ? `${id}-help` : undefined}
     />
   );
@@ -31,6 +44,7 @@ export function Labelled({ field, value, onChange }: Editing) {
       {field.kind === "flag" && control}
       <label for={id}>{field.label}</label>
       {field.kind !== "flag" && control}
+      {(fault || tooLong) && <Mistake fault={fault}>{tooLong}</Mistake>}
       {field.help && (
         <p id={`${id}-help`} class="help">
           {field.help}
@@ -50,10 +64,10 @@ function Group({ field, children }: { field: Field; children: ComponentChildren 
   );
 }
 
-function List({ field, value, onChange }: Editing) {
+function List({ field, value, onChange, fault }: Editing) {
   const [entry, list] = [entryOf(field), asList(value)];
   if (entry.kind === "struct") {
-    const grid = <Grid {...{ field, value, onChange }} />;
+    const grid = <Grid {...{ field, value, onChange, fault }} />;
     if (asList(field.default).length < LONG_GRID) return <Group field={field}>{grid}</Group>;
     return (
       <details class="wide">
@@ -70,6 +84,7 @@ function List({ field, value, onChange }: Editing) {
       <Labelled
         field={{ ...field, kind: "text", max: undefined }}
         value={list.join(" ")}
+        fault={fault}
         onChange={(text) => onChange(text ? `${text}`.split(/[\s,;]/) : [])}
       />
     );
@@ -91,15 +106,16 @@ function List({ field, value, onChange }: Editing) {
           </label>
         ))}
       </div>
+      {fault && <Mistake fault={fault} />}
     </Group>
   );
 }
 
 /** A struct that may be absent, or one of several kinds of struct. */
-function Optional({ field, value, onChange }: Editing) {
+function Optional({ field, value, onChange, fault }: Editing) {
   const variant = field.kind === "variant";
   const shape = variant ? kindOf(field, value) : value !== null && field;
-  const choices = field.fields.map(({ tag = "" }) => ({ value: tag, label: humanize(tag) }));
+  const choices = field.fields.map((kind) => ({ value: kind.tag ?? "", label: kindName(kind) }));
   const chooser = newField(field.name, variant ? "choice" : "flag", {
     label: variant ? field.label : `Set the ${field.label.toLowerCase()}`,
     nullable: field.nullable,
@@ -114,7 +130,10 @@ function Optional({ field, value, onChange }: Editing) {
         onChange={(type) => onChange(type ? fill(field, { type }) : null)}
       />
       {shape &&
-        draw({ fields: shape.fields, values: asValues(value), onChange, upFront: "all" }, true)}
+        draw(
+          { fields: shape.fields, values: asValues(value), onChange, upFront: "all", fault },
+          true,
+        )}
     </div>
   );
 }
@@ -126,9 +145,10 @@ function draw(layout: Layout, front: boolean, depth = 0): ComponentChildren[] {
   return fields.flatMap((field): ComponentChildren[] => {
     const { name } = field;
     const onChange = (value: unknown) => layout.onChange({ ...values, [name]: value });
+    const fault = within(layout.fault, name);
     const rare = field.rare && upFront !== "all";
     if (field.kind === "struct" && !isSwitched(field)) {
-      const inner = { fields: field.fields, values: asValues(values[name]), onChange };
+      const inner = { fields: field.fields, values: asValues(values[name]), onChange, fault };
       const drawn = rare
         ? draw({ ...inner, upFront: "all" }, !front)
         : draw({ ...inner, upFront }, front, depth + 1);
@@ -143,7 +163,7 @@ function draw(layout: Layout, front: boolean, depth = 0): ComponentChildren[] {
     if (front !== (field.required || wanted || (few && !rare))) return [];
     const nested = field.kind === "struct" || field.kind === "variant";
     const Editor = field.kind === "list" ? List : nested ? Optional : Labelled;
-    return [<Editor key={name} field={field} value={values[name]} onChange={onChange} />];
+    return [<Editor key={name} value={values[name]} {...{ field, onChange, fault }} />];
   });
 }
 

@@ -16,6 +16,8 @@ export interface Form {
   carried?: Values;
   /** For a form that edits something, whose values are `initial` as it opens. */
   edits?: Edited;
+  /** A link that puts these values in the form. */
+  reset?: { label: string; values: Values };
   /** The price that was on screen when the form opened. */
   quoted?: unknown;
   /** Put no field under "More options". */

@@ -1,6 +1,6 @@
 /** Merging what was typed into a form with whatever others have changed since it opened. */
 import type { Field, Values } from "../schema.ts";
-import { asList, asValues, entryOf, fill, kindOf, read, same } from "./values.ts";
+import { asList, asValues, at, entryOf, fill, kindOf, read, same } from "./values.ts";
 
 /** A field that someone else has changed too, to another value. */
 export type Clash = { field: Field; now: unknown };
@@ -29,7 +29,7 @@ export function merge(fields: Field[], opened: Values, draft: Values, now: Value
     const parts = partsOf(field, [was, typed, is]);
     if (parts) {
       const whole = asValues(now[name] ?? field.default);
-      const inner = merge(parts, asValues(was), asValues(typed), whole);
+      const inner = at(name, () => merge(parts, asValues(was), asValues(typed), whole));
       if (!same(inner.changes, {})) merged.changes[name] = { ...whole, ...inner.changes };
       merged.clashes.push(...inner.clashes);
     } else if (field.kind === "list" && entryOf(field).kind === "ref") {
@@ -37,7 +37,7 @@ export function merge(fields: Field[], opened: Values, draft: Values, now: Value
       const kept = asList(is).filter((id) => after.includes(id) || !before.includes(id));
       merged.changes[name] = [...new Set([...kept, ...after.filter((id) => !before.includes(id))])];
     } else {
-      const value = read(field, typed);
+      const value = at(name, () => read(field, typed));
       const mine = fill(field, value);
       if (same(mine, was)) continue;
       merged.changes[name] = value;

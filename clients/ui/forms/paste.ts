@@ -1,5 +1,6 @@
 import type { Field, Values } from "../schema.ts";
-import { fillAll } from "./values.ts";
+import { fromBook } from "./book.ts";
+import { entryOf, fillAll, placeOf, tidyRows } from "./values.ts";
 
 const plain = (text: string) => text.toLowerCase().replace(/[\s_]+/g, "");
 
@@ -72,4 +73,25 @@ export function pasted(columns: Field[], rows: Values[], text: string, at: [numb
     result[top + line] = row;
   });
   return result;
+}
+
+/** Undefined where the text is only a cell's. `leftOut` has the lines that fitted no row. */
+export function pastedInto(list: Field, rows: Values[], text: string, at: [number, number]) {
+  const [columns, [top, left]] = [entryOf(list).fields, at];
+  // A list of choices takes no paste, so the cell beside it stands for the start of its row.
+  const atStart = columns.slice(0, left).every(({ kind }) => kind === "choice");
+  const book = list.sortedBy && atStart ? fromBook(columns, text) : undefined;
+  if (!book) {
+    const cells = /[\t\n]/.test(text.trim());
+    return cells ? { rows: pasted(columns, rows, text, at), leftOut: [] } : undefined;
+  }
+  const whole = top === 0 && columns[0]?.kind === "number" && book.rows.length >= (list.min ?? 0);
+  const result = whole ? [] : [...rows];
+  for (const row of book.rows) {
+    const place = placeOf(list, row);
+    const twin = whole ? -1 : rows.findIndex((old) => placeOf(list, old) === place);
+    if (twin < 0) result.push(fillAll(columns, row));
+    else result[twin] = { ...rows[twin], ...row };
+  }
+  return { rows: tidyRows(list, result), leftOut: book.leftOut };
 }

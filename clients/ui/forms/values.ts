@@ -1,9 +1,28 @@
 /** Converts between a form's draft, which may be half typed, and what the server takes. */
 import { moneyIn, moneyText, sampleSum } from "../money.ts";
 import type { Field, Values, When } from "../schema.ts";
-import { count, humanize, numeral } from "../words.ts";
+import { count, hourText, humanize, numeral } from "../words.ts";
 
-export class FormError extends Error {}
+/** `path` leads to the field or row at fault, and `sentence` is what to say there. */
+export class FormError extends Error {
+  constructor(
+    message: string,
+    readonly path: readonly string[] = [],
+    readonly sentence = message,
+  ) {
+    super(message);
+  }
+}
+
+/** Reads one field or row, and says so in any `FormError`. */
+export function at<T>(name: string | number, reading: () => T, prefix = ""): T {
+  try {
+    return reading();
+  } catch (error) {
+    if (!(error instanceof FormError)) throw error;
+    throw new FormError(prefix + error.message, [`${name}`, ...error.path], error.sentence);
+  }
+}
 
 export const asValues = (draft: unknown) => (draft ?? {}) as Values;
 export const asList = (draft: unknown) => (draft ?? []) as unknown[];
@@ -21,11 +40,17 @@ export const isSwitched = (field: Field) =>
   field.nullable &&
   (field.tag !== undefined || field.fields.some((inner) => inner.required));
 
+export const kindName = (kind?: Field) => kind?.kindLabel ?? humanize(kind?.tag ?? "");
+
 export const kindOf = (variant: Field, draft: unknown) =>
   variant.fields.find((kind) => kind.tag === asValues(draft).type);
 
+/** A game may call a field "constructor", which every object seems to have. */
+export const own = <T>(values: Readonly<Record<string, T>>, name: string) =>
+  Object.hasOwn(values, name) ? values[name] : undefined;
+
 export const fillAll = (fields: Field[], given: Values = {}): Values =>
-  Object.fromEntries(fields.map((field) => [field.name, fill(field, given[field.name])]));
+  Object.fromEntries(fields.map((field) => [field.name, fill(field, own(given, field.name))]));
 
 /** A draft of this value, with defaults wherever it has gaps. */
 export function fill(field: Field, given?: unknown): unknown {
@@ -65,7 +90,9 @@ function typedNumber(field: Field, draft: unknown): number {
     if (sum !== undefined) return sum;
     throw new FormError(`${field.label}: write it in coins, such as ${sampleSum(field.coins)}.`);
   }
-  const text = `${draft}`.trim().replace(/^[−–]/, "-");
+  const [typed, unit] = [`${draft}`.trim(), field.unit ?? ""];
+  const marked = typed.startsWith(unit) || typed.endsWith(unit);
+  const text = (marked ? typed.replace(unit, "") : typed).trim().replace(/^[−–]/, "-");
   // A comma is read only where it can only be a thousands separator.
   if (!/^[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/.test(text)) {
     throw new FormError(`${field.label}: “${text}” is not a plain number.`);
@@ -90,23 +117,65 @@ function readNumber(field: Field, draft: unknown): number {
 
 const isBlank = (draft: unknown) => draft === null || `${draft}`.trim() === "";
 
+/** What to say of a text that is too long. It is never cut short. */
+export function overLength({ kind, label, max = Infinity }: Field, draft: unknown): string {
+  const over = kind === "text" ? [...`${draft ?? ""}`.trim()].length - max : 0;
+  return over > 0 ? `${label} is ${count(over, "character")} over its limit of ${max}.` : "";
+}
+
+const isUntouched = (entry: Field, row: unknown) =>
+  isBlank(row) || same(fill(entry, row), fill(entry));
+
+/** Where a row belongs in a sorted list. One that cannot be read goes last. */
+export function placeOf(list: Field, row: unknown): number {
+  const column = entryOf(list).fields.find(({ name }) => name === list.sortedBy);
+  if (!column) return 0;
+  const key = asValues(row)[column.name];
+  try {
+    const value = read(column, key);
+    return column.kind === "choice"
+      ? column.choices.findIndex((c) => c.value === value)
+      : Number(value);
+  } catch {
+    return Number.MAX_SAFE_INTEGER;
+  }
+}
+
+/** The rows in the order that they are sent in, and then those that are not sent. */
+export function tidyRows(list: Field, draft: unknown): unknown[] {
+  const unsent = (row: unknown) => Number(isUntouched(entryOf(list), row));
+  return [...asList(draft)].sort(
+    (a, b) => unsent(a) - unsent(b) || placeOf(list, a) - placeOf(list, b),
+  );
+}
+
+/** A draft with each grid tidied, so that a refusal's row number is that of the row on screen. */
+export function tidied(fields: Field[], draft: Values): Values {
+  const tidy = { ...draft };
+  for (const field of fields) {
+    const value = draft[field.name];
+    if (field.kind === "struct" && value) tidy[field.name] = tidied(field.fields, asValues(value));
+    if (field.kind === "list" && entryOf(field).kind === "struct")
+      tidy[field.name] = tidyRows(field, value);
+  }
+  return tidy;
+}
+
 function readList(field: Field, draft: unknown): unknown[] {
   const entry = entryOf(field);
-  const untouched = (row: unknown) => isBlank(row) || same(row, fill(entry));
-  const rows = asList(draft).flatMap((row, index) => {
-    try {
-      return untouched(row) ? [] : [read(entry, row)];
-    } catch (error) {
-      if (entry.kind !== "struct" || !(error instanceof FormError)) throw error;
-      throw new FormError(`${field.label}, row ${index + 1}: ${error.message}`);
-    }
-  });
+  const rows = tidyRows(field, draft)
+    .filter((row) => !isUntouched(entry, row))
+    .map((row, index) =>
+      entry.kind === "struct"
+        ? at(index, () => read(entry, row), `${field.label}, row ${index + 1}: `)
+        : read(entry, row),
+    );
   const [noun, verb] = entry.kind === "struct" ? ["row", "fill in"] : ["name", "choose"];
   if (rows.length < (field.min ?? 0)) {
     throw new FormError(`${field.label}: ${verb} at least ${count(field.min ?? 0, noun)}.`);
   }
   if (rows.length > (field.max ?? Infinity)) {
-    throw new FormError(`${field.label} takes at most ${field.max}.`);
+    throw new FormError(`${field.label} takes at most ${field.max}, and has ${rows.length}.`);
   }
   return rows;
 }
@@ -121,10 +190,8 @@ export function read(field: Field, draft: unknown): unknown {
     throw new FormError(`${field.label} is needed.`);
   }
   switch (field.kind) {
-    case "struct": {
-      const values = field.fields.map((one) => [one.name, read(one, asValues(draft)[one.name])]);
-      return { ...(field.tag && { type: field.tag }), ...Object.fromEntries(values) };
-    }
+    case "struct":
+      return { ...(field.tag && { type: field.tag }), ...readAll(field.fields, asValues(draft)) };
     case "variant":
       return read(kindOf(field, draft) ?? field, draft);
     case "number":
@@ -132,17 +199,25 @@ export function read(field: Field, draft: unknown): unknown {
     case "choice":
       if (field.choices.some(({ value }) => value === draft)) return draft;
       throw new FormError(`${field.label}: “${draft}” is not one of the choices.`);
-    case "text":
+    case "text": {
+      const tooLong = overLength(field, draft);
+      if (tooLong) throw new FormError(tooLong);
       return `${draft}`.trim();
+    }
     default:
       return draft;
   }
 }
 
+const readAll = (fields: Field[], draft: Values): Values =>
+  Object.fromEntries(
+    fields.map((one) => [one.name, at(one.name, () => read(one, draft[one.name]))]),
+  );
+
 /** A command's fields, less the optional ones that were left as they started. */
 export function readChanged(fields: Field[], draft: Values): Values {
   const said = fields.filter((field) => field.required || !same(draft[field.name], fill(field)));
-  return Object.fromEntries(said.map((field) => [field.name, read(field, draft[field.name])]));
+  return readAll(said, draft);
 }
 
 export type Fact = { label: string; text: string };
@@ -152,22 +227,29 @@ export function valueText(field: Field, value: unknown, nameOf: (id: string) => 
     case "flag":
       return value ? "Yes" : "No";
     case "number":
-      return numberText(field, Number(value));
+      return field.purpose === "game_hour"
+        ? hourText(Number(value))
+        : numberText(field, Number(value));
     case "ref":
       return nameOf(`${value}`);
     case "choice":
       return field.choices.find((choice) => choice.value === value)?.label ?? `${value}`;
-    case "list":
-      return asList(value)
-        .map((row) => valueText(entryOf(field), row, nameOf))
-        .filter(Boolean)
-        .join("; ");
-    case "struct":
+    case "list": {
+      const times = new Map<string, number>();
+      for (const row of asList(value)) {
+        const text = valueText(entryOf(field), row, nameOf);
+        if (text) times.set(text, (times.get(text) ?? 0) + 1);
+      }
+      return [...times].map(([text, n]) => (n > 1 ? `${text} (× ${n})` : text)).join("; ");
+    }
+    case "struct": {
+      const dated = field.fields.find(({ purpose }) => purpose === "game_hour");
       return facts(field.fields, asValues(value), nameOf)
-        .map((fact) => `${fact.label} ${fact.text}`)
+        .map(({ label, text }) => (label === dated?.label ? text : `${label} ${text}`))
         .join(", ");
+    }
     case "variant":
-      return humanize(`${asValues(value).type}`);
+      return kindName(kindOf(field, value));
     default:
       return `${value}`;
   }
@@ -176,7 +258,7 @@ export function valueText(field: Field, value: unknown, nameOf: (id: string) => 
 /** What is worth saying about some values: all that is required or is not the default. */
 export function facts(fields: Field[], values: Values, nameOf: (id: string) => string): Fact[] {
   return fields.flatMap((field) => {
-    const value = values[field.name];
+    const value = own(values, field.name);
     if (value == null || same(value, field.default)) return [];
     if (field.kind === "struct") {
       // As on the form, a struct with help of its own is a named group.

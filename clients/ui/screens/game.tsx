@@ -61,6 +61,7 @@ export function Game() {
     submit: "Save",
     initial: { name: campaign.name, trusting: campaign.trusting, rules: campaign.rules },
     edits: { now: () => table.state?.campaign },
+    reset: system.rules.fields[0] && { label: "Restore the default rules", values: { rules: {} } },
     unfolded: true,
   };
   return (
@@ -68,7 +69,7 @@ export function Game() {
       <section class="box" aria-label="Game clock">
         <div>
           <p class="eyebrow">Game clock</p>
-          <h2 class="clock">{clockText(clock, system.period)}</h2>
+          <h2 class="clock">{clockText(clock, system)}</h2>
           <p class="muted">
             {clock.phase && `${humanize(clock.phase)}. `}
             {clock.downtime == null

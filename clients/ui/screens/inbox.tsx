@@ -57,7 +57,7 @@ function Particulars({ pending }: { pending: Pending }) {
   const spec = system.commands.get(`${asked.type}`);
   const inTitle = ({ name, purpose, ref, required }: Field) =>
     name === characterField(spec)?.name || purpose === "name" || (ref === "item" && required);
-  const fields = fieldsForSeat(spec?.fields ?? [], state, spec, asked).filter(
+  const fields = fieldsForSeat(spec?.fields ?? [], { state, system }, spec, asked).filter(
     (field) => !inTitle(field),
   );
   return (

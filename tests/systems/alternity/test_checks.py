@@ -70,7 +70,8 @@ def test_degrees_of_success(table, kay, steps, faces, outcome):
     assert outcome in event.outcome
     assert event.success == ("success" in event.outcome) == bool(table.items(kay))
     assert event.changes == []
-    assert event.rolls[0].label == "Bargain check against 12/6/3"
+    total = f"{steps:+}" if steps else "0"
+    assert event.rolls[0].label == f"Bargain check at {total} steps, against 12/6/3"
 
 
 @pytest.mark.parametrize(

@@ -77,13 +77,10 @@ def test_a_characters_own_amount_replaces_the_table(table):
     assert "means of 2,500" in notes(quote)
 
 
-@pytest.mark.parametrize(
-    ("rows", "cause"),
-    [([(0, 0)] * 21, "each level"), ([(n, 99 - n) for n in range(21)], "less than")],
-)
-def test_an_unusable_table_of_amounts_is_refused(table, rows, cause):
-    levels = [{"level": level, "amount": amount} for level, amount in rows]
-    assert cause in table.refused("configure", rules={"levels": levels}).message
+def test_a_level_with_less_than_the_one_below_is_refused(table):
+    levels = [{"level": n, "amount": 0 if n == 8 else n} for n in range(21)]
+    message = table.refused("configure", rules={"levels": levels}).message
+    assert message == "rules.levels[8].amount: Wealth 8 cannot have less than Wealth 7."
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_a_season_is_the_gms_and_comes_once():
     ware = table.ware("Bow", {"value": 14})
     table.act("buy", ware=ware, by=table.ann, faces=[1])
     assert table.refused("new_season", by=table.ann).code == "forbidden"
-    assert table.do("new_season", season=1).title == "Season 1"
+    assert table.do("new_season", season=1).title == "Season 1 ends"
     assert table.refused("new_season", season=1).code == "stale"
     assert table.dossier(table.kay).hours == 0
     assert table.act("buy", ware=ware, by=table.ann, faces=[20]).success

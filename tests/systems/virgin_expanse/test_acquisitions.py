@@ -77,7 +77,7 @@ def test_each_success_is_a_penalty_until_the_cycle_ends(table, house):
     table.do("new_cycle", skip_upkeep=True)
     assert target(table, order(house)) == 10
     assert table.sheet(house).commerce == 12
-    assert table.do("new_cycle", skip_upkeep=True).title == "Cycle 2 begins"
+    assert table.do("new_cycle", skip_upkeep=True).title == "Cycle 3 begins"
 
 
 @pytest.mark.parametrize(("face", "against"), [(12, 20), (11, 15), (13, 5), (20, 0)])

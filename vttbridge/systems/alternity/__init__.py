@@ -10,21 +10,13 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.example import Example
+from vttbridge.model.house_rules import band_of
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.systems.alternity import buying, means, misses, selling
-from vttbridge.systems.alternity.structs import (
-    MAX_COST,
-    TOP_LEVEL,
-    AlternityTurn,
-    Miss,
-    Options,
-    Price,
-    Rules,
-    Sheet,
-)
+from vttbridge.systems.alternity.rules import MAX_COST, TOP_LEVEL, Rules
+from vttbridge.systems.alternity.structs import AlternityTurn, Miss, Options, Price, Sheet
 
-_CONDITIONS = ((16, "Magnate"), (11, "Rich"), (6, "Established"), (1, "Starting out"))
 _AVAILABILITY = {-1: "very common", 0: "common", 1: "rare", 2: "very rare", 3: "restricted"}
 
 _STARTER_SHOP = (
@@ -73,7 +65,7 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
         "no_price": "The item has no cost",
         "no_skill": "The sheet has no score for that skill",
         "not_illegal": "Street Smart needs illegal goods",
-        "out_of_reach": "The cost is over twice the buyer's means",
+        "out_of_reach": "The cost is too far above the buyer's means",
         "status_too_low": "The status is not enough above Wealth",
     }
     commands = (
@@ -90,7 +82,7 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
         buying.acquire(turn, [order], options)
 
     def condition(self, sheet: Sheet, rules: Rules) -> str:
-        return next((words for least, words in _CONDITIONS if sheet.wealth >= least), "Penniless")
+        return band_of(rules.positions, sheet.wealth)
 
     def price_text(self, price: Price) -> str:
         parts = (

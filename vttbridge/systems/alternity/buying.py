@@ -25,12 +25,10 @@ from vttbridge.model.shopping import (
 )
 from vttbridge.systems.alternity import means, misses, skills
 from vttbridge.systems.alternity.dice import Degree, skill_check
-from vttbridge.systems.alternity.structs import MAX_STEPS, AlternityTurn, Miss, Options, Price
+from vttbridge.systems.alternity.rules import MAX_STEPS
+from vttbridge.systems.alternity.structs import AlternityTurn, Miss, Options, Price
 
-_COST_BANDS = ((25, -1), (50, 0), (75, 1), (100, 2), (150, 3), (200, 4))
 _MISSED = "Not to be had for now"
-_SUPPORT_STEPS = (2, 0, -1, -2, -3)
-"""By degree, from Critical Failure up."""
 
 
 def _wealth_level(turn: AlternityTurn, buyer: Character, status: str | None) -> int:
@@ -47,13 +45,16 @@ def _wealth_level(turn: AlternityTurn, buyer: Character, status: str | None) -> 
 
 
 def _cost_step(turn: AlternityTurn, buyer: Character, cost: int, amount: int) -> int:
-    """The steps for the cost as a share of the buyer's means. Refusing over 200% is our ruling."""
-    for percent, step in _COST_BANDS:
-        if cost * 100 <= amount * percent:
-            return turn.card.modifier(f"Cost up to {percent}% of means", step, private=True)
-    why = "can check for no more than twice their means" if amount else "has no means to check with"
+    """The steps for the cost as a share of the buyer's means. Refusing more is our ruling."""
+    for band in turn.rules.cost_bands:
+        if cost * 100 <= amount * band.percent:
+            name = f"Cost up to {band.percent}% of means"
+            return turn.card.modifier(name, band.steps, private=True)
+    last = turn.rules.cost_bands[-1]
+    most = f"can check for no more than {last.percent}% of their means"
+    why = most if amount else "has no means to check with"
     turn.forbid("out_of_reach", f"The cost is {cost:,}, and {buyer.name} {why}.")
-    return turn.card.modifier("Cost over 200% of means", _COST_BANDS[-1][1], private=True)
+    return turn.card.modifier(f"Cost over {last.percent}% of means", last.steps, private=True)
 
 
 def _recent_step(turn: AlternityTurn, buyer: Character, stated: int | None, *, dear: bool) -> int:
@@ -79,16 +80,16 @@ def _supporters(
 def _support(turn: AlternityTurn, training: skills.Training) -> int:
     public_label = "Control die of a supporting check"
     degree = skill_check(turn, training.name, training.score, training.step, public_label)
-    return turn.card.modifier(
-        f"{training.name}: {degree.text}", _SUPPORT_STEPS[degree], private=True
-    )
+    steps = next(row.steps for row in turn.rules.support if row.result == degree.name.lower())
+    return turn.card.modifier(f"{training.name}: {degree.text}", steps, private=True)
 
 
 def _trivial(turn: AlternityTurn, buyer: Character, prices: list[Price], cost: int) -> bool:
     """Whether the goods need no check. Our ruling: only those that the GM has marked trivial."""
     sheet = turn.sheet(buyer)
     amount = means.amount_at(sheet, turn.rules, sheet.wealth)
-    if sheet.always_rolls or cost > 2 * amount or any(price.availability > 0 for price in prices):
+    in_reach = cost * 100 <= amount * turn.rules.cost_bands[-1].percent
+    if sheet.always_rolls or not in_reach or any(price.availability > 0 for price in prices):
         return False
     marked = all(price.trivial for price in prices)
     if not marked and cost * 100 <= amount:

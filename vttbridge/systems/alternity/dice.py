@@ -65,5 +65,6 @@ def skill_check(
     The size of the situation die would tell them of secret sales and purchases.
     """
     mask = Mask(public_label, "1d20", turn.card.audience_for(None, private=True), hides_dice=True)
-    label = f"{name} check against {score}/{score // 2}/{score // 4}"
+    steps = f"{step:+} step{'s' * (abs(step) != 1)}" if step else "0 steps"
+    label = f"{name} check at {steps}, against {score}/{score // 2}/{score // 4}"
     return turn.judge(label, formula(step), partial(degree, score, step), mask=mask)

@@ -15,14 +15,12 @@ from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, OwnCharacterId
 from vttbridge.model.hints import Hints
+from vttbridge.systems.alternity.rules import MAX_COST, OUR_LEVELS, Rules
 from vttbridge.systems.alternity.structs import (
     KEPT_PURCHASES,
-    MAX_COST,
-    OUR_LEVELS,
     AlternityTurn,
     BigPurchase,
     Price,
-    Rules,
     Sheet,
 )
 
@@ -138,5 +136,6 @@ class PocketCash(Act, frozen=True):
         cash = amount_at(sheet, turn.rules, sheet.wealth) // 2
         turn.card.about(character, f"{character.name}'s pocket cash", secret=True)
         credit_table(turn, sheet, sheet.wealth)
-        turn.card.note(f"That would be about ${cash * _DOLLARS_AT_PL_5:,} in a PL 5 setting.")
+        dollars = cash * _DOLLARS_AT_PL_5
+        turn.card.note(f"Cash of {cash:,} would be about ${dollars:,} in a PL 5 setting.")
         turn.card.conclude(f"{cash:,} in relative cost")

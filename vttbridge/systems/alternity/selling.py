@@ -15,11 +15,8 @@ from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.systems.alternity import skills
 from vttbridge.systems.alternity.dice import Degree, skill_check
 from vttbridge.systems.alternity.means import cost_of
-from vttbridge.systems.alternity.structs import MAX_COST, SKILL, AlternityTurn, Price, SellingSkill
-
-# Percent of the cost, by degree from Critical Failure up.
-_DEPRECIATING = (0, 10, 25, 50, 75)
-_APPRECIATING = (0, 75, 100, 125, 150)
+from vttbridge.systems.alternity.rules import MAX_COST
+from vttbridge.systems.alternity.structs import SKILL, AlternityTurn, Price, SellingSkill
 
 
 def _suited(price: Price) -> list[str]:
@@ -49,9 +46,15 @@ class Sell(Act, frozen=True):
         search = f"a buyer for {item.name}"
         check_retry(turn, seller, search)
         cost = cost_of(item.price, turn.rules)
-        shares = _APPRECIATING if item.price.appreciates else _DEPRECIATING
-        offers = [cost * share // 100 for share in shares]
-        terms = f"{item.name} costs {cost:,} and would fetch {offers[1]:,} to {offers[-1]:,}."
+        appreciates = item.price.appreciates
+        offers = {
+            Degree[row.result.upper()]: cost
+            * (row.appreciating if appreciates else row.usual)
+            // 100
+            for row in turn.rules.sales
+        }
+        least, most = min(offers.values()), max(offers.values())
+        terms = f"{item.name} costs {cost:,} and would fetch {least:,} to {most:,}."
         turn.card.note(terms)
         turn.need_approval(terms)
         if item.price.trivial:

@@ -1,6 +1,5 @@
 """What an Alternity table keeps."""
 
-from itertools import pairwise
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -10,20 +9,13 @@ from vttbridge.model.fields import Input
 from vttbridge.model.hints import When
 from vttbridge.model.shopping import Order
 from vttbridge.model.turn import Turn
+from vttbridge.systems.alternity.rules import MAX_COST, Amount, Level, ProgressLevel, Rules, Steps
 
-TOP_LEVEL = 20
-MAX_COST = 10**12
-MAX_STEPS = 4
-"""How far recent purchases, or forgone checks, can move a check."""
 KEPT_PURCHASES = 20
 """Only four count towards a check, but older ones take their place after a refund."""
 
-Level = Annotated[int, Input(ge=0, le=TOP_LEVEL)]
 Score = Annotated[int, Input(ge=1, le=30)]
-Amount = Annotated[int, Input(ge=0, le=MAX_COST)]
-Hour = Annotated[int, Input(ge=0, le=10**12)]
-ProgressLevel = Annotated[int, Input(ge=0, le=9)]
-Steps = Annotated[int, Input(ge=0, le=MAX_STEPS)]
+Hour = Annotated[int, Input(ge=0, le=10**12, purpose="game_hour")]
 
 SellingSkill = Literal["bargain", "small_business", "corporate", "illicit"]
 BuyingSkill = Literal[SellingSkill, "bureaucracy", "interaction"]
@@ -74,11 +66,12 @@ class Sheet(Struct, frozen=True):
     authority: Annotated[Level, Input("Authority")] = 0
     fame: Annotated[Level, Input("Fame")] = 0
     amount: Annotated[
-        Amount | None, Input("Wealth amount", "From Table G26. Empty uses the house rules' table.")
+        Amount | None,
+        Input("Wealth amount", "From Table G26. Empty uses the house rules' table.", unit="$"),
     ] = None
     proceeds: Annotated[Amount, Input("Sale proceeds", "Added for the next check only.")] = 0
     forgone: Annotated[int, Input("Checks forgone", ge=0, le=100)] = 0
-    forgone_since: Annotated[Hour | None, Input("Forgone since game hour")] = None
+    forgone_since: Annotated[Hour | None, Input("Forgone since", "The game hour.")] = None
     big_purchases: Annotated[
         tuple[BigPurchase, ...], Input("Latest expensive purchases", max_length=KEPT_PURCHASES)
     ] = ()
@@ -88,7 +81,9 @@ class Sheet(Struct, frozen=True):
 
 
 class Price(Struct, frozen=True, omit_defaults=True):
-    cost: Annotated[int, Input("Relative cost", "As listed in the book.", ge=1, le=MAX_COST)]
+    cost: Annotated[
+        int, Input("Relative cost", "As listed in the book.", ge=1, le=MAX_COST, unit="$")
+    ]
     availability: Annotated[
         int,
         Input(
@@ -146,43 +141,6 @@ class Options(Struct, frozen=True, omit_defaults=True):
         Steps | None,
         Input("Steps for recent purchases", "The GM's own figure. Empty counts them."),
     ] = None
-
-
-class WealthLevel(Struct, frozen=True):
-    level: Annotated[Level, Input("Wealth")]
-    amount: Annotated[Amount, Input("Amount")]
-
-
-_OUR_AMOUNTS = (
-    *(0, 250, 500, 1_000, 1_500, 2_000, 3_000, 4_500, 6_500, 10_000, 15_000),
-    *(20_000, 30_000, 45_000, 65_000, 100_000, 150_000, 200_000, 300_000, 450_000, 650_000),
-)
-OUR_LEVELS = tuple(WealthLevel(level, amount) for level, amount in enumerate(_OUR_AMOUNTS))
-
-
-class Rules(Struct, frozen=True):
-    progress_level: Annotated[ProgressLevel, Input("The campaign's Progress Level")] = 7
-    checks_per_month: Annotated[
-        Steps,
-        Input("Forgone checks cleared each month", "At 0, only the GM clears them."),
-    ] = 1
-    levels: Annotated[
-        tuple[WealthLevel, ...],
-        Input(
-            "Wealth amounts",
-            "Copy Table G26 here. Apart from level 6, the default is vttbridge's own, not the "
-            "book's.",
-            min_length=TOP_LEVEL + 1,
-            max_length=TOP_LEVEL + 1,
-        ),
-    ] = OUR_LEVELS
-
-    def validate(self) -> None:
-        if [row.level for row in self.levels] != list(range(TOP_LEVEL + 1)):
-            raise ValueError(f"Wealth amounts need one row for each level, from 0 to {TOP_LEVEL}")
-        for lower, higher in pairwise(self.levels):
-            if higher.amount < lower.amount:
-                raise ValueError(f"Wealth {higher.level} has less than Wealth {lower.level}")
 
 
 class Miss(Tagged, frozen=True):

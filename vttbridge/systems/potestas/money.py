@@ -46,9 +46,9 @@ class Convert(Act, frozen=True):
 
     hints = Hints("Convert money")
     value: Value | None = None
-    money: Annotated[Annotated[float, Input(ge=0.0001, le=10**15)] | None, Input("Money (P)")] = (
-        None
-    )
+    money: Annotated[
+        Annotated[float, Input(ge=0.0001, le=10**15)] | None, Input("Money (P)", unit="P")
+    ] = None
 
     def perform(self, turn: Play) -> None:
         if (self.value is None) == (self.money is None):

@@ -5,7 +5,9 @@ from typing import Annotated
 from msgspec import Struct
 
 from vttbridge.model.fields import Input
-from vttbridge.model.wealth_check import Band, GapRow, rising
+from vttbridge.model.house_rules import OURS, Band, Positions, check_consecutive, check_rising
+from vttbridge.model.validation import FieldError
+from vttbridge.model.wealth_check import GapRow, Gaps
 
 HUNDREDFOLD = 13
 """Money grows a hundredfold every this many points of Value."""
@@ -13,7 +15,7 @@ HUNDREDFOLD = 13
 
 class MoneyRow(Struct, frozen=True):
     value: Annotated[int, Input("Value", ge=-10, le=100)]
-    money: Annotated[float, Input("Money (P)", ge=0.0001, le=10**12)]
+    money: Annotated[float, Input("Money (P)", ge=0.0001, le=10**12, unit="P")]
 
 
 GAPS = (GapRow(11, points=1), GapRow(16, dice=1), GapRow(21, dice=2))
@@ -33,8 +35,6 @@ MONEY = tuple(
 )
 RESTRICTED_HOURS = 24
 
-_OURS = "The default is vttbridge's own, not the book's."
-
 
 class Rules(Struct, frozen=True):
     income_must_pass: Annotated[
@@ -44,37 +44,30 @@ class Rules(Struct, frozen=True):
             "As written, a 16 or more gains Wealth even on a miss, so the rich keep gaining.",
         ),
     ] = False
-    gaps: Annotated[
-        tuple[GapRow, ...], Input("Wealth lost and gained", _OURS, min_length=1, max_length=12)
-    ] = GAPS
-    dear_points: Annotated[int, Input("Extra points at 16 or more", _OURS, ge=0, le=10)] = (
+    gaps: Annotated[Gaps, Input(description=OURS)] = GAPS
+    dear_points: Annotated[int, Input("Extra points at 16 or more", OURS, ge=0, le=10)] = (
         DEAR_POINTS
     )
     restricted_hours: Annotated[
-        int, Input("Extra hours for restricted goods", _OURS, ge=0, le=10_000)
+        int, Input("Extra hours for restricted goods", OURS, ge=0, le=10_000)
     ] = RESTRICTED_HOURS
-    positions: Annotated[
-        tuple[Band, ...], Input("Financial positions", _OURS, min_length=1, max_length=20)
-    ] = POSITIONS
+    positions: Annotated[Positions, Input(description=OURS)] = POSITIONS
     money: Annotated[
         tuple[MoneyRow, ...],
         Input(
             "Money by Value",
-            f"Beyond these rows, 13 more Value is 100 times the money. {_OURS}",
+            f"Beyond these rows, 13 more Value is 100 times the money. {OURS}",
             min_length=HUNDREDFOLD,
             max_length=HUNDREDFOLD,
+            sorted_by="value",
         ),
     ] = MONEY
 
     def validate(self) -> None:
-        if not rising([row.gap for row in self.gaps]):
-            raise ValueError("The rows for Wealth lost and gained must go from low to high")
-        if not (self.positions and rising([band.wealth for band in self.positions])):
-            raise ValueError("The financial positions must go from low to high")
-        rows = self.money
-        if len(rows) != HUNDREDFOLD or any(
-            r.value != rows[0].value + n for n, r in enumerate(rows)
-        ):
-            raise ValueError(f"The money table needs {HUNDREDFOLD} Values in order, with no gaps")
-        if not rising([0, *(row.money for row in rows), 100 * rows[0].money]):
-            raise ValueError("Money must rise with each Value, and less than a hundredfold in all")
+        check_rising(self, "gaps", "gap")
+        check_rising(self, "positions", "wealth")
+        check_consecutive(self, "money", "value")
+        check_rising(self, "money", "money")
+        if self.money[-1].money >= 100 * self.money[0].money:
+            at = f"money[{HUNDREDFOLD - 1}].money"
+            raise FieldError(at, "This must be less than 100 times the first row")

@@ -88,7 +88,7 @@ class NewSeason(Act, frozen=True):
     season: Annotated[
         Annotated[int, Input(ge=1, le=10**6)] | None,
         Input(
-            "Only if it is to be this season",
+            "Only if this is the season that ends",
             "Guards against paying a season twice.",
             purpose="next_period",
         ),
@@ -97,8 +97,8 @@ class NewSeason(Act, frozen=True):
     def perform(self, turn: Play) -> None:
         season = turn.clock.period + 1
         if self.season not in (None, season):
-            raise RefusedError("stale", f"The next season is number {season}.")
-        turn.card.show(f"Season {season}", EVERYONE)
+            raise RefusedError("stale", f"This is season {season}.")
+        turn.card.show(f"Season {season} ends", EVERYONE)
         turn.card.hours = self.hours
         turn.draft.put(replace(turn.clock, period=season, hour=turn.clock.hour + self.hours))
         for dossier in turn.draft.all(Dossier):

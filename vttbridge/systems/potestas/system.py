@@ -1,6 +1,6 @@
 """Potestas behind the interface that every system shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import PARTY, Character
 from vttbridge.model.example import Example
+from vttbridge.model.house_rules import band_of
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
-from vttbridge.model.wealth_check import band_of
 from vttbridge.systems.potestas import money, seasons, trade
 from vttbridge.systems.potestas.rules import Rules
 from vttbridge.systems.potestas.sheet import (
@@ -25,7 +25,7 @@ from vttbridge.systems.potestas.sheet import (
     Price,
     Sheet,
 )
-from vttbridge.systems.potestas.wealth import DEAR
+from vttbridge.systems.potestas.wealth import swing
 
 _STARTER_SHOP = (
     ("Loaf and cheese", Price(2)),
@@ -107,10 +107,12 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
             parts.append(f"Investment with a return of Value {item.detail.returns}")
         return "; ".join(filter(None, parts))
 
-    def shopping_rank(self, sheet: Sheet, price: Price) -> int:
-        """Our ruling: goods that cost no Wealth by the default table first, then the dearest."""
-        free = price.value <= sheet.wealth + 10 and price.value < DEAR
-        return -MAX_VALUE - 1 if free else -price.value
+    def shopping_order(
+        self, turn: Play, buyer: Character, options: Options
+    ) -> Callable[[Price], int]:
+        """Our ruling: goods that cost no Wealth first, and then the dearest."""
+        rules, wealth = turn.rules, turn.sheet(buyer).wealth
+        return lambda price: -price.value if swing(rules, price.value, wealth) else -MAX_VALUE - 1
 
     def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
         """Our ruling: a licence cannot be handed over."""

@@ -9,6 +9,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.example import Example
+from vttbridge.model.house_rules import band_of
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.systems.solar_blades import adventures, luck, trade
@@ -25,8 +26,6 @@ from vttbridge.systems.solar_blades.structs import (
     UnexplainedLoss,
     recovered,
 )
-
-_CONDITIONS = ("Tapped out", "Stretched", "Getting by", "Flush")
 
 _STARTER_SHOP = (
     ("Bowl of dockside noodles", Price(-2)),
@@ -67,6 +66,7 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
         "luck": "Luck",
     }
     period = "Adventure"
+    first_period = 0
     shift_unit = "+1 to the Credit Roll"
     award_unit = "Credit Points"
     lost_on_failure = True
@@ -97,7 +97,7 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
         credit_roll(turn, order, options.stake)
 
     def condition(self, sheet: Sheet, rules: Rules) -> str:
-        return _CONDITIONS[min(sheet.credits, len(_CONDITIONS) - 1)]
+        return band_of(rules.positions, sheet.credits)
 
     def price_text(self, price: Price) -> str:
         factors = ", ".join(f"{name.lower()} {n:+}" for name, n in price.factors.items() if n)

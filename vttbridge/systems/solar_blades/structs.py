@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from vttbridge.model.commands import Tagged
 from vttbridge.model.fields import Input
+from vttbridge.model.house_rules import Band, Positions, check_rising
 from vttbridge.model.turn import Turn
 from vttbridge.systems.solar_blades.hooks import OUR_HOOKS, Hook
 
@@ -72,6 +73,9 @@ class Options(Struct, frozen=True, omit_defaults=True):
     ] = 0
 
 
+_POSITIONS = tuple(map(Band, range(4), ("Tapped out", "Stretched", "Getting by", "Flush")))
+
+
 class Rules(Struct, frozen=True):
     failed_roll_buys: Annotated[
         bool,
@@ -89,6 +93,10 @@ class Rules(Struct, frozen=True):
             max_length=100,
         ),
     ] = OUR_HOOKS
+    positions: Positions = _POSITIONS
+
+    def validate(self) -> None:
+        check_rising(self, "positions", "wealth")
 
 
 class LostStake(Tagged, frozen=True):

@@ -27,17 +27,18 @@ from vttbridge.systems.stardrive.cash import (
 )
 from vttbridge.systems.stardrive.debts import check_unpledged
 from vttbridge.systems.stardrive.purse import credit_cash_table, purse_of, swing
+from vttbridge.systems.stardrive.rules import BANKING, Rules
 from vttbridge.systems.stardrive.sheet import Loan, Play, Possession, Price, Sheet
 
 
-def _collateral_rating(collateral: Possession | None, dc: int) -> int:
+def _collateral_rating(rules: Rules, collateral: Possession | None, dc: int) -> int:
     """Star*Drive, "Credit Rating". That 1 to 4 below the DC also gives +2 is our ruling."""
     if collateral is None or collateral.price is None:
         return 0
     above = collateral.price.dc - dc
     if above >= 0:
-        return 10 if above else 5
-    return 2 if above >= -5 else 0
+        return rules.credit_for("collateral_above" if above else "collateral_equal")
+    return rules.credit_for("collateral_below") if above >= -5 else 0
 
 
 def _describe_repayment(turn: Play, loan: Loan, wealth: int) -> None:
@@ -47,9 +48,10 @@ def _describe_repayment(turn: Play, loan: Loan, wealth: int) -> None:
         f"Schedule: {count} quarterly payments of {dollars_text(loan.instalment)}, DC {each}."
     )
     reach = f", but needs Wealth +{whole - 20}" if whole > wealth + 20 else ""
+    by_parts, at_once = swing(turn.rules, each, wealth), swing(turn.rules, whole, wealth)
     turn.card.note(
-        f"At Wealth +{wealth}, each of the {count} payments costs {swing(each, wealth)} Wealth. "
-        f"One payoff at DC {whole} costs {swing(whole, wealth)}{reach}."
+        f"At Wealth +{wealth}, each of the {count} payments costs {by_parts} Wealth. "
+        f"One payoff at DC {whole} costs {at_once}{reach}."
     )
 
 
@@ -63,7 +65,7 @@ def _forecast_first_payment(turn: Play, loan: Loan, wealth: int) -> None:
 class TakeLoan(Shopping[Price], frozen=True):
     """Ask a bank to finance a purchase."""
 
-    hints = Hints("Take a loan")
+    hints = Hints("Take a loan", offered=BANKING)
     years: Annotated[
         int,
         Input(
@@ -77,7 +79,12 @@ class TakeLoan(Shopping[Price], frozen=True):
     down_percent: Annotated[
         int,
         Input(
-            "Down payment (%)", "Outside 5 to 20, the GM must agree.", ge=0, le=95, up_front=True
+            "Down payment (%)",
+            "Outside 5 to 20, the GM must agree.",
+            ge=0,
+            le=95,
+            up_front=True,
+            unit="%",
         ),
     ] = 10
     interest: Annotated[
@@ -123,11 +130,14 @@ class TakeLoan(Shopping[Price], frozen=True):
         helpers = enlist(turn, borrower, self.helper)
         attempt = Attempt(purse, f"a loan for {order.name}", down_dc, self.take, helpers)
         attempt.begin(turn, 2 * order.price.dc)
-        credit = self._credit(turn, turn.sheet(borrower), _collateral_rating(collateral, final_dc))
+        security = _collateral_rating(rules, collateral, final_dc)
+        credit = self._credit(turn, turn.sheet(borrower), security)
         if not attempt.succeeds(turn, 0, "Down payment"):
             turn.card.conclude("Can't afford the down payment yet", success=False)
             return
-        left = max(0, purse.bonus - swing(down_dc, purse.bonus).roll(turn, "Wealth put down"))
+        left = max(
+            0, purse.bonus - swing(turn.rules, down_dc, purse.bonus).roll(turn, "Wealth put down")
+        )
         credit += turn.card.modifier("Credit: Wealth left", left)
         turn.card.note(f"The Credit check is {credit} against DC {final_dc}.", private=True)
         if credit < final_dc:
@@ -170,22 +180,24 @@ class TakeLoan(Shopping[Price], frozen=True):
 
         The caller adds Wealth once the down payment has lowered it.
         """
+        rated = turn.rules.credit_for
+        term = rated("short_term" if self.years <= 5 else "medium_term") * (self.years <= 10)
         personal = {
             "Reputation": sheet.reputation,
             "level": sheet.level,
             "Charisma": sheet.charisma,
-            "earlier defaults": -10 * sheet.defaults,
-            "verifiable income": 3 * sheet.verifiable_income,
-            "Trustworthy": 2 * sheet.trustworthy,
+            "earlier defaults": rated("earlier_default") * sheet.defaults,
+            "verifiable income": rated("income") * sheet.verifiable_income,
+            "Trustworthy": rated("trustworthy") * sheet.trustworthy,
         }
         factors = {
             "base": 20,
             **personal,
             "collateral": collateral,
-            f"{self.years}-year term": 10 if self.years <= 5 else 5 if self.years <= 10 else 0,
-            "interest": {1: 0, 2: 3}.get(self.interest, 5),
-            "own culture": 2 * self.own_culture,
-            "down payment": self.down_percent // 5,
+            f"{self.years}-year term": term,
+            "interest": {1: 0, 2: rated("interest_2")}.get(self.interest, rated("interest_3")),
+            "own culture": rated("own_culture") * self.own_culture,
+            "down payment": rated("down_payment") * (self.down_percent // 5),
         }
         listed = [
             turn.card.modifier(f"Credit: {name}", value, private=name in personal)

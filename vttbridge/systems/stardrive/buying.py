@@ -70,7 +70,7 @@ def _check_payer(turn: Play, order: Order[Price], purse: Purse, dc: int) -> None
         if order.holder != PARTY:
             turn.need_approval(f"{purse.stick.name} belongs to the party, and the goods would not.")
     elif purse.bonus == 0:
-        approve_free_goods(turn, order, swing(dc, 0))
+        approve_free_goods(turn, order, swing(turn.rules, dc, 0))
 
 
 def _finds_seller(turn: Play, buyer: Character, options: Options) -> bool:

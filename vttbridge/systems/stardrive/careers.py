@@ -1,7 +1,7 @@
 """Starting Wealth, the start of play, and new levels."""
 
 from functools import reduce
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, ClassVar
 
 from msgspec.structs import asdict, replace
 
@@ -16,42 +16,8 @@ from vttbridge.model.joining import NewCharacter, new_character
 from vttbridge.model.masking import Mask
 from vttbridge.model.stages import Stage
 from vttbridge.model.wealth_check import with_bonus
+from vttbridge.systems.stardrive.occupations import OCCUPATIONS, Occupation
 from vttbridge.systems.stardrive.sheet import Play, Sheet, Traits
-
-_PlusOne = Literal[
-    "adventurer",
-    "astronaut_trainee",
-    "athlete",
-    "colonist",
-    "criminal",
-    "gladiator",
-    "law_enforcement",
-    "military",
-    "outcast",
-    "rural",
-    "student",
-    "transporter",
-]
-_PlusTwo = Literal[
-    "blue_collar",
-    "creative",
-    "drifter",
-    "emergency_services",
-    "investigative",
-    "religious",
-    "scavenger",
-]
-_PlusThree = Literal["academic", "technician", "white_collar"]
-_PlusFour = Literal["celebrity", "doctor", "entrepreneur"]
-_PlusSix = Literal["dilettante", "heir"]
-Occupation = Literal[_PlusOne, _PlusTwo, _PlusThree, _PlusFour, _PlusSix]
-
-_WEALTH_BY_OCCUPATION = {
-    occupation: bonus
-    for bonus, group in enumerate((_PlusOne, _PlusTwo, _PlusThree, _PlusFour, None, _PlusSix), 1)
-    for occupation in get_args(group)
-}
-_WELL_KNOWN = ("celebrity", "dilettante", "entrepreneur", "heir")
 
 
 class RollCharacter(NewCharacter, frozen=True):
@@ -71,10 +37,11 @@ class RollCharacter(NewCharacter, frozen=True):
     def perform(self, turn: Play) -> None:
         """Star*Drive, "Your Wealth Bonus". The occupations' bonuses are d20 Modern's."""
         character, traits = new_character(turn, self), self.traits
+        row = next((r for r in turn.rules.occupations if r.occupation == self.occupation), None)
         occupation = self.occupation_bonus
         if occupation is None:
-            occupation = _WEALTH_BY_OCCUPATION.get(self.occupation, 0)
-            if occupation and turn.rules.tables_borrowed:
+            occupation = row.wealth if row else 0
+            if row in OCCUPATIONS and turn.rules.tables_borrowed:
                 turn.card.note("Occupation bonuses come from d20 Modern.", mark="ours")
         if self.occupation_bonus or self.culture_bonus:
             turn.ask_gm(
@@ -93,7 +60,7 @@ class RollCharacter(NewCharacter, frozen=True):
         bonus += turn.ruled()
         turn.card.note(f"Starting Wealth is {with_bonus('2d4', bonus)}.")
         wealth = max(0, turn.roll("Starting Wealth", with_bonus("2d4", bonus)))
-        traits = replace(traits, reputation=traits.reputation + (self.occupation in _WELL_KNOWN))
+        traits = replace(traits, reputation=traits.reputation + (row.reputation if row else 0))
         turn.set_sheet(character, Sheet(wealth, outfitting=True, **asdict(traits)))
         turn.card.conclude(f"Wealth +{wealth}")
 

@@ -121,7 +121,7 @@ class PayLoan(Act, frozen=True):
         purse, dc = purse_of(turn, payer), dc_to_pay(turn.rules, amount)
         turn.card.note(f"{dollars_text(amount)} is DC {dc}.")
         credit_cash_table(turn, dc)
-        if debt.holder == PARTY and purse.bonus == 0 and swing(dc, 0):
+        if debt.holder == PARTY and purse.bonus == 0 and swing(turn.rules, dc, 0):
             turn.ask_gm(
                 f"{payer.name} has no Wealth to lose, so this would cost the party nothing."
             )
@@ -154,7 +154,7 @@ class PayLoan(Act, frozen=True):
 
 
 class DeclareDefault(Command, frozen=True):
-    """End a loan in default, which costs its debtors 10 on later Credit checks."""
+    """End a loan in default, which counts against its debtors on later Credit checks."""
 
     hints = Hints("Declare a default")
     loan: LoanId
@@ -177,10 +177,11 @@ class DeclareDefault(Command, frozen=True):
                 raise RefusedError("bad_request", "Name those who answer for the party's loan.")
             debtors = [borrower]
         turn.card.show(f"Default on {debt.name}", turn.draft.audience_of(debt))
+        penalty = f"{turn.rules.credit_for('earlier_default'):+}".replace("-", "−")
         for debtor in debtors:
             sheet = turn.sheet(debtor)
             turn.set_sheet(debtor, replace(sheet, defaults=sheet.defaults + 1))
-            turn.card.note(f"{debtor.name} has −10 on later Credit checks.", debtor)
+            turn.card.note(f"{debtor.name} has {penalty} on later Credit checks.", debtor)
         turn.draft.remove(debt)
         if self.seize:
             _seize_collateral(turn, debt)

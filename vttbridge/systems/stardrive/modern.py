@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from vttbridge.systems.stardrive import rules as shared
+from vttbridge.systems.stardrive.occupations import OCCUPATIONS
 from vttbridge.systems.stardrive.sheet import Price
 from vttbridge.systems.stardrive.system import StarDrive
 
@@ -36,6 +37,10 @@ class Rules(shared.Rules, frozen=True):
     broke_limits: shared.BrokeLimits = True
     on_hand: shared.OnHandObjects = True
     srd_sales: shared.SrdSales = True
+    banking: shared.Banking = False
+    cash: shared.Cash = shared.CASH
+    restrictions: shared.Restrictions = shared.RESTRICTIONS
+    occupations: shared.Occupations = OCCUPATIONS
 
 
 class D20Modern(StarDrive):

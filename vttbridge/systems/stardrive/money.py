@@ -25,7 +25,7 @@ from vttbridge.systems.stardrive.cash import (
     dollars_text,
 )
 from vttbridge.systems.stardrive.purse import credit_cash_table
-from vttbridge.systems.stardrive.rules import Rules
+from vttbridge.systems.stardrive.rules import BANKING, Rules
 from vttbridge.systems.stardrive.sheet import (
     MAX_DC,
     Dc,
@@ -36,7 +36,9 @@ from vttbridge.systems.stardrive.sheet import (
     Restriction,
 )
 
-Guilders = Annotated[Dollars, Input("Guilders", "100 guilders make a Concord dollar.")]
+Guilders = Annotated[
+    Dollars, Input("Guilders", "100 guilders make a Concord dollar.", unit="", offered=BANKING)
+]
 
 
 def _sum_of(rules: Rules, dc: int | None, dollars: int | None, guilders: int | None) -> Fraction:
@@ -58,7 +60,9 @@ class Convert(Act, frozen=True):
     def perform(self, turn: Play) -> None:
         rules = turn.rules
         cash = _sum_of(rules, self.dc, self.dollars, self.guilders)
-        money = f"{dollars_text(cash)} ({int(cash * GUILDERS_PER_DOLLAR):,} guilders)"
+        money = dollars_text(cash)
+        if rules.banking or self.guilders is not None:
+            money += f" ({int(cash * GUILDERS_PER_DOLLAR):,} guilders)"
         if self.dc is None:
             dc, down = dc_to_pay(rules, cash), dc_worth(rules, cash)
             turn.card.show(f"{money} is DC {dc}", EVERYONE)

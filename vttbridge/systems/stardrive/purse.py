@@ -6,23 +6,21 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Character
 from vttbridge.model.inventory import item_of, put_item
-from vttbridge.model.wealth_check import GapRow, Swing, swing_for
+from vttbridge.model.wealth_check import Swing, swing_for
 from vttbridge.systems.stardrive.cash import cash_of
 from vttbridge.systems.stardrive.rules import Rules
 from vttbridge.systems.stardrive.sheet import Play, Possession, Stick
 
-_GAPS = (GapRow(1, points=1), GapRow(11, dice=1), GapRow(16, dice=2))
-_DEAR = 15
 _DEFAULTS = Rules()
 
 
-def swing(dc: int, wealth: int) -> Swing:
+def swing(rules: Rules, dc: int, wealth: int) -> Swing:
     """What a purchase at this DC loses, which is also what a sale at this value gains.
 
     Star*Drive, "Losing Wealth" and "Selling Stuff". The table gives the extra point from DC 15 and
     the prose from 16. We follow the table.
     """
-    return swing_for(_GAPS, dc - wealth, int(dc >= _DEAR))
+    return swing_for(rules.gaps, dc - wealth, rules.dear_points * (dc >= rules.dear_dc))
 
 
 class Purse(Struct, frozen=True):
@@ -46,10 +44,10 @@ class Purse(Struct, frozen=True):
         return abs(after - self.bonus)
 
     def pay(self, turn: Play, dc: int) -> int:
-        return self.move(turn, -swing(dc, self.bonus).roll(turn, "Wealth lost"))
+        return self.move(turn, -swing(turn.rules, dc, self.bonus).roll(turn, "Wealth lost"))
 
     def receive(self, turn: Play, value: int) -> int:
-        return self.move(turn, swing(value, self.bonus).roll(turn, "Wealth gained"))
+        return self.move(turn, swing(turn.rules, value, self.bonus).roll(turn, "Wealth gained"))
 
 
 def stick_of(turn: Play, owner: Character, stick_id: str) -> Possession:

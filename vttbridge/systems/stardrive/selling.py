@@ -14,6 +14,7 @@ from vttbridge.systems.stardrive.buying import need_licence
 from vttbridge.systems.stardrive.cash import cash_of, dc_worth, dollars_text
 from vttbridge.systems.stardrive.debts import check_unpledged
 from vttbridge.systems.stardrive.purse import Purse, credit_cash_table, purse_of, swing
+from vttbridge.systems.stardrive.rules import BANKING
 from vttbridge.systems.stardrive.sheet import Dc, Dollars, Play, Price, StickId
 
 IntoStick = Annotated[StickId | None, Input("Pay it into a cred stick")]
@@ -53,7 +54,7 @@ class Sell(Act, frozen=True):
         purse, value = purse_of(turn, seller, self.stick), self._value(turn, item.price)
         hours = item.price.dc if turn.rules.srd_sales else 0
         need_time(turn, seller, hours)
-        gain = swing(value - turn.ruled(), purse.bonus)
+        gain = swing(turn.rules, value - turn.ruled(), purse.bonus)
         approve_gain(turn, item, gain)
         if gain and purse.stick:
             turn.need_approval("It would go into a cred stick.")
@@ -81,7 +82,7 @@ class Sell(Act, frozen=True):
 def _earn(turn: Play, purse: Purse, value: int) -> None:
     """Gain Wealth as for a sale. No item backs the value, so the GM must always agree to it."""
     account = "a cred stick" if purse.stick else "Wealth"
-    gain = swing(value, purse.bonus)
+    gain = swing(turn.rules, value, purse.bonus)
     turn.ask_gm(f"A sale value of {value} would add {gain} to {account}.", gain=gain.most)
     value += turn.ruled()
     turn.card.note(f"The sale value is {value}.")
@@ -107,12 +108,14 @@ class SellService(Act, frozen=True):
 class SettleContract(Act, frozen=True):
     """Collect your share of the profit on someone else's cargo."""
 
-    hints = Hints("Settle a contract")
+    hints = Hints("Settle a contract", offered=BANKING)
     character: OwnCharacterId
     bought_at: Annotated[Dc, Input("The cargo's purchase DC")]
     sold_at: Annotated[Dc, Input("Its sale value")]
     expenses: Annotated[Dollars, Input("Expenses in dollars")] = 0
-    share: Annotated[int, Input("Share of the profit (%)", ge=0, le=100, up_front=True)] = 10
+    share: Annotated[
+        int, Input("Share of the profit (%)", ge=0, le=100, up_front=True, unit="%")
+    ] = 10
     stick: IntoStick = None
 
     def perform(self, turn: Play) -> None:

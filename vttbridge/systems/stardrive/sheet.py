@@ -9,16 +9,16 @@ from msgspec import Struct
 from vttbridge.model.commands import Tagged
 from vttbridge.model.entities import Item
 from vttbridge.model.fields import CharacterId, Id, Input, ItemId
-from vttbridge.model.hints import When
+from vttbridge.model.hints import Hints, When
 from vttbridge.model.turn import Turn
 from vttbridge.model.wealth_check import Take
 from vttbridge.systems.stardrive.cash import MAX_DOLLARS
-from vttbridge.systems.stardrive.rules import RATINGS, Rating, Rules
+from vttbridge.systems.stardrive.rules import BANKING, RATINGS, Rating, Rules
 
 MAX_DC = 200
 
 Dc = Annotated[int, Input("Purchase DC", ge=0, le=MAX_DC)]
-Dollars = Annotated[int, Input("Dollars", ge=0, le=MAX_DOLLARS)]
+Dollars = Annotated[int, Input("Dollars", ge=0, le=MAX_DOLLARS, unit="$")]
 Bonus = Annotated[int, Input(ge=-20, le=100)]
 Restriction = Annotated[
     Literal["none", Rating], Input("Restriction", "Rated goods need a licence or the black market.")
@@ -99,10 +99,13 @@ class Licence(Tagged, frozen=True):
 class Stick(Tagged, frozen=True):
     """An anonymous cred stick. The item's balance is its Wealth bonus."""
 
+    hints = Hints("Cred stick", offered=BANKING)
+
 
 class Loan(Tagged, frozen=True):
     """A bank loan, repaid quarterly."""
 
+    hints = Hints(offered=BANKING)
     principal: Annotated[Dollars, Input("Principal in dollars", "Interest included.", ge=1)]
     years: Annotated[int, Input("Years", ge=1, le=100)]
     payments_made: Annotated[int, Input("Quarterly payments made", ge=0, le=400)] = 0

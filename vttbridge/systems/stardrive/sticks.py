@@ -10,6 +10,7 @@ from vttbridge.model.inventory import check_disposable, check_room, put_item
 from vttbridge.model.shopping import Secret
 from vttbridge.model.wealth_check import approve_gain, with_cost, with_gain
 from vttbridge.systems.stardrive.purse import purse_of, stick_of, swing
+from vttbridge.systems.stardrive.rules import BANKING
 from vttbridge.systems.stardrive.sheet import Play, Stick, StickId
 
 _DC_OVER_BONUS = 11
@@ -18,7 +19,7 @@ _DC_OVER_BONUS = 11
 class IssueStick(Act, frozen=True):
     """Have a bank put some of your Wealth on an anonymous cred stick."""
 
-    hints = Hints("Get a cred stick")
+    hints = Hints("Get a cred stick", offered=BANKING)
     character: OwnCharacterId
     bonus: Annotated[int, Input("The stick's Wealth bonus", ge=0, le=1000)]
     name: TitleName = "Cred stick"
@@ -36,7 +37,7 @@ class IssueStick(Act, frozen=True):
             most = purse.bonus + 20 - _DC_OVER_BONUS
             message = f"No bank gives {buyer.name} a stick of more than +{most}."
             turn.forbid("too_dear", message, public=True)
-        loss = swing(dc, purse.bonus)
+        loss = swing(turn.rules, dc, purse.bonus)
         turn.need_approval(
             f"Banks issue sticks to customers they know. This one costs {loss} Wealth."
         )
@@ -73,6 +74,6 @@ class DepositStick(Act, frozen=True):
         purse, value = purse_of(turn, owner), stick.balance or 0
         turn.card.about(owner, f"{owner.name} deposits a +{value} cred stick")
         check_disposable(turn, stick)
-        approve_gain(turn, stick, swing(value, purse.bonus))
+        approve_gain(turn, stick, swing(turn.rules, value, purse.bonus))
         turn.draft.remove(stick)
         turn.card.conclude(with_gain("Deposited", purse.receive(turn, value)), success=True)

@@ -10,9 +10,9 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.downtime import forget_lifted_bars
 from vttbridge.model.entities import Character
 from vttbridge.model.example import Example
+from vttbridge.model.house_rules import band_of
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
-from vttbridge.model.wealth_check import Band, band_of
 from vttbridge.systems.stardrive import borrowing, buying, careers, debts, money, selling, sticks
 from vttbridge.systems.stardrive.purse import purse_of, swing
 from vttbridge.systems.stardrive.rules import Rules
@@ -29,15 +29,6 @@ from vttbridge.systems.stardrive.sheet import (
     Stick,
 )
 
-_CONDITIONS = (
-    Band(0, "Impoverished or in debt"),
-    Band(1, "Struggling"),
-    Band(5, "Middle class"),
-    Band(11, "Affluent"),
-    Band(16, "Wealthy"),
-    Band(21, "Rich"),
-    Band(31, "Very rich"),
-)
 _STARTER_SHOP = (
     ("Ration pack", Price(3, common=True)),
     ("Hand lamp", Price(4, common=True)),
@@ -125,7 +116,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
 
     def condition(self, sheet: Sheet, rules: Rules) -> str:
         """Star*Drive, "Your Wealth Bonus". It lists +30 twice, and we call that Rich."""
-        return band_of(_CONDITIONS, sheet.wealth)
+        return band_of(rules.positions, sheet.wealth)
 
     def price_text(self, price: Price) -> str:
         text = f"DC {price.dc}"
@@ -160,7 +151,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
 
         def rank(price: Price) -> int:
             dc = buying.terms(turn.rules, price, options)[0]
-            return -dc if swing(dc, bonus) else -sys.maxsize
+            return -dc if swing(turn.rules, dc, bonus) else -sys.maxsize
 
         return rank
 

@@ -3,19 +3,20 @@
 Docstrings name the heading of each rule. docs/systems/virgin-expanse.md lists our own rulings.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from vttbridge.model.entities import Character, Item, Pending
 from vttbridge.model.example import Example
+from vttbridge.model.house_rules import band_of
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.systems.virgin_expanse import cycles, prices, rescues, upkeep
 from vttbridge.systems.virgin_expanse.buying import acquire
+from vttbridge.systems.virgin_expanse.rules import MAX_MODIFIER, Rules
 from vttbridge.systems.virgin_expanse.structs import (
-    MAX_MODIFIER,
     MAX_WEALTH,
     Choice,
     Detail,
@@ -24,16 +25,7 @@ from vttbridge.systems.virgin_expanse.structs import (
     MissedUpkeep,
     Options,
     Price,
-    Rules,
     Sheet,
-)
-
-_CONDITIONS = (
-    (30, "Princely"),
-    (20, "Opulent"),
-    (15, "Prosperous"),
-    (8, "Solvent"),
-    (1, "Pinched"),
 )
 
 _STARTER_SHOP = (
@@ -107,7 +99,7 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
         acquire(turn, order, options)
 
     def condition(self, sheet: Sheet, rules: Rules) -> str:
-        return next((words for least, words in _CONDITIONS if sheet.wealth >= least), "Ruined")
+        return band_of(rules.positions, sheet.wealth)
 
     def price_text(self, price: Price) -> str:
         return prices.price_text(price)
@@ -130,9 +122,11 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
         parts = (prices.price_text(item.price), prices.flaw(item.price), rebuilt, status)
         return "; ".join(filter(None, parts))
 
-    def shopping_rank(self, sheet: Sheet, price: Price) -> int:
+    def shopping_order(
+        self, turn: ExpanseTurn, buyer: Character, options: Options
+    ) -> Callable[[Price], int]:
         # One failure ends the shopping, so the likeliest goods come first.
-        return -sum(n for _, n in prices.modifiers(price, Rules().bulk_craft, rebuilt=False))
+        return lambda price: -sum(n for _, n in prices.modifiers(price, turn.rules, rebuilt=False))
 
     def awarded(self, sheet: Sheet, amount: int) -> Sheet:
         return replace(sheet, wealth=min(sheet.wealth + amount, MAX_WEALTH))

@@ -98,7 +98,7 @@ def acquire(turn: ExpanseTurn, order: Order[Price], options: Options) -> None:
     if flaw := prices.flaw(price):
         card.note(f"The component {flaw}.")
 
-    goods = prices.modifiers(price, turn.rules.bulk_craft, rebuilt=bool(deal.hulk))
+    goods = prices.modifiers(price, turn.rules, rebuilt=bool(deal.hulk))
     target = sum(card.modifier(name, value) for name, value in (("Wealth", sheet.wealth), *goods))
     target += _running_penalties(turn, buyer) + turn.ruled()
     credit_dice(turn)

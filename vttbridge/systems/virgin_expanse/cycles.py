@@ -67,7 +67,8 @@ class NewCycle(Act, frozen=True):
             raise RefusedError(
                 "wrong_phase", "Run this cycle's upkeep first, or choose to skip it."
             )
-        turn.card.show(f"Cycle {clock.period + 1} begins", EVERYONE)
+        # A table starts in cycle 1, and the clock counts those that have ended.
+        turn.card.show(f"Cycle {clock.period + 2} begins", EVERYONE)
         _settle_choices(turn)
         for character in turn.draft.all(Character):
             old = turn.sheet(character)

@@ -1,14 +1,13 @@
 """The d20 test. The game's Wealth rules assume one without stating it, so this is our own."""
 
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from vttbridge.model.audience import Audience
 from vttbridge.model.entities import Character
 from vttbridge.model.masking import Mask
+from vttbridge.systems.virgin_expanse.rules import Grade, modifier_for
 from vttbridge.systems.virgin_expanse.structs import ExpanseTurn
-
-Grade = Literal["critical", "success", "failure", "fumble"]
 
 
 class Reading(NamedTuple):
@@ -43,7 +42,7 @@ def commerce_roll(turn: ExpanseTurn, commerce: int) -> int:
     mask = Mask("Commerce roll", "1d20", turn.card.audience_for(None, private=True))
     label = f"Commerce roll against {commerce}"
     grade = turn.check(label, "1d20", partial(_grade, commerce), mask=mask)
-    bonus = {"critical": 10, "success": 5, "failure": -5, "fumble": -10}[grade]
+    bonus = modifier_for(turn.rules.commerce, grade)
     return turn.card.modifier(f"Commerce {grade}", bonus, private=True)
 
 

@@ -1,31 +1,7 @@
 """From a price to its modifiers and its wording. The Virgin Expanse, "Modifiers"."""
 
-from vttbridge.systems.virgin_expanse.structs import BulkCraft, Price
-
-RARITY = {
-    "ubiquitous": 15,
-    "abundant": 10,
-    "plentiful": 6,
-    "common": 4,
-    "average": 2,
-    "scarce": 0,
-    "rare": -2,
-    "very_rare": -4,
-    "extremely_rare": -6,
-    "near_unique": -10,
-}
-QUANTITY = {
-    "single": 6,
-    "squad": 4,
-    "platoon": 2,
-    "company": 0,
-    "battalion": -2,
-    "brigade": -4,
-    "regiment": -6,
-}
-CRAFTSMANSHIP = {"dreadful": 5, "poor": 2, "common": 0, "excellent": -2, "masterful": -5}
-COMPONENT = {"structure": 0, "power": -2, "etheric": -4, "war": -6}
-BULK_FACTOR = {"excellent": 2, "masterful": 5}
+from vttbridge.systems.virgin_expanse.rules import RARITY, Rules, modifier_for
+from vttbridge.systems.virgin_expanse.structs import Price
 
 
 def divide_up(amount: int, by: int) -> int:
@@ -51,42 +27,54 @@ def _words(word: str) -> str:
     return word.replace("_", " ").title()
 
 
-def _rarity(price: Price) -> tuple[str, int]:
-    """The Virgin Expanse, "Rarity", and "Components" for archeotech."""
-    value = RARITY.get(price.rarity, price.unique_modifier or 0)
-    if priceless(price):
-        value = RARITY["near_unique"]
-    if price.archeotech and value > RARITY["extremely_rare"]:
-        return "Extremely Rare", RARITY["extremely_rare"]
-    return _words(price.rarity), value
+def _counts_as(price: Price) -> str:
+    """Archeotech is at least Extremely Rare. The Virgin Expanse, "Components"."""
+    if not price.archeotech or priceless(price):
+        return price.rarity
+    unique = price.rarity == "unique"
+    value = price.unique_modifier or 0 if unique else modifier_for(RARITY, price.rarity)
+    return "extremely_rare" if value > modifier_for(RARITY, "extremely_rare") else price.rarity
 
 
-def _quantity(price: Price, bulk_craft: BulkCraft) -> tuple[str, int]:
+def _rarity(price: Price, rules: Rules) -> tuple[str, int]:
+    """The Virgin Expanse, "Rarity"."""
+    if (rarity := _counts_as(price)) != "unique":
+        return _words(rarity), modifier_for(rules.rarity, rarity)
+    if price.unique_modifier is None:
+        return "Unique", modifier_for(rules.rarity, "near_unique")
+    return "Unique", price.unique_modifier
+
+
+def _quantity(price: Price, rules: Rules) -> tuple[str, int]:
     """The Virgin Expanse, "Quantity", "Craftsmanship" and "Components".
 
     Read literally, the multiplier makes one masterpiece easier to get than one plain item, so the
     GM picks a reading with `bulk_craft`.
     """
     if price.component:
-        return f"{_words(price.component)} component", COMPONENT[price.component]
-    plain, factor = QUANTITY[price.quantity], BULK_FACTOR.get(price.craftsmanship, 1)
+        return f"{_words(price.component)} component", modifier_for(
+            rules.components, price.component
+        )
+    plain, single = (modifier_for(rules.quantity, lot) for lot in (price.quantity, "single"))
+    factor = next(row.bulk for row in rules.craftsmanship if row.name == price.craftsmanship)
     value = {
         "penalty_only": min(plain, plain * factor),
-        "from_single": QUANTITY["single"] + factor * (plain - QUANTITY["single"]),
+        "from_single": single + factor * (plain - single),
         "literal": plain * factor,
-    }[bulk_craft]
+    }[rules.bulk_craft]
     name = _words(price.quantity)
     return name if value == plain else f"{name} of {price.craftsmanship} goods", value
 
 
-def modifiers(price: Price, bulk_craft: BulkCraft, *, rebuilt: bool) -> list[tuple[str, int]]:
+def modifiers(price: Price, rules: Rules, *, rebuilt: bool) -> list[tuple[str, int]]:
     """What the goods add to a Wealth test, by name."""
     if price.hull_sp:
         name = f"{'Hulk' if rebuilt else 'Hull'} of {price.hull_sp} SP"
         parts = [(name, -hull_terms(price.hull_sp, rebuilt=rebuilt)[0])]
     else:
-        craft = f"{_words(price.craftsmanship)} craftsmanship", CRAFTSMANSHIP[price.craftsmanship]
-        parts = [_rarity(price), _quantity(price, bulk_craft), craft]
+        made = modifier_for(rules.craftsmanship, price.craftsmanship)
+        craft = f"{_words(price.craftsmanship)} craftsmanship", made
+        parts = [_rarity(price, rules), _quantity(price, rules), craft]
     return [*parts, ("Market", price.adjustment)]
 
 
@@ -94,9 +82,9 @@ def price_text(price: Price) -> str:
     if price.hull_sp:
         parts = [f"Hull of {price.hull_sp} SP"]
     else:
-        rarity, value = _rarity(price)
+        rarity = _words(_counts_as(price))
         if rarity == "Unique" and not priceless(price):
-            rarity = f"Unique ({value:+})"
+            rarity = f"Unique ({price.unique_modifier:+})"
         lot = f"{price.component} component" if price.component else price.quantity
         parts = [rarity, *["archeotech"] * price.archeotech, lot, f"{price.craftsmanship} make"]
     if price.adjustment:

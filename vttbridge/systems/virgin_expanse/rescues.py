@@ -10,12 +10,7 @@ from vttbridge.model.entities import PARTY, Character, Item, Pending
 from vttbridge.model.fields import CharacterId, Input, PendingId, Role
 from vttbridge.model.shopping import check_deliverable
 from vttbridge.systems.virgin_expanse.buying import check_means, complete, with_loss
-from vttbridge.systems.virgin_expanse.setbacks import (
-    NARROW_MISS,
-    STRAIN_PER_POINT,
-    burn_for,
-    close_missed_deals,
-)
+from vttbridge.systems.virgin_expanse.setbacks import burn_for, close_missed_deals
 from vttbridge.systems.virgin_expanse.structs import (
     LOGISTICS,
     ExpanseTurn,
@@ -83,7 +78,8 @@ class BurnWealth(Act, frozen=True):
 
     def perform(self, turn: ExpanseTurn) -> None:
         character, miss = _take(turn, self.pending, "burns Wealth for")
-        turn.card.conclude(_rescue(turn, character, miss, burn_for(miss.short)), success=True)
+        burn = burn_for(turn, miss.short)
+        turn.card.conclude(_rescue(turn, character, miss, burn), success=True)
 
 
 class TakeStrain(Act, frozen=True):
@@ -93,10 +89,10 @@ class TakeStrain(Act, frozen=True):
 
     def perform(self, turn: ExpanseTurn) -> None:
         character, miss = _take(turn, self.pending, "stretches for")
-        if miss.short > NARROW_MISS:
-            turn.forbid("not_narrow", f"A miss by more than {NARROW_MISS} takes burned Wealth.")
+        if miss.short > (most := turn.rules.narrow_miss):
+            turn.forbid("not_narrow", f"A miss by more than {most} takes burned Wealth.")
         result = _rescue(turn, character, miss, 0)
-        sheet, strain = turn.sheet(character), miss.short * STRAIN_PER_POINT
+        sheet, strain = turn.sheet(character), miss.short * turn.rules.strain_per_point
         # Our ruling: strain taken after upkeep lasts through the next cycle, or it would be free.
         late = turn.clock.phase == LOGISTICS
         turn.set_sheet(

@@ -1,19 +1,15 @@
 """The choices that a failed Wealth test leaves open. The Virgin Expanse, "Acquisition Rules".
 
-The text gives no figure for a narrow miss, so `NARROW_MISS` is our own.
+The text gives no figure for a narrow miss, so the default of `narrow_miss` is our own.
 """
 
 from vttbridge.model.entities import Character, Prompt
 from vttbridge.systems.virgin_expanse.prices import divide_up
 from vttbridge.systems.virgin_expanse.structs import ExpanseTurn, Mishap, MissedDeal, MissedUpkeep
 
-NARROW_MISS = 3
-BONUS_PER_BURN = 5
-STRAIN_PER_POINT = 5
 
-
-def burn_for(short: int) -> int:
-    return divide_up(short, BONUS_PER_BURN)
+def burn_for(turn: ExpanseTurn, short: int) -> int:
+    return divide_up(short, turn.rules.burn_bonus)
 
 
 def offer_rescue(
@@ -26,11 +22,11 @@ def offer_rescue(
 ) -> bool:
     """Offer whichever rescues the character can afford. False if there are none."""
     loss = miss.deal.loss if isinstance(miss, MissedDeal) else 0
-    burn, prompts = burn_for(miss.short), []
+    burn, prompts = burn_for(turn, miss.short), []
     if burn + loss <= turn.sheet(character).wealth:
         prompts.append(Prompt(f"Burn {burn} Wealth", {"type": "burn_wealth"}))
-    if miss.short <= NARROW_MISS:
-        strain = miss.short * STRAIN_PER_POINT
+    if miss.short <= turn.rules.narrow_miss:
+        strain = miss.short * turn.rules.strain_per_point
         prompts.append(Prompt(f"Take -{strain} for a cycle", {"type": "take_strain"}))
     if not prompts:
         return False

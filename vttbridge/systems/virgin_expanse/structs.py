@@ -8,36 +8,27 @@ from vttbridge.model.commands import Tagged
 from vttbridge.model.fields import Id, Input
 from vttbridge.model.shopping import Order
 from vttbridge.model.turn import Turn
+from vttbridge.model.validation import FieldError
+from vttbridge.systems.virgin_expanse.rules import (
+    Adjustment,
+    Component,
+    Craftsmanship,
+    ListedRarity,
+    Quantity,
+    Rules,
+)
 
 MAX_WEALTH = 1000
-MAX_MODIFIER = 100
 LOGISTICS = "Logistics Phase"
 """The clock's phase once a cycle's upkeep has been rolled."""
 
-Rarity = Literal[
-    "ubiquitous",
-    "abundant",
-    "plentiful",
-    "common",
-    "average",
-    "scarce",
-    "rare",
-    "very_rare",
-    "extremely_rare",
-    "near_unique",
-    "unique",
-]
-Quantity = Literal["single", "squad", "platoon", "company", "battalion", "brigade", "regiment"]
-Craftsmanship = Literal["dreadful", "poor", "common", "excellent", "masterful"]
-Component = Literal["structure", "power", "etheric", "war"]
-BulkCraft = Literal["penalty_only", "from_single", "literal"]
+Rarity = Literal[ListedRarity, "unique"]
 UpkeepStatus = Annotated[
     Literal["due", "exempt", "lapsed"],
     Input("Upkeep", "Due: tested every cycle. Exempt: kept for free. Lapsed: out of service."),
 ]
 
 Tally = Annotated[int, Input(ge=0, le=100_000)]
-Adjustment = Annotated[int, Input(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
 ShipPoints = Annotated[int, Input(ge=1, le=1000)]
 
 
@@ -87,32 +78,20 @@ class Price(Struct, frozen=True, omit_defaults=True):
 
     def validate(self) -> None:
         if self.component and self.hull_sp:
-            raise ValueError("A price is for a ship component or for a hull, not both")
+            raise FieldError("hull_sp", "A price is for a ship component or for a hull, not both")
         if (self.component or self.hull_sp) and self.quantity != "single":
-            raise ValueError("Ship components and hulls are bought singly")
+            raise FieldError("quantity", "Ship components and hulls are bought singly")
 
 
 class Options(Struct, frozen=True, omit_defaults=True):
     commerce: Annotated[
         bool,
-        Input("Use Commerce", "Critical +10, success +5, failure -5, fumble -10.", up_front=True),
+        Input("Use Commerce", "A pass makes the test easier, and a miss harder.", up_front=True),
     ] = False
     hulk: Annotated[
         Annotated[Id, Input(ref="item:hulk")] | None,
         Input("Rebuild this hulk", "For a hull of the same SP. Success uses it up."),
     ] = None
-
-
-class Rules(Struct, frozen=True):
-    bulk_craft: Annotated[
-        BulkCraft,
-        Input(
-            "Fine goods in bulk",
-            "Excellent doubles the Quantity modifier and Masterful multiplies it by 5. Penalty "
-            "only: when it is negative. From single: its distance below Single. Literal: always, "
-            "which makes one fine item easier to get than a plain one.",
-        ),
-    ] = "penalty_only"
 
 
 class Hulk(Tagged, frozen=True):

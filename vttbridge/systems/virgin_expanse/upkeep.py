@@ -65,7 +65,7 @@ def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:
 def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool:
     """One asset's test. It is at -1 for every Wealth / 5 assets already `kept` this cycle."""
     assert item.price
-    goods = prices.modifiers(item.price, turn.rules.bulk_craft, rebuilt=standing(item).rebuilt)
+    goods = prices.modifiers(item.price, turn.rules, rebuilt=standing(item).rebuilt)
     sheet = turn.sheet(payer)
     earlier = kept // max(1, sheet.wealth // 5)
     parts = [

@@ -32,3 +32,12 @@ async def test_an_edited_game_lives_in_its_tables_log(server, other, tmp_path):
         assert axe["price_text"] == "1 gp, Weight 4"
         assert (await gm.do("buy", character=kay, ware=axe["id"]))["changes"][0]["after"] == 200
         assert 'id = "luck"' in (await gm.ask("check_game", export=True))["toml"]
+
+
+async def test_a_game_with_a_mistake_can_be_kept_as_a_file(server):
+    unfinished = {"format": 1, "name": "Mine", "conditions": [{"label": "Rich", "when": "gold"}]}
+    async with server.host() as host:
+        exported = await host.ask("check_game", definition=unfinished, export=True)
+        imported = await host.ask("check_game", toml=exported["toml"])
+    assert imported["definition"] == unfinished
+    assert [problem["path"] for problem in imported["problems"]] == ["conditions[0].when"]

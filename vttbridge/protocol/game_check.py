@@ -37,13 +37,14 @@ def check_game(query: m.CheckGame, table: State | None) -> Steps[m.GameCheck]:
         definition = defined.read_definition(_source(query, table))
         if query.definition is None:
             answer = replace(answer, definition=defined.plain(definition))
+        # A file can hold unfinished work, so mistakes in its formulas do not stop an export.
+        if query.export:
+            answer = replace(answer, toml=defined.to_toml(definition))
         yield
         system = defined.system_from(definition)
     except defined.DefinitionError as error:
         return replace(answer, problems=error.problems[:50])
     yield
-    if query.export:
-        answer = replace(answer, toml=defined.to_toml(definition))
     if definition.buy is None:
         return answer
     assert system.example

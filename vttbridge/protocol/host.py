@@ -145,10 +145,13 @@ class Piece(Tagged, frozen=True):
 
 
 class SystemInfo(Tagged, frozen=True):
+    """An `editable` one is a preset of the game format. `group` is its heading in a list."""
+
     id: str
     name: str
     blurb: str
     editable: bool = False
+    group: str = ""
 
 
 class Addresses(Tagged, frozen=True):

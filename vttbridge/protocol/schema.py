@@ -13,9 +13,10 @@ from vttbridge.protocol import messages as m
 from vttbridge.protocol.codec import ANY_SYSTEM, FIRST_MESSAGES, QUERIES, SystemCodec, codec_of
 from vttbridge.protocol.refusals import CODES
 from vttbridge.systems import SYSTEMS
+from vttbridge.systems.defined.definition import Definition
 from vttbridge.table.commands.queue import QUOTABLE
 
-SHARED = ("common.client", "common.server", "host.client", "host.server")
+SHARED = ("common.client", "common.server", "host.client", "host.server", "game")
 """The schemas that name no game. schemas/ holds these, for the clients' types."""
 
 _AUDIENCES = {"audience", "former", "lien_for", "insiders", "access_for"}
@@ -103,6 +104,8 @@ def names() -> list[str]:
 
 def document(name: str) -> dict[str, Any]:
     """The schema with one of the `names`."""
+    if name == "game":
+        return _document("Game", [Definition], ConcreteTypes(strict=True))[0]
     subject, side = name.split(".")
     if name == "host.client":
         requests = union([host.HostHello, *host.OPERATIONS])

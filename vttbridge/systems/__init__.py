@@ -27,6 +27,17 @@ _ALL = (
 
 SYSTEMS: dict[str, AnySystem] = {system.id: system for system in _ALL}
 
+_GROUPS = {
+    "Science fiction": ("stardrive", "alternity", "virgin-expanse", "solar-blades", "rogue-trader"),
+    "Modern, or any setting": ("d20-modern", "fate", "savage-worlds"),
+    "Fantasy": ("potestas", "blades", "burning-wheel"),
+    "For any game": ("coins", "dice"),
+}
+
+
+def group_of(system_id: str) -> str:
+    return next((group for group, ids in _GROUPS.items() if system_id in ids), "Other games")
+
 
 def system_of(system_id: str, definition: dict[str, Any] | None) -> AnySystem:
     """The system that a table's log names, or defines. Raises `KeyError` if it is unknown."""

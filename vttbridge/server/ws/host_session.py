@@ -18,7 +18,7 @@ from vttbridge.server.ws.client_socket import ClientSocket
 from vttbridge.server.ws.host_files import HostFiles
 from vttbridge.server.ws.request_loop import serve_requests
 from vttbridge.store import StoreFullError, StoreUnavailableError
-from vttbridge.systems import SYSTEMS
+from vttbridge.systems import SYSTEMS, group_of
 from vttbridge.table.steps import finish
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,8 @@ class HostSession:
 
     async def run(self, *, token_is_new: bool) -> None:
         systems = [
-            host.SystemInfo(s.id, s.name, s.blurb, bool(s.definition)) for s in SYSTEMS.values()
+            host.SystemInfo(s.id, s.name, s.blurb, bool(s.definition), group_of(s.id))
+            for s in SYSTEMS.values()
         ]
         token = self._token if token_is_new else None
         self._client.send(host.HostWelcome(VERSION, systems, self._addresses(), token))

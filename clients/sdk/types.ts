@@ -150,7 +150,6 @@ export interface Table {
 export interface OperationResults {
   list_tables: hostServer.Tables;
   create_table: hostServer.NewTable;
-  check_game: hostServer.GameCheck;
   rename_table: hostServer.Done;
   delete_table: hostServer.Done;
   gm_link: hostServer.Link;

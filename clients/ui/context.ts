@@ -20,6 +20,8 @@ export interface PanelOptions {
   errorText?: string;
   /** Where to keep the seat's choices, if the page that draws the panel may be destroyed. */
   formState?: FormState;
+  /** Opens the game's editor, on a page that has room for it. */
+  onEditGame?(): void;
 }
 
 export interface Panel {

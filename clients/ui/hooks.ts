@@ -36,7 +36,11 @@ const PAUSE_MS = 150;
  * The answer to a question, asked at once and then again whenever `inputs` have stopped
  * changing, since the server limits queries. The last answer stays until the next one comes.
  */
-export function useAnswer<T>(question: (() => Promise<T>) | null, inputs: unknown[]) {
+export function useAnswer<T>(
+  question: (() => Promise<T>) | null,
+  inputs: unknown[],
+  pause = PAUSE_MS,
+) {
   const [answer, setAnswer] = useState<{ value?: T; error?: unknown; busy?: boolean }>({});
   const asked = useRef(false);
   useLayoutEffect(() => {
@@ -51,7 +55,7 @@ export function useAnswer<T>(question: (() => Promise<T>) | null, inputs: unknow
         (value) => current && setAnswer({ value }),
         (error) => current && setAnswer({ error }),
       );
-    const timer = setTimeout(ask, asked.current ? PAUSE_MS : 0);
+    const timer = setTimeout(ask, asked.current ? pause : 0);
     asked.current = true;
     return () => {
       current = false;
@@ -60,6 +64,9 @@ export function useAnswer<T>(question: (() => Promise<T>) | null, inputs: unknow
   }, [question === null, ...inputs]);
   return answer;
 }
+
+export const sizeOf = (width: number) =>
+  width >= 900 ? "wide" : width >= 560 ? "roomy" : "narrow";
 
 export function useWidth(element: RefObject<HTMLElement>): number {
   const [width, setWidth] = useState(0);

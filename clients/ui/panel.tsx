@@ -4,7 +4,7 @@ import { RefusedError, type Table, type TableEvent, type TableState } from "../s
 import { type Panel, PanelContext, type PanelOptions } from "./context.ts";
 import { keptText, PAGE_FORM_STATE } from "./form-state.ts";
 import { CommandDialog } from "./forms/command.tsx";
-import { useAnswer, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
+import { sizeOf, useAnswer, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
@@ -14,9 +14,6 @@ import { plays } from "./waiting.ts";
 import { Empty, Problem } from "./widgets.tsx";
 import { isShown, messageOf } from "./words.ts";
 import "./styles/index.css";
-
-export const sizeOf = (width: number) =>
-  width >= 900 ? "wide" : width >= 560 ? "roomy" : "narrow";
 
 /** A request to open a record. Each one is a new object, so that the same record can reopen. */
 type Wanted = { seq: number } | undefined;

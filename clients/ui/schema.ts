@@ -14,7 +14,7 @@ export interface When {
 }
 
 export type Place =
-  "purchase" | "cart" | "item" | "character" | "newcomer" | "choice" | "game" | "tool";
+  "purchase" | "cart" | "item" | "character" | "newcomer" | "choice" | "game" | "tool" | "editor";
 
 type Purpose =
   "name" | "goods" | "party" | "secrecy" | "next_period" | "game_hour" | "upper_limit" | "dice";

@@ -138,7 +138,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
             <Shops active={tab === "shop"} />
             {tab === "log" && <Log />}
             {tab === "chart" && <Chart />}
-            {tab === "game" && <Game />}
+            {tab === "game" && <Game onEditGame={options.onEditGame} />}
             {tab === "people" && <People />}
             {tab === "connect" && <Connect />}
           </div>

@@ -128,18 +128,18 @@ export function span(amounts: number[], word: (n: number) => string): string {
 }
 
 /** Each amount with its chance or, where there are many, their range. */
-export function spreadText({ amounts }: Spread): string {
+export function spreadText({ amounts }: Spread, word = signed): string {
   const moves = amounts.filter(({ amount }) => amount !== 0);
   const moved = moves.reduce((sum, { chance }) => sum + chance.value, 0);
-  if (amounts.length === 1) return signed(amounts[0]?.amount ?? 0);
+  if (amounts.length === 1) return word(amounts[0]?.amount ?? 0);
   const still = amounts.length > moves.length ? [`no change (${percent(1 - moved)})`] : [];
   if (moves.length <= 3) {
-    const each = moves.map(({ amount, chance }) => `${signed(amount)} (${percent(chance.value)})`);
+    const each = moves.map(({ amount, chance }) => `${word(amount)} (${percent(chance.value)})`);
     return [...each, ...still].join(", ");
   }
   const mean = moves.reduce((sum, { amount, chance }) => sum + amount * chance.value, 0) / moved;
   const sizes = moves.map(({ amount }) => amount);
-  const range = `${span(sizes, signed)}, about ${signed(Math.round(mean))} on average`;
+  const range = `${span(sizes, word)}, about ${word(Math.round(mean))} on average`;
   return [range, ...still].join(", or ");
 }
 

@@ -2,13 +2,14 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { connectHost, type Host } from "../sdk/index.ts";
-import { useWidth } from "../ui/hooks.ts";
+import { sizeOf, useWidth } from "../ui/hooks.ts";
 import { Icon } from "../ui/icons.tsx";
-import { sizeOf } from "../ui/panel.tsx";
 import { Actions, Connection, Empty, Problem } from "../ui/widgets.tsx";
 import { Friends } from "./friends.tsx";
+import { GameEditor } from "./game-editor.tsx";
 import type { Report } from "./hosting.ts";
 import { forgetSeat, knownSeats } from "./known-links.ts";
+import type { Editing } from "./route.ts";
 import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
 import { Tables } from "./tables.tsx";
 
@@ -64,11 +65,13 @@ function KnownSeats({ hosting, open }: { hosting: boolean; open(token: string): 
 interface HomeProps {
   code?: string;
   theme: string;
+  editing?: Editing;
   open(token: string): void;
+  edit(editing: Editing): void;
   children: ComponentChildren;
 }
 
-export function Home({ code, theme, open, children }: HomeProps) {
+export function Home({ code, theme, editing, open, edit, children }: HomeProps) {
   const host = useHost(code);
   const [dialog, show] = useState<ComponentChildren>(null);
   const [latest, setLatest] = useState<Report>({ notice: "" });
@@ -77,8 +80,8 @@ export function Home({ code, theme, open, children }: HomeProps) {
   const size = sizeOf(useWidth(root));
   useLayoutEffect(() => show(null), [host]);
   const refused = host?.status.state === "closed";
-  const hosting = host?.welcome && !refused && { host, open, show, report };
-  return (
+  const hosting = host?.welcome && !refused && { host, open, edit, show, report };
+  const page = (
     <div class="vb home" data-theme={theme} data-size={size} ref={root}>
       <div class="frame">
         <header class="bar">
@@ -110,5 +113,11 @@ export function Home({ code, theme, open, children }: HomeProps) {
       </div>
       {hosting && dialog}
     </div>
+  );
+  const subject = hosting && editing && { host, ...editing, onCreated: open };
+  return (
+    <GameEditor theme={theme} subject={subject} draftName={editing?.preset ?? "own"}>
+      {page}
+    </GameEditor>
   );
 }

@@ -5,6 +5,7 @@ import { useChanges, useTheme } from "../ui/hooks.ts";
 import { Icon } from "../ui/icons.tsx";
 import { waitingOn } from "../ui/index.ts";
 import { TablePanel } from "../ui/panel.tsx";
+import { GameEditor } from "./game-editor.tsx";
 import { Home } from "./home.tsx";
 import { type KnownLink, takeOverStoredSeats, updateLink } from "./known-links.ts";
 import { useRoute } from "./route.ts";
@@ -15,11 +16,13 @@ import "./page.css";
 interface SeatProps {
   link: KnownLink;
   theme: "light" | "dark";
+  editing: boolean;
+  onEditGame(): void;
   onReplaced(token: string): void;
   children: ComponentChildren;
 }
 
-function Seat({ link, theme, onReplaced, children }: SeatProps) {
+function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatProps) {
   const [table] = useState(() =>
     connectOwnSeat({ address: ADDRESS, token: link.token }, onReplaced),
   );
@@ -48,11 +51,17 @@ function Seat({ link, theme, onReplaced, children }: SeatProps) {
     };
   }, [waiting, state?.campaign.name]);
 
-  return <TablePanel table={table} options={{ theme, errorText, headerContent: children }} />;
+  const options = { theme, errorText, onEditGame, headerContent: children };
+  const edited = editing && state?.seat.role === "gm" && status.state !== "closed";
+  return (
+    <GameEditor theme={theme} subject={edited && { table }} draftName={`table ${state?.table}`}>
+      <TablePanel table={table} options={options} />
+    </GameEditor>
+  );
 }
 
 function App() {
-  const { link, code, visit, go, replaceLink } = useRoute();
+  const { link, code, visit, editing, go, edit, replaceLink } = useRoute();
   const [wanted, setTheme] = useState(loadSettings().theme);
   const theme = useTheme(wanted);
   useEffect(dropForgottenCommands);
@@ -74,13 +83,20 @@ function App() {
   );
   if (!link) {
     return (
-      <Home key={code} code={code} theme={theme} open={go}>
+      <Home key={code} code={code} theme={theme} open={go} editing={editing} edit={edit}>
         {themeButton}
       </Home>
     );
   }
   return (
-    <Seat key={visit} link={link} theme={theme} onReplaced={replaceLink}>
+    <Seat
+      key={visit}
+      link={link}
+      theme={theme}
+      editing={Boolean(editing)}
+      onEditGame={() => edit({})}
+      onReplaced={replaceLink}
+    >
       {themeButton}
       <button
         type="button"

@@ -2,24 +2,14 @@ import { useState } from "preact/hooks";
 import { Fields } from "../ui/forms/fields.tsx";
 import { asValues, fillAll, read, readChanged } from "../ui/forms/values.ts";
 import { useAnswer } from "../ui/hooks.ts";
-import { loadSystem, newField, type Values } from "../ui/schema.ts";
+import { loadSystem, type Values } from "../ui/schema.ts";
 import { ActionDialog } from "./action-dialog.tsx";
+import { GameList } from "./game-list.tsx";
 import type { Hosting } from "./hosting.ts";
-
-export const NAME = newField("name", "text", { required: true, min: 1, max: 100 });
-const EXTRAS = [
-  newField("starter_shop", "flag", {
-    label: "Start with a stocked shop",
-    help: "A few items of our own, so that you can buy something at once.",
-  }),
-  newField("trusting", "flag", {
-    label: "Trust the players",
-    help: "Sales, transfers, loans and new characters go ahead without your approval.",
-  }),
-];
+import { EXTRAS, NAME } from "./table-fields.ts";
 
 export function NewTable(hosting: Hosting) {
-  const { host, open } = hosting;
+  const { host, open, edit, show } = hosting;
   const systems = host.welcome?.systems ?? [];
   const [id, setId] = useState(systems[0]?.id ?? "");
   const [values, setValues] = useState<Values>({ name: "", starter_shop: true, trusting: false });
@@ -44,26 +34,15 @@ export function NewTable(hosting: Hosting) {
     return undefined;
   }
 
+  function openEditor(preset?: string) {
+    show(null);
+    edit({ preset, table: values });
+  }
+
   return (
     <ActionDialog title="New table" submit="Create the table" hosting={hosting} perform={create}>
       <Fields fields={[NAME]} values={values} onChange={setValues} upFront="all" />
-      <fieldset class="systems">
-        <legend>Game</legend>
-        {systems.map((system) => (
-          <label key={system.id} class={system.id === id ? "pick chosen" : "pick"}>
-            <input
-              type="radio"
-              name="system"
-              checked={system.id === id}
-              onChange={() => setId(system.id)}
-            />
-            <span>
-              <b>{system.name}</b>
-              <span class="help">{system.blurb}</span>
-            </span>
-          </label>
-        ))}
-      </fieldset>
+      <GameList systems={systems} chosen={id} onChoose={setId} onEdit={openEditor} />
       <Fields fields={EXTRAS} values={values} onChange={setValues} upFront="all" />
       <details>
         <summary>House rules and tables</summary>

@@ -14,25 +14,35 @@ import { useStorage } from "./storage.ts";
 interface Route {
   link?: string;
   code?: string;
+  editing?: Editing;
+}
+
+/** The game's editor is open over the page. At a seat, it edits that table's game. */
+export interface Editing {
+  preset?: string;
+  /** What was already filled in for the new table. */
+  table?: Record<string, unknown>;
 }
 
 /**
  * A history entry survives a reload and belongs to this tab alone. No page can erase another
  * entry, so it holds a token only where the browser stores nothing else.
  */
-function entryFor(link: KnownLink | undefined) {
-  return link ? { link: link.id, token: isStored(link.id) ? undefined : link.token } : null;
+function entryFor(link: KnownLink | undefined, editing: Editing | undefined) {
+  if (!link) return editing ? { editing } : null;
+  return { link: link.id, token: isStored(link.id) ? undefined : link.token, editing };
 }
 
 /** Secrets leave the address bar at once, since the screen may be on stream. */
 function currentRoute(): Route {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const [token, code] = [fragment.get("token"), fragment.get("host")];
-  const entry: { link?: string; token?: string } = history.state ?? {};
+  const entry: Route & { token?: string } = history.state ?? {};
   if (token || code) history.replaceState(null, "", location.pathname);
   if (code) return { code };
   if (token) return { link: addLink(token) };
-  return { link: entry.link ?? knownLinks().find((link) => link.token === entry.token)?.id };
+  const link = entry.link ?? knownLinks().find((known) => known.token === entry.token)?.id;
+  return { link, editing: entry.editing };
 }
 
 /** Only a reload shows that the entry's seat was still open, and so had not been forgotten. */
@@ -46,16 +56,29 @@ function firstRoute(): Route {
 export function useRoute() {
   // A visit lasts until the next navigation, also if its link is replaced.
   const [route, setRoute] = useState(() => ({ ...firstRoute(), visit: 0 }));
-  const visit = (to: Route) => setRoute((old) => ({ ...to, visit: old.visit + 1 }));
+  const visit = (to: Route) =>
+    setRoute((old) => {
+      const stays = to.link === old.link && Boolean(to.editing || old.editing);
+      return { ...to, visit: old.visit + Number(!stays) };
+    });
   useStorage();
   useLayoutEffect(() => addEventListener("popstate", () => visit(currentRoute())), []);
   const link = route.link ? knownLink(route.link) : undefined;
-  useLayoutEffect(() => history.replaceState(entryFor(link), ""), [route, link?.token]);
+  // A forgotten seat's editor must not turn into the host's.
+  const editing = route.link && !link ? undefined : route.editing;
+  useLayoutEffect(() => history.replaceState(entryFor(link, editing), ""), [route, link?.token]);
 
   /** To the seat that a token opens, or with none to the home page. */
   function go(token?: string) {
-    history.pushState(null, "");
+    // An editor that has made its table is nothing to go back to.
+    if (!history.state?.editing) history.pushState(null, "");
     visit(token ? { link: addLink(token) } : {});
+  }
+
+  /** The editor has its own history entry, so a reload stays in it and Back leaves it. */
+  function edit(editing: Editing) {
+    history.pushState(null, "");
+    setRoute((old) => ({ ...old, editing }));
   }
 
   /** The new link gets an id of its own, so what other tabs note of the old one cannot touch it. */
@@ -64,5 +87,5 @@ export function useRoute() {
     updateLink(history.state?.link, { refused: true });
     setRoute((old) => ({ ...old, link: id }));
   }
-  return { link, code: route.code, visit: route.visit, go, replaceLink };
+  return { link, code: route.code, visit: route.visit, editing, go, edit, replaceLink };
 }

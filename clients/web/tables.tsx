@@ -14,8 +14,9 @@ import type { Hosting, Report } from "./hosting.ts";
 import { forgetLinks, knownSeats, tableOf } from "./known-links.ts";
 import { Delete } from "./losses.tsx";
 import { ReplaceGmLink } from "./new-links.tsx";
-import { NAME, NewTable } from "./new-table.tsx";
+import { NewTable } from "./new-table.tsx";
 import { saveSettings } from "./storage.ts";
+import { NAME } from "./table-fields.ts";
 
 const SHOWN_AT_FIRST = 20;
 const REFRESH_MS = 20_000;

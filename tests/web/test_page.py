@@ -170,7 +170,7 @@ async def test_the_page_is_small_and_all_its_own(server, visit, table):
     selectors = await page.evaluate(
         "[...document.styleSheets[0].cssRules].flatMap((rule) => rule.selectorText ?? [])"
     )
-    assert [one for one in selectors if ".vb" not in one] == ["html, body, main"]
+    assert [one for one in selectors if ".vb" not in one] == ["html, body, main, .page"]
     policy = (await page.request.get(server.url)).headers["content-security-policy"]
     assert "default-src 'none'" in policy
     assert "unsafe" not in policy

@@ -66,4 +66,5 @@ async def test_the_gm_can_send_every_command(server, visit, system):
     assert [one.message for one in decoded if isinstance(one, Refused)] == []
     nobody_helps = set() if schema["x-system"]["max_helpers"] else {"consent"}
     sent = {json.loads(frame)["type"] for frame in frames}
-    assert commands - sent == TABLETOPS_ONLY | nobody_helps
+    # test_editor.py sends edit_game, from a page of its own.
+    assert commands - sent - {"edit_game"} == TABLETOPS_ONLY | nobody_helps

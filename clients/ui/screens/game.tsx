@@ -1,7 +1,7 @@
 /** The GM's clock, awards and house rules. */
 
 import type { Clock, Quote } from "../../sdk/index.ts";
-import { usePanel } from "../context.ts";
+import { type PanelOptions, usePanel } from "../context.ts";
 import type { Form } from "../forms/form.ts";
 import { commandsAt } from "../places.ts";
 import { type CommandSpec, newField } from "../schema.ts";
@@ -38,7 +38,7 @@ function gameForm({ type, fields, warning }: CommandSpec, { period = 0 }: Clock)
   return { type, fixed, ...(warning && { preview }) };
 }
 
-export function Game() {
+export function Game({ onEditGame }: Pick<PanelOptions, "onEditGame">) {
   const { table, state, system } = usePanel();
   const { clock, campaign } = state;
   const passTime: Form = {
@@ -92,6 +92,16 @@ export function Game() {
             help={`The table's name, what needs your approval, and the rules of ${system.name}.`}
             form={settings}
           />
+          {commandsAt("editor", system, state).map(({ type, label, help }) => (
+            <li key={type} class="line command">
+              <p class="what muted">
+                {onEditGame
+                  ? help
+                  : `To change the game's rules, open your GM link in a browser, and choose ${label} on its Game screen.`}
+              </p>
+              {onEditGame && <Actions of={label} shown={[{ label, act: onEditGame }]} />}
+            </li>
+          ))}
         </ul>
       </section>
     </>

@@ -1,0 +1,80 @@
+/** The game's editor, which is a bundle of its own so that players never download it. */
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { mountEditor } from "../editor/main.tsx";
+import type { Draft, Page, Subject } from "../editor/page.ts";
+import { useAnswer } from "../ui/hooks.ts";
+import { Empty } from "../ui/widgets.tsx";
+import { ADDRESS, erase, load, save } from "./storage.ts";
+
+let loading: Promise<{ mountEditor: typeof mountEditor }> | undefined;
+
+async function loadEditor() {
+  const link = document.createElement("link");
+  const styled = new Promise((onload, onerror) => {
+    Object.assign(link, { rel: "stylesheet", href: `${ADDRESS}/editor/main.css`, onload, onerror });
+  });
+  document.head.append(link);
+  const script = `${ADDRESS}/editor/main.js`;
+  const [editor] = await Promise.all([import(script), styled]);
+  return editor;
+}
+
+interface EditorProps {
+  theme: string;
+  subject: Subject;
+  /** Each table and each starting point has its own unsaved work. */
+  draftName: string;
+}
+
+function Mounted({ theme, subject, draftName }: EditorProps) {
+  const box = useRef<HTMLDivElement>(null);
+  const { value: editor, error } = useAnswer(() => (loading ??= loadEditor()), []);
+  const [page] = useState<Page>(() => {
+    const name = ` game draft ${draftName}`;
+    let closed = false;
+    return {
+      stored: load<Draft>(name),
+      store: (draft) => (draft ? save(name, draft) : erase(name)),
+      close() {
+        // A double click must not go back twice.
+        if (!closed) history.back();
+        closed = true;
+      },
+    };
+  });
+  const mounted = useRef<ReturnType<typeof mountEditor>>();
+  useLayoutEffect(() => {
+    if (!editor || !box.current) return;
+    mounted.current = editor.mountEditor(box.current, page, subject);
+    return () => mounted.current?.unmount();
+  }, [editor]);
+  useLayoutEffect(() => mounted.current?.draw(theme), [editor, theme]);
+  if (editor) return <div key="editor" class="page" ref={box} />;
+  return (
+    <div class="vb" data-theme={theme}>
+      <div class="screen">
+        <Empty title={error ? "The editor could not be loaded" : "Opening the editor…"}>
+          {Boolean(error) && <p>Check your connection, then reload the page.</p>}
+        </Empty>
+      </div>
+    </div>
+  );
+}
+
+type GameEditorProps = Omit<EditorProps, "subject"> & {
+  subject: Subject | false | null | undefined;
+  children: ComponentChildren;
+};
+
+/** With a `subject`, it takes the place of its children, which stay as they were. */
+export function GameEditor({ subject, children, ...rest }: GameEditorProps) {
+  return (
+    <>
+      <div class="page" hidden={Boolean(subject)}>
+        {children}
+      </div>
+      {subject && <Mounted key={rest.draftName} subject={subject} {...rest} />}
+    </>
+  );
+}

@@ -58,6 +58,6 @@ class GivePoints(Act, frozen=True):
             raise RefusedError("not_enough_points", f"{giver.name} has only {points_text(held)}.")
         turn.card.about(giver, f"{giver.name} hands {points_text(self.points)} to {receiver.name}")
         turn.card.restrict(turn.draft.audience_of(receiver))
-        turn.need_approval("Points pooled on one character dodge the others' losses.")
+        turn.need_approval("Handing over Credit Points could avoid the loss between adventures.")
         _add_points(turn, giver, -self.points)
         _add_points(turn, receiver, self.points)

@@ -85,6 +85,21 @@ def test_shop_check_for_people():
     assert harmless(line)
 
 
+def test_shop_check_reports_its_guesses_and_takes_the_gms():
+    check, rows = (
+        ("shop", "check", "-", "--system", "stardrive"),
+        "Weapon\tDC\tMaker\nAxe\t3\tOda\n",
+    )
+    guessed = CliRunner().invoke(main, check, input=rows + "Fist\t—\tNobody")
+    assert (guessed.exit_code, guessed.stdout.splitlines()[0]) == (
+        0,
+        "Axe: DC 3; Maker (GM only) Oda",
+    )
+    assert "“Weapon” was taken for the Name" in guessed.stderr
+    told = run(*check, "--column", "Maker=detail", "--leave-out", "Saw", input=rows + "Saw\t$5")
+    assert told.startswith("Axe: DC 3; Maker Oda\nWares ready to import: 1")
+
+
 def test_a_card_shows_hits_failures_dropped_dice_and_coins(made):
     link = made["links"]["player"]
     assert "[1* 1x (1)] = 2\n" in run("roll", link, "{d1cs,d1cf,d1-1}k2")

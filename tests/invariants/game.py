@@ -116,7 +116,7 @@ class Game(Table):
         story = f"{story}, quoted as {quote}"
         if isinstance(quote, Refusal):
             # A command that waits has not got as far as its price or its entered dice.
-            early = "item" in fields or quote.code == "bad_ruling"
+            early = "item" in fields or fields.get("haggle") or quote.code == "bad_ruling"
             waits = early and getattr(result, "type", "") == "pending"
             if quote.code != "too_many_outcomes" and not waits:
                 assert isinstance(result, Refusal), story

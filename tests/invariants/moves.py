@@ -59,7 +59,9 @@ class Inventor:
     def _odds(self, name):
         if name in GUARDS or (name == "ruling" and self.seat.role != "gm"):
             return 0.02
-        return {"options": 0.7, "price": 0.8, "ruling": 0.1, "detail": 0.5}.get(name, self.detail)
+        return {"options": 0.7, "price": 0.8, "ruling": 0.1, "haggle": 0.1, "detail": 0.5}.get(
+            name, self.detail
+        )
 
     def value(self, schema, name="", ref=None):
         chance, ref = self.chance, schema.get("x-ref", ref)

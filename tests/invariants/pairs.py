@@ -135,11 +135,11 @@ class Twin(Table):
 
     def shop_page(self, seat, shop, buyer):
         try:
-            found, wares = finish(search(self.state, seat, shop, ""))
+            wares = finish(search(self.system, self.state, seat, shop))
         except RefusedError as refused:
             return refused.refusal
         return [
-            finish(describe_ware(self.system, self.state, seat, found, w, buyer, self.context()))
+            finish(describe_ware(self.system, self.state, seat, w, buyer, self.context()))
             for w in wares
         ]
 

@@ -89,7 +89,8 @@ async def test_a_role_can_send_what_is_listed_and_nothing_else(live, system, rol
                 command = {"type": kind, "id": new_id(), **requests[kind]}
                 assert turned_away(await wire.request("quote", command=command)), kind
         assert [event["seq"] for event in (await wire.ask("history"))["events"]] == [1]
-        for kind in sorted(allowed):
+        # Editing the game changes what the other commands take.
+        for kind in sorted(allowed, key=lambda kind: (kind == "edit_game", kind)):
             assert not turned_away(await wire.request(kind, **requests[kind])), kind
     published = {"gm": ("gm", "player", "spectator"), "player": ("player", "spectator")}
     assert allowed == {k for k, f in forms.items() if f["x-role"] in published.get(role, (role,))}

@@ -245,7 +245,7 @@ async def test_a_workbook_cannot_take_the_server_with_it(here):
 async def test_a_seat_previews_one_file_at_a_time_and_plays_meanwhile(here, monkeypatch):
     reading = []
 
-    def wait(data, filename, system, over):
+    def wait(data, filename, system, over, choices):
         reading.append(over)
         over.wait(30)
         return spreadsheets.read_shop(data, filename, system)

@@ -9,18 +9,24 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from vttbridge.spreadsheets import read_shop
+from vttbridge.spreadsheets import Choices, read_shop
 from vttbridge.systems import SYSTEMS
 
 
-def read(data, system="stardrive"):
-    return read_shop(data.encode() if isinstance(data, str) else data, "shop", SYSTEMS[system])
+def read(data, system="stardrive", **choices):
+    data = data.encode() if isinstance(data, str) else data
+    return read_shop(data, "shop", SYSTEMS[system], Choices(**choices))
 
 
-def wares(data, system="stardrive"):
-    shop = read(data, system)
+def wares(data, system="stardrive", **choices):
+    shop = read(data, system, **choices)
     assert shop.problems == []
-    return msgspec.to_builtins(shop.listings)
+    return msgspec.json.decode(msgspec.json.encode(shop.listings))
+
+
+def priced(data, system="stardrive", **choices):
+    """Only the wares' names and prices."""
+    return [{"name": w["name"], "price": w["price"]} for w in wares(data, system, **choices)]
 
 
 def problem(data, system="stardrive"):

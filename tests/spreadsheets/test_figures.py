@@ -7,7 +7,7 @@ from odf.text import P, Span
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
-from tests.spreadsheets.files import ods, problem, read, wares, xlsx
+from tests.spreadsheets.files import ods, priced, problem, read, wares, xlsx
 
 AXE = [{"name": "Axe", "price": {"dc": 15}}]
 DEAR_AXE = [{"name": "Axe", "price": {"cost": 1500, "availability": 0}}]
@@ -37,7 +37,7 @@ def test_a_cell_formatted_as_money_is_a_cost_and_never_a_dc(code):
     assert "is an amount of money" in problem(book)
     rows = [["Item", "Cost", "Availability", "DC"], ["Axe", 1500, 0, 15]]
     book = xlsx(formats={"B2": code}, Shop=rows)
-    assert (wares(book), wares(book, "alternity")) == (AXE, DEAR_AXE)
+    assert (priced(book), priced(book, "alternity")) == (AXE, DEAR_AXE)
 
 
 @pytest.mark.parametrize("code", ["0.00", "[$-409]0", '"DC "0', "#,##0\\ _€", "[Red]0;-0"])
@@ -102,7 +102,7 @@ def test_an_add_on_is_not_sold_for_what_it_adds():
 
 
 def test_a_price_that_is_a_modifier_may_have_a_sign():
-    shop = read("name,cost\nAxe,+1", "solar-blades")
+    shop = read("name,modifier\nAxe,+1", "solar-blades")
     assert (shop.listings[0].price.modifier, shop.remarks) == (1, [])
 
 

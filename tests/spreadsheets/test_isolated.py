@@ -46,7 +46,7 @@ def test_the_largest_shop_fits():
     rows += [[f"{n:0100}", n % 40, f"{n:0500}", n] for n in range(10_000)]
     shop = read_isolated(xlsx(Shop=rows), "shop", SYSTEMS["stardrive"])
     assert (len(shop.listings), shop.problems) == (10_000, [])
-    assert shop.remarks == ["Column “weight” was left out."]
+    assert shop.listings[-1].weight.amount == 9_999
 
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=list(SYSTEMS))

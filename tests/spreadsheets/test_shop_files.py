@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from tests.spreadsheets.files import ods, problem, read, wares, xlsx
+from tests.spreadsheets.files import ods, priced, problem, read, wares, xlsx
 
 SHOP = [{"name": "Épée", "price": {"dc": 15}}, {"name": "Rope, 10 m", "price": {"dc": 4}}]
 
@@ -19,7 +19,7 @@ SHOP = [{"name": "Épée", "price": {"dc": 15}}, {"name": "Rope, 10 m", "price":
     ],
 )
 def test_files_as_people_save_them_give_the_same_shop(text):
-    assert wares(text) == SHOP
+    assert priced(text) == SHOP
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
@@ -67,6 +67,13 @@ def test_a_file_that_does_not_state_its_letters_shows_how_they_were_read():
         ("solar-blades", "Modifier\tRarity\n'-1\t+1", {"modifier": -1, "rarity": 1}),
         ("alternity", "cost\tavail\n1.500E+03\t0", {"cost": 1500, "availability": 0}),
         ("alternity", "Cost\tAvailability\n1,500\tCommon", {"cost": 1500, "availability": 0}),
+        ("alternity", "Cost\tAvail\n50\tAny", {"cost": 50, "availability": -1}),
+        (
+            "virgin-expanse",
+            "Rarity\nRare",
+            {"rarity": "rare", "quantity": "single", "craftsmanship": "common"},
+        ),
+        ("stardrive", "dc\trestriction\n9\t--", {"dc": 9}),
         ("alternity", "Price ($)\tAvail.\n$1 500.00\t-1", {"cost": 1500, "availability": -1}),
         ("alternity", "cost\trarity\n1.500,00 €\t+2 steps", {"cost": 1500, "availability": 2}),
         (
@@ -85,13 +92,14 @@ def test_stock_hidden_note_and_what_was_left_out():
     text = (
         "Gear\nname,dc,In stock,hidden,Note,Comments\n'=Axe,3,0,x,\"a\nb\",2\n'Tis,4,unlimited,,,\n"
     )
+    axe = {"name": "=Axe", "price": {"dc": 3}, "stock": 0, "hidden": True, "note": "a\nb"}
     assert wares(text) == [
-        {"name": "=Axe", "price": {"dc": 3}, "stock": 0, "hidden": True, "note": "a\nb"},
+        axe | {"gm_details": [{"label": "Comments", "value": "2"}]},
         {"name": "'Tis", "price": {"dc": 4}},
     ]
     assert read(text).remarks == [
+        "Only the GM will see these details, which may be the GM's own: “Comments”.",
         "Line 1, “Gear”, was left out.",
-        "Column “Comments” was left out. To show it to players, call it “note”.",
     ]
 
 
@@ -109,7 +117,7 @@ def test_a_pasted_name_may_start_with_a_quotation_mark():
         ("stardrive", "Item,Cost,Price\nAxe,3,4", "Line 1: “Cost” and “Price” could both be"),
         ("stardrive", "name,dc\nAxe,$15", "Line 2: Purchase DC “$15” is an amount of money"),
         ("stardrive", 'name,dc\n"A\nxe",3\n\nSaw,201', "Line 5: Purchase DC “201” is out of range"),
-        ("stardrive", "name,dc\nWeapons\nAxe,3", "Line 2: “Weapons” has no Purchase DC"),
+        ("stardrive", "name,dc\nAxe,3\nSaw\nPick,4", "Line 3: “Saw” has no Purchase DC"),
         ("stardrive", "name,dc\n,3", "Line 2: “3” has no Name"),
         ("stardrive", "name,dc\n#REF!,3", "is a spreadsheet error"),
         ("stardrive", f"name,dc\n{'a' * 101},3", "Keep it to 100 characters"),
@@ -122,6 +130,7 @@ def test_a_pasted_name_may_start_with_a_quotation_mark():
         ("alternity", "name,availability,cost,note\nAxe,0,1,500,", "has 5 cells under 4 headings"),
         ("virgin-expanse", "name,rarity,qty,craft\nAxe,odd,single,poor", "unique, very rare."),
         ("virgin-expanse", "name,rarity,qty,craft,hull_sp\nArk,rare,squad,poor,9", "singly"),
+        ("alternity", "name,cost,avail\nAxe,5,often", "a number, or one of: any, very common,"),
         ("stardrive", b"\x89PNG\r\n\x1a\n\0\0", "not a file of rows"),
         ("stardrive", b"\xd0\xcf\x11\xe0\xa1", "xls"),
     ],

@@ -20,7 +20,9 @@ def keys(table, seat):
 
 
 def wares(table, shop, words=""):
-    return [ware.name for ware in finish(search(table.state, table.gm, shop, words))[1]]
+    return [
+        one.ware.name for one in finish(search(table.system, table.state, table.gm, shop, words))
+    ]
 
 
 def test_only_a_purchase_that_may_fail_or_has_failed_is_titled_as_a_try(table):

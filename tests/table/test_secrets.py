@@ -167,11 +167,10 @@ def test_a_shop_page_hides_hidden_wares_and_closed_shops(table):
     table.do("stock_shop", shop=shop, wares=[{**RIFLE, "stock": 3}, {**POISON, "hidden": True}])
 
     def page(seat, buyer=None):
-        found, wares = finish(search(table.state, seat, shop, ""))
+        wares = finish(search(table.system, table.state, seat, shop))
         context = table.context()
         return [
-            finish(describe_ware(table.system, table.state, seat, found, w, buyer, context))
-            for w in wares
+            finish(describe_ware(table.system, table.state, seat, w, buyer, context)) for w in wares
         ]
 
     assert [(w.name, w.stock) for w in page(table.gm)] == [("Poison", None), ("Rifle", 3)]

@@ -144,9 +144,7 @@ async def test_import_names_a_bad_line_and_exports_keep_text_as_text(visit, tabl
     file = {"name": "Armoury.csv", "mimeType": "text/csv", "buffer": exported}
     await page.dialog.locator("[type=file]").set_input_files(file)
     await page.press("Import 2 items")
-    await expect(page.page.locator(".ware .strong")).to_have_text(
-        ["=1+1"] * 2 + ['Épée; "fine"'] * 2
-    )
+    await expect(page.page.locator(".ware .strong")).to_have_text(["=1+1", 'Épée; "fine"'])
 
     await gm.do("award", to=[ids["Kay"]], amount=2, reason="@bounty")
     await page.tab("Chart")

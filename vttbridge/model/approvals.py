@@ -46,6 +46,7 @@ class Approvals:
         self._knows_helpers = EVERYONE
         self._asks_if_secret: list[str] = []
         self._ruled = False
+        self._haggled = 0
 
     def continue_from(self, other: "Approvals", *, waiting: bool) -> None:
         self.waits_for_gm, self._ruled = waiting, other._ruled
@@ -90,13 +91,19 @@ class Approvals:
         """If the command must wait, it goes ahead only at this value of its `quoted`."""
         self.quoted = quoted
 
+    def add_haggled(self, modifier: int) -> None:
+        """From the GM's offer. Unlike a ruling, it needs no check to be added to."""
+        self._haggled = modifier
+
     def ruled(self) -> int:
         modifiers = self.granted.ruling.modifiers
         if not self._ruled:
             self._ruled = True
             for modifier in modifiers:
                 self._card.modifier(f"{modifier.name} (GM)", modifier.value)
-        return sum(modifier.value for modifier in modifiers)
+            if self._haggled:
+                self._card.modifier("Haggling (GM)", self._haggled)
+        return sum(modifier.value for modifier in modifiers) + self._haggled
 
     def must_wait(self) -> bool:
         """Ask this at the last moment when the command can still be held or refused."""

@@ -102,6 +102,11 @@ class Card:
         if note not in self.notes:
             self.notes.append(note)
 
+    def say(self, message: str) -> None:
+        """Add what someone said, if anything."""
+        if message.strip():
+            self.note(f"“{message.strip()}”")
+
     def private_note(self, text: str, audience: Audience, *, mark: Mark = "") -> None:
         """Add a line for fewer people, such as one that names a secret item."""
         self.notes.append(Note(text, mark, audience=audience))

@@ -22,6 +22,17 @@ class DiceSource(Struct, frozen=True):
     public_draw: Callable[[bytes, str], Draw] = fair_draw
 
 
+class Coverage(Struct, frozen=True):
+    """What a shop file speaks of: a ware's `fields`, such as "price.dc", and its details' `labels`.
+
+    `skipped` are the names of the rows that were left out, which are therefore not gone.
+    """
+
+    fields: frozenset[str] = frozenset()
+    labels: frozenset[str] = frozenset()
+    skipped: frozenset[str] = frozenset()
+
+
 class Context(Struct, gc=False):
     """`token_hash`, `target` and `listings` are for issuing a token, undoing and importing.
 
@@ -36,6 +47,7 @@ class Context(Struct, gc=False):
     target: Event[Any] | None = None
     listings: Sequence[Any] | None = None
     id_key: bytes = b""
+    coverage: Coverage | None = None
 
 
 class TooManyWaysError(Exception):

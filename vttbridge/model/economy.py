@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from vttbridge.model.entities import Item
 from vttbridge.model.example import Example
@@ -92,6 +92,11 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     def item_summary(self, item: Item[PriceT, DetailT]) -> str:
         """One line for an inventory. Raise `RefusedError` for an item that makes no sense."""
         return "" if item.price is None else self.price_text(item.price)
+
+    def price_rank(self, price: PriceT) -> int:
+        """Higher is dearer, for sorting and filtering a shop. By default, the first field."""
+        first = astuple(price)[0]  # type: ignore[arg-type]
+        return first if isinstance(first, int) else 0
 
     def shopping_rank(self, sheet: SheetT, price: PriceT) -> int:
         """A shopping list is bought from the lowest rank up."""

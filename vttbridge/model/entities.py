@@ -143,10 +143,15 @@ class Shop(Entity, frozen=True):
     name: str
     open: bool = False
     shift: int = 0
+    restock_days: int | None = None
+    restock_each_period: bool = False
 
 
 class Ware(Entity, Generic[PriceT], frozen=True):
-    """A shop's entry, with no `stock` if it never runs out. Clients read these in pages."""
+    """A shop's entry, with no `stock` if it never runs out. Clients read these in pages.
+
+    Restocking brings it back to `full_stock`. Only GMs ever get that, or `gm_details`.
+    """
 
     shop: str
     name: str
@@ -158,6 +163,7 @@ class Ware(Entity, Generic[PriceT], frozen=True):
     details: tuple[Fact, ...] = ()
     weight: Weight | None = None
     gm_details: tuple[Fact, ...] = ()
+    full_stock: int | None = None
 
 
 class SavedRoll(Entity, frozen=True):
@@ -215,6 +221,8 @@ class Pending(Entity, Generic[PriceT, ChoiceT], frozen=True):
     `appealed` holds the codes of the refusals that an approval would waive, and `gain` the
     most that it would let the asker gain. A `gm_only` choice is about one of the GM's secrets.
     A `roll` waits for its `character`, or else its `seat`, to answer the GM's `call`.
+    A request with a `ware` is a haggle, and its offer may add a `modifier` to the buyer's check.
+    `message` is what the asker said or, in an offer, what the GM said.
     """
 
     stage: Stage
@@ -233,6 +241,9 @@ class Pending(Entity, Generic[PriceT, ChoiceT], frozen=True):
     gain: int | None = None
     gm_only: bool = False
     call: Call | None = None
+    ware: str | None = None
+    modifier: int = 0
+    message: str = ""
 
 
 class Undone(Entity, frozen=True):

@@ -73,11 +73,11 @@ class Order(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
 
 
 class PriceWantedError(HeldError):
-    """A player's goods must go to the GM for a price."""
+    """A player's goods must go to the GM for a price. With a `ware`, it is a haggle."""
 
-    def __init__(self, buyer: Character, goods: Goods[Any]) -> None:
+    def __init__(self, buyer: Character, goods: Goods[Any], ware: str | None = None) -> None:
         super().__init__()
-        self.buyer, self.goods = buyer, goods
+        self.buyer, self.goods, self.ware = buyer, goods, ware
 
 
 def price_in(system: AnyEconomy, shop: Shop, ware: Ware[Any]) -> Any:
@@ -102,12 +102,13 @@ def _as_requested(turn: AnyTurn, command: Shopping[PriceT]) -> Shopping[PriceT]:
     return replace(command, secret=asked.get("secret", False), party=asked.get("party", False))
 
 
-def _goods(turn: AnyTurn, buyer: Character, command: Shopping[Any]) -> tuple[str, Any]:
+def _goods(turn: AnyTurn, buyer: Character, command: Shopping[Any]) -> tuple[str, Any, str | None]:
+    """Their name, their price and their ware."""
     if (command.ware, command.offer, command.item).count(None) != 2:
         raise RefusedError("bad_request", "Name one of a shop's ware, an offer or an item.")
     if command.ware:
         ware, price = on_sale(turn, command.ware)
-        return ware.name, price
+        return ware.name, price, ware.id
     if command.item:
         priced = command.item.price is not None
         if not (turn.actor.is_gm or turn.quoting or (priced and command.may_name_price)):
@@ -116,12 +117,13 @@ def _goods(turn: AnyTurn, buyer: Character, command: Shopping[Any]) -> tuple[str
             raise RefusedError("bad_request", f"{command.item.name} needs a price.")
         price_text = turn.system.price_text(command.item.price)
         turn.ask_gm(f"The price ({price_text}) is the player's own.")
-        return command.item.name, command.item.price
+        return command.item.name, command.item.price, None
     offer = turn.actor.find(Pending, command.offer or "")
     if offer.stage != "offer" or offer.character != command.character:
         raise not_found("offer")
     turn.draft.remove(offer)
-    return offer.goods, offer.price
+    turn.approvals.add_haggled(offer.modifier)
+    return offer.goods, offer.price, offer.ware
 
 
 def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Order[PriceT]:
@@ -130,7 +132,7 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Ord
     if command.secret and command.party:
         raise RefusedError("bad_request", "What the party owns cannot be secret from it.")
     command = _as_requested(turn, command)
-    name, price = _goods(turn, buyer, command)
+    name, price, ware_id = _goods(turn, buyer, command)
     if command.quoted is not None and command.quoted != price:
         now = turn.system.price_text(price)
         raise RefusedError("price_changed", f"The price of {name} has changed to {now}.")
@@ -138,9 +140,9 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Ord
     turn.card.success_title = "" if verb else f"{buyer.name} buys {name}"
     turn.card.price = price
     holder = PARTY if command.party else buyer.id
-    order = Order(buyer.id, holder, name, price, command.ware, command.secret)
-    if command.ware:
-        ware = turn.draft.stored(Ware, command.ware)
+    order = Order(buyer.id, holder, name, price, ware_id, command.secret)
+    if ware_id:
+        ware, _ = on_sale(turn, ware_id)
         guard_stock(turn, ware)
         if ware.price != price:
             order = replace(order, normal_price=ware.price)

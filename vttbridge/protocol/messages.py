@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from vttbridge.model.answers import FormulaOdds, Problem, Quote, Refusal
 from vttbridge.model.commands import Tagged
+from vttbridge.model.description import Category
 from vttbridge.model.entities import Seat
 from vttbridge.model.events import Anchor, EntityT, Event, Restore
 from vttbridge.model.fields import (
@@ -21,14 +22,16 @@ from vttbridge.model.fields import (
 )
 from vttbridge.model.state import Chains
 from vttbridge.protocol import PAGE_BYTES
-from vttbridge.table.browse import Shelved
+from vttbridge.table.browse import PriceStep, Shelved, Sort
 from vttbridge.table.commands.seats import Account
+from vttbridge.table.import_preview import GroupUse, Reading, ShopChanges
 from vttbridge.table.search import Kind
 
 CommandT = TypeVar("CommandT")
 ResultT = TypeVar("ResultT")
 
 Version = Annotated[int, Input(ge=0, le=1_000_000)]
+_Cell = Annotated[str, Input(max_length=100)]
 Token = Annotated[str, Input(max_length=200)]
 CueAction = Literal["test", "pause", "resume", "clear"]
 
@@ -144,15 +147,20 @@ class History(Query, frozen=True):
     character: CharacterId | None = None
 
 
-class BrowseShop(Query, frozen=True):
-    """A page of a shop's wares, by name. With `character`, each has that buyer's odds."""
+class BrowseShop(Query, Generic[PriceT], frozen=True):
+    """A page of a shop's wares, or of every open shop's. With `character`, each has their odds."""
 
     role: ClassVar[Role] = "spectator"
-    shop: ShopId
+    shop: ShopId | None = None
     search: Annotated[str, Input(max_length=100)] = ""
     offset: Annotated[int, Input(ge=0, le=1_000_000)] = 0
     limit: Annotated[int, Input(ge=1, le=500)] = 25
     character: OwnCharacterId | None = None
+    category: Category | None = None
+    max_price: PriceT | None = None
+    min_chance: Annotated[float, Input(ge=0, le=1)] = 0
+    sort: Sort = "name"
+    descending: bool = False
 
 
 class CueOverlay(Query, frozen=True):
@@ -172,6 +180,10 @@ class PreviewImport(Query, frozen=True):
     """Read the uploaded file as a shop, ready for `import_shop`. Nothing changes."""
 
     filename: Annotated[str, Input(max_length=300)]
+    shop: Annotated[ShopId | None, Input("The shop to compare it with")] = None
+    columns: Annotated[dict[_Cell, _Cell], Input("Roles, by heading", max_length=256)] | None = None
+    groups: Annotated[dict[_Cell, GroupUse], Input("Uses, by title", max_length=256)] | None = None
+    leave_out: Annotated[tuple[_Cell, ...], Input("Names of rows", max_length=500)] = ()
 
 
 class ClaimPoster(Query, frozen=True):
@@ -324,10 +336,15 @@ class HistoryPage(Tagged, Generic[EntityT], frozen=True):
 
 
 class ShopPage(Tagged, Generic[PriceT], frozen=True):
-    """A page may be shorter than was asked for. `total` counts every match."""
+    """A page may be shorter than was asked for. `total` counts every match.
+
+    `categories` and `prices` are for filtering what the search found.
+    """
 
     wares: list[Shelved[PriceT]]
     total: int
+    categories: dict[str, int]
+    prices: list[PriceStep[PriceT]]
 
 
 class ImportPreview(Tagged, Generic[PriceT], frozen=True):
@@ -337,6 +354,8 @@ class ImportPreview(Tagged, Generic[PriceT], frozen=True):
     total: int
     problems: list[str]
     remarks: list[str]
+    reading: Reading
+    changes: ShopChanges | None = None
 
 
 class Lease(Tagged, frozen=True):

@@ -12,21 +12,29 @@ from vttbridge.spreadsheets.problems import LeftOutError, ProblemError
 
 _YES = {"true", "yes", "y", "x", "1", "✓", "✔", "☑", "wahr", "vrai", "verdadero"}
 _NO = {"false", "no", "n", "0", "☐", "falsch", "faux", "falso"}
-_NOTHING = {"-", "–", "—", "n/a", "none", "null"}
+_NOTHING = re.compile(r"[-–—−]*|n/a|none|null", re.IGNORECASE)
+_NO_PRICE = re.compile(
+    r"[-–—−*†‡]+|n/a|varies\b.*|variable|special|see \w.*|\d+ ?[+×x] ?\(?[a-z]{2}.*", re.IGNORECASE
+)
 _UNLIMITED = {"unlimited", "infinite", "∞"}
 _NOT_WHOLE = "is not a whole number. Write one, in digits."
 
 _WORDS: dict[str, dict[str, object]] = {
     "availability": {
-        "verycommon": -1,
+        "any": -1,
+        "very common": -1,
         "common": 0,
+        "com": 0,
         "rare": 1,
         "controlled": 1,
-        "veryrare": 2,
+        "con": 1,
+        "very rare": 2,
         "military": 2,
-        "veryillegal": 2,
+        "mil": 2,
+        "very illegal": 2,
         "futuristic": 3,
-        "oneofakind": 3,
+        "one of a kind": 3,
+        "res": 3,
         "restricted": 3,
     },
     "restriction": {
@@ -53,21 +61,46 @@ def cleaned(cell: str) -> str:
     return unicodedata.normalize("NFC", text[1:] if re.match(r"'[-=+@]", text) else text)
 
 
+def is_error(text: str) -> bool:
+    return bool(_SPREADSHEET_ERROR.fullmatch(text))
+
+
+def is_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(without_footnotes(text)))
+
+
+def has_no_price(text: str) -> bool:
+    """As a book prices what cannot be bought by itself: "—", "See text" or "10 + ranks"."""
+    return bool(_NO_PRICE.fullmatch(text))
+
+
+def can_hold(column: Column, text: str) -> bool:
+    """Whether a cell looks as if it belongs in this column."""
+    try:
+        value_of(column, text)
+    except ProblemError as problem:
+        return isinstance(problem, LeftOutError)
+    return True
+
+
 def value_of(column: Column, text: str, unit: str = "") -> object:
     """None leaves the column at its default. A problem's message follows the quoted cell.
 
     `unit` is the coin that the column's heading names, if any.
     """
     kind = column.kind
-    if _SPREADSHEET_ERROR.fullmatch(text):
+    if is_error(text):
         raise ProblemError("is a spreadsheet error. Fix its formula.")
     if isinstance(kind, inspect.StrType):
         return _text(kind, " ".join(text.split()) if column.required else text)
     text = without_footnotes(text)
-    lower = text.casefold()
-    if lower in _NOTHING or (column.key == "stock" and lower in _UNLIMITED):
+    lower, plain = text.casefold(), squeezed(text)
+    if column.is_needed and has_no_price(text) and plain not in getattr(kind, "values", ()):
+        raise LeftOutError("is no price of its own.")
+    if is_nothing(text) or (column.key == "stock" and lower in _UNLIMITED):
         return None
-    known = _WORDS.get(column.key, {}).get(squeezed(text))
+    words = _WORDS.get(column.key, {})
+    known = next((value for word, value in words.items() if word.replace(" ", "") == plain), None)
     if known is not None and known in getattr(kind, "values", [known]):
         return known
     if isinstance(kind, inspect.IntType) and column.coins:
@@ -75,6 +108,9 @@ def value_of(column: Column, text: str, unit: str = "") -> object:
             kind, _sum_of_coins(column, f"{text} {unit}" if text[-1].isdigit() else text)
         )
     if isinstance(kind, inspect.IntType):
+        numbered = [word for word, value in words.items() if isinstance(value, int)]
+        if numbered and not re.search(r"\d", text):
+            raise ProblemError(f"is not known. Write a number, or one of: {', '.join(numbered)}.")
         return _bounded(kind, _figure(column, text))
     if isinstance(kind, inspect.LiteralType):
         return _choice(column, kind, text)

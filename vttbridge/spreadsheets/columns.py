@@ -11,7 +11,7 @@ from msgspec import inspect
 from vttbridge.model.concrete import ConcreteTypes
 from vttbridge.model.system import AnySystem
 from vttbridge.spreadsheets.marks import money_sign, without_footnotes, without_money
-from vttbridge.table.commands.shops import Listing
+from vttbridge.table.listings import Listing
 
 MAX_COLUMNS = 256
 
@@ -35,12 +35,12 @@ _LIKELY = {
     "craftsmanship": ("quality",),
     "quantity": ("qty", "scale"),
     "stock": ("qty", "quantity", "count", "units", "inventory", "on hand", "qty available"),
-    "restriction": ("restricted", "legality"),
+    "restriction": ("restricted", "restrictions", "legality"),
+    "dc": ("base purchase dc",),
+    "category": ("group", "section"),
+    "weight": ("wt", "mass"),
 }
 """Headings that mean it only in a file with none of those."""
-
-MAYBE_PRIVATE = {"notes", "description", "comment", "comments", "remarks"}
-"""Players read a ware's note, so a column that may be the GM's own is never taken for it."""
 
 _ANY_PRICE = ("price", "cost", "value", "purchase price", "unit price", "difficulty")
 
@@ -64,6 +64,16 @@ class Column:
     """For a sum in a game's own coins: what each is worth, by its id and by its label."""
     labels: dict[str, str]
     """What a form calls each choice."""
+    usual: object = None
+    """What a required part of the price is in a file that does not give it."""
+
+    @property
+    def role(self) -> str:
+        return f"price.{self.key}" if self.of_price else self.key
+
+    @property
+    def is_needed(self) -> bool:
+        return self.required and self.usual is None
 
     @property
     def is_money(self) -> bool:
@@ -83,6 +93,10 @@ class Column:
         """2 if a heading surely means this column, 1 if it is likely to, and otherwise 0."""
         if not self.is_money and money_sign(heading):
             return 0
+        # A footnote's raised figure is a plain one once it is pasted.
+        heading = re.sub(r"(?<=[^\W\d]{2})\d$", "", heading.strip())
+        if self.role == "weight":
+            heading = re.split(r"[(,\[]| in ", heading)[0]
         word = squeezed(without_money(heading.replace(self.coin_in(heading), "")))
         return 2 if word in self.same else int(word in self.likely)
 
@@ -118,6 +132,9 @@ def _column(field: inspect.Field, *, of_price: bool, is_main: bool = False) -> C
     if is_main and isinstance(kind, inspect.IntType):
         likely += _ANY_PRICE
     same = frozenset(map(squeezed, (key, title, *_SAME.get(key, ()))))
+    if key == "note" and not of_price:
+        # Players read it, and a column called "Description" may be the GM's own.
+        same = frozenset({key})
     return Column(
         key,
         title,
@@ -128,6 +145,7 @@ def _column(field: inspect.Field, *, of_price: bool, is_main: bool = False) -> C
         frozenset(map(squeezed, likely)),
         coins,
         labels,
+        schema.get("x-start") if field.required and not is_main else None,
     )
 
 
@@ -139,7 +157,7 @@ def columns_of(system: AnySystem) -> tuple[Column, ...]:
         if field.name == "price":
             parts = _fields(field.type)
             columns += [_column(p, of_price=True, is_main=p is parts[0]) for p in parts]
-        else:
+        elif not field.name.endswith("details"):
             columns.append(_column(field, of_price=False))
     return tuple(columns)
 

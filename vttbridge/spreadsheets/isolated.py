@@ -14,11 +14,14 @@ from typing import Any
 import msgspec
 import psutil
 
+from vttbridge.model.context import Coverage
 from vttbridge.model.system import AnySystem
+from vttbridge.spreadsheets.choices import GUESS, Choices
 from vttbridge.spreadsheets.problems import TOO_MUCH
 from vttbridge.spreadsheets.shop import ShopFile, read_shop
 from vttbridge.systems import system_of
-from vttbridge.table.commands.shops import Listing
+from vttbridge.table.import_preview import Reading
+from vttbridge.table.listings import Listing
 
 MAX_MEMORY = 150_000_000
 MAX_SECONDS = 20
@@ -26,13 +29,17 @@ _POLL_SECONDS = 0.005
 
 
 def read_isolated(
-    data: bytes, filename: str, system: AnySystem, cancelled: threading.Event | None = None
+    data: bytes,
+    filename: str,
+    system: AnySystem,
+    cancelled: threading.Event | None = None,
+    choices: Choices = GUESS,
 ) -> ShopFile:
     """As `read_shop`, for any bytes at all. It blocks until that is done, or `cancelled` is set."""
     spawn = multiprocessing.get_context("spawn")
     ours, theirs = spawn.Pipe()
     reader = spawn.Process(
-        target=_read, args=(theirs, filename, system.id, system.definition), daemon=True
+        target=_read, args=(theirs, filename, system.id, system.definition, choices), daemon=True
     )
     with theirs:
         reader.start()
@@ -54,18 +61,22 @@ def read_isolated(
 
 
 def _read(
-    pipe: Connection, filename: str, system_id: str, definition: dict[str, Any] | None
+    pipe: Connection,
+    filename: str,
+    system_id: str,
+    definition: dict[str, Any] | None,
+    choices: Choices,
 ) -> None:
     pipe.send_bytes(b"ready")
-    found = read_shop(pipe.recv_bytes(), filename, system_of(system_id, definition))
+    found = read_shop(pipe.recv_bytes(), filename, system_of(system_id, definition), choices)
     pipe.send_bytes(msgspec.json.encode(found))
 
 
 def _decoded(data: bytes, system: AnySystem) -> ShopFile:
     listing: Any = system.bind(Listing)
-    listings, problems, remarks = msgspec.json.decode(
-        data, type=tuple[list[msgspec.Raw], list[str], list[str]]
+    listings, problems, remarks, reading, coverage = msgspec.json.decode(
+        data, type=tuple[list[msgspec.Raw], list[str], list[str], Reading, Coverage]
     )
     # One by one, so that the server's own thread gets to run in between.
     decode = msgspec.json.Decoder(listing).decode
-    return ShopFile([decode(each) for each in listings], problems, remarks)
+    return ShopFile([decode(each) for each in listings], problems, remarks, reading, coverage)

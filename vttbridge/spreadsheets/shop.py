@@ -2,38 +2,31 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-import msgspec
-
-from vttbridge.model.concrete import ConcreteTypes
+from vttbridge.model.context import Coverage
 from vttbridge.model.limits import WARES_PER_SHOP
 from vttbridge.model.system import AnySystem
-from vttbridge.model.validation import located
-from vttbridge.spreadsheets import text, workbook
-from vttbridge.spreadsheets.cells import cleaned, value_of
-from vttbridge.spreadsheets.columns import (
-    MAX_COLUMNS,
-    MAYBE_PRIVATE,
-    Column,
-    claims,
-    columns_of,
-    squeezed,
-)
-from vttbridge.spreadsheets.marks import without_footnotes
-from vttbridge.spreadsheets.problems import LeftOutError, ProblemError, quoted
+from vttbridge.spreadsheets import footnotes, markdown, spaced, text, workbook
+from vttbridge.spreadsheets.choices import GUESS, Choices
+from vttbridge.spreadsheets.columns import Column, columns_of, squeezed
+from vttbridge.spreadsheets.groups import Groups, Placed, caption_of, title_of
+from vttbridge.spreadsheets.problems import LeftOutError, ProblemError, listed, quoted
+from vttbridge.spreadsheets.roles import Roles
+from vttbridge.spreadsheets.sheet import TOO_MANY, Headings, Line, Sheet, find_headings, read_sheet
 from vttbridge.spreadsheets.text import Row
-from vttbridge.table.commands.shops import Listing
+from vttbridge.spreadsheets.wares import WareReader
+from vttbridge.table.import_preview import BadRow, Reading
+from vttbridge.table.listings import Listing, name_key
 
 MAX_BYTES = 10_000_000
 MAX_MESSAGES = 20
-_ROWS_ABOVE_HEADINGS = 30
-_MAX_ROWS = 5 * WARES_PER_SHOP
+_MAX_OFFERED = 100
+"""Of the bad rows, and of the group rows, for the GM to choose about."""
+_MAX_NAME = 100
 _TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
 _QUOTED_CELL = re.compile(r'(?:^|\t)"[^"\t]*"(?:\t|\r?$)', re.MULTILINE)
-_TOO_MANY = f"A shop holds at most {WARES_PER_SHOP:,} wares. Split the file."
 
 
 class ShopFile(NamedTuple):
@@ -42,19 +35,11 @@ class ShopFile(NamedTuple):
     listings: list[Listing[Any]]
     problems: list[str]
     remarks: list[str]
+    reading: Reading = Reading()
+    coverage: Coverage = Coverage()
 
 
-class _Headings(NamedTuple):
-    line: int
-    cells: list[str]
-    claims: dict[Column, list[int]]
-
-    @property
-    def required(self) -> int:
-        return sum(column.required for column in self.claims)
-
-
-def read_shop(data: bytes, filename: str, system: AnySystem) -> ShopFile:
+def read_shop(data: bytes, filename: str, system: AnySystem, choices: Choices = GUESS) -> ShopFile:
     """The content decides how a file is read, since names are often wrong."""
     try:
         if len(data) >= MAX_BYTES:
@@ -64,11 +49,15 @@ def read_shop(data: bytes, filename: str, system: AnySystem) -> ShopFile:
                 "That is an xls or Numbers file, or has a password. Save it as plain xlsx or CSV."
             )
         read = _read_workbook if data.startswith(b"PK\x03\x04") else _read_text
-        shop = read(data, system)
+        sheet, remarks = read(data, columns_of(system))
+        shop = _read_wares(sheet, system, choices)
     except ProblemError as problem:
         return ShopFile([], [str(problem)], [])
-    listings = [] if shop.problems else shop.listings
-    return ShopFile(listings, _capped(shop.problems), _capped(shop.remarks))
+    return shop._replace(
+        listings=[] if shop.problems else shop.listings,
+        problems=_capped(shop.problems),
+        remarks=_capped(remarks + shop.remarks),
+    )
 
 
 def _capped(messages: list[str]) -> list[str]:
@@ -76,161 +65,123 @@ def _capped(messages: list[str]) -> list[str]:
     return [*messages[:MAX_MESSAGES], f"And {more:,} more."] if more > 0 else messages
 
 
-def _headings(rows: Iterable[Row], system: AnySystem) -> _Headings:
-    """The first of the top rows that names the most of the required columns."""
-    columns, best = columns_of(system), _Headings(1, [], {})
-    with suppress(ProblemError):
-        for line, cells in islice(rows, _ROWS_ABOVE_HEADINGS):
-            found = _Headings(line, cells, claims(columns, cells))
-            best = max(best, found, key=lambda headings: headings.required)
-            if best.required == sum(column.required for column in columns):
-                break
-    return best
-
-
-def _read_text(data: bytes, system: AnySystem) -> ShopFile:
+def _read_text(data: bytes, columns: tuple[Column, ...]) -> tuple[Sheet, list[str]]:
     content, certain = text.decoded(data)
-    found = {mark: _headings(text.rows(content, mark), system) for mark in text.DELIMITERS}
-    mark = max(found, key=lambda mark: found[mark].required)
+    found = {mark: find_headings(text.rows(content, mark), columns) for mark in text.DELIMITERS}
+    mark = max(found, key=lambda mark: found[mark].score)
     # First, since headings in another alphabet would only be reported as missing.
     doubt = None if certain else text.doubt_about_letters(text.rows(content, mark, quotes=False))
-    shop = _read_delimited(content, mark, found[mark], system)
-    return shop._replace(remarks=[doubt, *shop.remarks]) if doubt else shop
+    remarks = [doubt] if doubt else []
+    if (mark == "|" or not found[mark].has_price) and markdown.is_markdown(content):
+        headings = find_headings(markdown.rows(content), columns)
+        return read_sheet(markdown.rows(content), headings, columns, "|"), remarks
+    if not found[mark].has_price and (rows := spaced.rows(content, columns)):
+        sheet = read_sheet(rows, find_headings(rows, columns), columns, "  ")
+        return sheet, [*remarks, spaced.REMARK]
+    return _read_delimited(content, mark, found[mark], columns), remarks
 
 
-def _read_delimited(content: str, mark: str, headings: _Headings, system: AnySystem) -> ShopFile:
+def _read_delimited(
+    content: str, mark: str, headings: Headings, columns: tuple[Column, ...]
+) -> Sheet:
     try:
-        return _Reader(system, headings, mark).read(text.rows(content, mark))
+        return read_sheet(text.rows(content, mark), headings, columns, mark)
     except ProblemError:
         if mark != "\t" or _QUOTED_CELL.search(content):
             raise
     # A spreadsheet copies a cell such as "Lucky" dice to the clipboard with no quotes round it.
-    return _Reader(system, headings, mark).read(text.rows(content, mark, quotes=False))
+    return read_sheet(text.rows(content, mark, quotes=False), headings, columns, mark)
 
 
-def _read_workbook(data: bytes, system: AnySystem) -> ShopFile:
-    best: tuple[str, _Headings, list[Row]] | None = None
+def _read_workbook(data: bytes, columns: tuple[Column, ...]) -> tuple[Sheet, list[str]]:
+    best: tuple[str, Headings, list[Row]] | None = None
     names = []
     for name, rows in workbook.sheets(data):
         names.append(name)
-        headings = _headings(rows, system)
-        if best is None or headings.required > best[1].required:
+        headings = find_headings(rows, columns)
+        if best is None or headings.score[:2] > best[1].score[:2]:
             best = name, headings, rows
     if best is None:
         raise ProblemError("That workbook is empty.")
     chosen, headings, rows = best
-    shop = _Reader(system, headings).read(rows)
-    if others := ", ".join([quoted(name) for name in names if name != chosen][:10]):
-        shop.remarks.insert(0, f"Only the sheet {quoted(chosen)} was read, and not {others}.")
-    return shop
+    others = listed(name for name in names if name != chosen)
+    remarks = [f"Only the sheet {quoted(chosen)} was read, and not {others}."] if others else []
+    return read_sheet(rows, headings, columns), remarks
 
 
-class _Reader:
-    def __init__(self, system: AnySystem, headings: _Headings, delimiter: str = "") -> None:
-        self._headings, self._delimiter = headings, delimiter
-        self._listing = system.bind(Listing)
-        self._strict = ConcreteTypes(strict=True)(self._listing)
-        self._shop = ShopFile([], [], [])
-        self._places = {column: places[0] for column, places in headings.claims.items()}
-        self._unread: set[int] = set()
-        self._check_headings(columns_of(system))
+def _left_out(line: Line) -> str:
+    return f"Line {line.number}, {quoted(line.first.strip('*'))}, was left out."
 
-    def _check_headings(self, columns: tuple[Column, ...]) -> None:
-        line, cells, found = self._headings
-        needed = [column for column in columns if column.required]
-        fix = f"Put these headings above the wares: {', '.join(column.key for column in needed)}."
-        if not self._headings.required:
-            raise ProblemError(f"Line 1: there is no row of headings. {fix}")
-        if missing := [column.title for column in needed if column not in found]:
-            seen = ", ".join(map(quoted, islice(filter(None, cells), 8)))
-            raise ProblemError(f"Line {line}: {seen} has no {' or '.join(missing)} column. {fix}")
-        for column, places in found.items():
-            if len(places) > 1:
-                first, second = (quoted(cells[place]) for place in places[:2])
-                raise ProblemError(
-                    f"Line {line}: {first} and {second} could both be the {column.title}. "
-                    "Rename or delete one of them."
-                )
 
-    def read(self, rows: Iterable[Row]) -> ShopFile:
-        listings, problems, remarks = self._shop
-        for line, cells in self._ware_rows(rows):
-            try:
-                listings.append(self._ware(line, cells))
-            except LeftOutError as reason:
-                remarks.append(f"Line {line}, {quoted(self._name(cells))}, was left out. {reason}")
-            except ProblemError as problem:
-                problems.append(f"Line {line}: {problem}")
-            if len(listings) + len(problems) > WARES_PER_SHOP:
-                raise ProblemError(f"Line {line}: {_TOO_MANY}")
-        if not (listings or problems):
-            problems.append(f"Line {self._headings.line}: there are no wares below the headings.")
-        for place in sorted(self._unread - {*self._places.values()}):
-            heading = "".join(self._headings.cells[place : place + 1]).strip()
-            remark = f"Column {quoted(heading) if heading else place + 1} was left out."
-            hint = " To show it to players, call it “note”."
-            remarks.append(remark + hint * (squeezed(heading) in MAYBE_PRIVATE))
-        return self._shop
+def _read_wares(sheet: Sheet, system: AnySystem, choices: Choices) -> ShopFile:
+    notes = footnotes.Footnotes(sheet)
+    roles = Roles(sheet, columns_of(system), choices)
+    if notes and (names := roles.having("name")):
+        notes.add_column(sheet, names[0])
+        roles = Roles(sheet, columns_of(system), choices)
+    shop = ShopFile([], [], [], Reading(roles.read(), roles.known, {}, []))
+    try:
+        roles.check()
+    except ProblemError as problem:
+        return shop._replace(problems=[str(problem)])
 
-    def _name(self, cells: list[str]) -> str:
-        [place] = [place for column, place in self._places.items() if column.key == "name"]
-        return "".join(cells[place : place + 1])
+    [name_place], caption = roles.having("name"), caption_of(sheet.above)
+    by_line = [_left_out(line) for line in sheet.above[: -1 if caption else None]]
+    groups = Groups(
+        list(_without_asides(sheet.lines, name_place, by_line)), name_place, choices.groups
+    )
+    reader = WareReader(system, sheet, roles, notes)
+    skipped = _read_rows(groups.placed(caption), reader, choices, shop)
+    if not (shop.listings or shop.problems):
+        shop.problems.append(f"Line {sheet.line or 1}: there are no wares below the headings.")
 
-    def _ware_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
-        headings = [cleaned(cell) for cell in self._headings.cells[:MAX_COLUMNS]]
-        for count, (line, raw) in enumerate(rows):
-            if count > _MAX_ROWS:
-                raise ProblemError(f"Line {line}: {_TOO_MANY}")
-            cells = [cell and cleaned(cell) for cell in raw[:MAX_COLUMNS]]
-            filled = [cell for cell in cells if cell]
-            if not filled or cells == headings or line == self._headings.line:
-                continue
-            if (
-                line < self._headings.line
-                or (len(filled) == 1 and filled[0].startswith("# "))
-                or squeezed(self._name(cells)) in _TOTALS
-            ):
-                self._shop.remarks.append(f"Line {line}, {quoted(filled[0])}, was left out.")
-            else:
-                self._unread.update(place for place, cell in enumerate(cells) if cell)
-                yield line, cells
+    shop.reading.groups.update(islice(groups.uses.items(), _MAX_OFFERED))
+    shop.remarks[:0] = [*roles.report(), *groups.report(), *by_line, *reader.remarks]
+    fields = {column.role for column in roles.places}
+    if any(listing.category for listing in shop.listings):
+        fields.add("category")
+    labels = frozenset(label.casefold() for label in roles.labels)
+    return shop._replace(coverage=Coverage(frozenset(fields), labels, frozenset(skipped)))
 
-    def _check_width(self, cells: list[str]) -> None:
-        """A delimiter with no quotes round it pushes the cells after it into the wrong columns."""
-        width = len(self._headings.cells)
-        if not self._delimiter or len(cells) <= width:
-            return
-        split_number = self._delimiter == "," and re.search(r"\d,\d{3}\b", ",".join(cells))
-        if split_number or any(cells[width:]):
-            raise ProblemError(
-                f"{quoted(self._delimiter.join(cells))} has {len(cells)} cells under {width} "
-                'headings. Add a heading, or put quotes round a cell such as "1,500".'
-            )
 
-    def _ware(self, line: int, cells: list[str]) -> Listing[Any]:
-        self._check_width(cells)
-        price: dict[str, object] = {}
-        ware: dict[str, object] = {"price": price}
-        for column, place in self._places.items():
-            cell = cells[place] if place < len(cells) else ""
-            try:
-                unit = column.coin_in(self._headings.cells[place]) if column.coins else ""
-                value = value_of(column, cell, unit) if cell else None
-            except ProblemError as problem:
-                raise type(problem)(f"{column.title} {quoted(cell)} {problem}") from None
-            # A raised figure could also be a power, as in 10³.
-            if type(value) is int and without_footnotes(cell) != cell:
-                remark = f"Line {line}: {column.title} {quoted(cell)} was read as {value:,}."
-                self._shop.remarks.append(remark)
-            if value is not None:
-                (price if column.of_price else ware)[column.key] = value
-            elif column.required:
-                row = quoted(next(filter(None, cells)))
-                raise ProblemError(f"{row} has no {column.title}. Fill it in, or delete the row.")
+def _without_asides(lines: list[Line], name_place: int, remarks: list[str]) -> Iterator[Line]:
+    """Without comments, totals, the sentences between tables, and titles over nothing."""
+    last = max((line.number for line in lines if not title_of(line, name_place)), default=0)
+    for line in lines:
+        alone = sum(map(bool, line.cells)) == 1
+        is_prose = alone and line.cell(0).count(" ") > 1 and not title_of(line, name_place)
+        is_comment = alone and line.first.startswith("# ")
+        is_total = squeezed(line.cell(name_place)) in _TOTALS
+        if is_prose or is_comment or is_total or line.number > last:
+            remarks.append(_left_out(line))
+        else:
+            yield line
+
+
+def _read_rows(
+    rows: Iterable[Placed], reader: WareReader, choices: Choices, shop: ShopFile
+) -> list[str]:
+    """Returns the names of those that were left out."""
+    unwanted, skipped = set(map(name_key, choices.leave_out)), []
+    for row in rows:
+        line = row.line
+        name = (reader.name(row) or line.first)[:_MAX_NAME]
         try:
-            msgspec.convert(ware, self._strict)
-            listing: Listing[Any] = msgspec.convert(ware, self._listing)
-        except msgspec.ValidationError as error:
-            cause = located(error)[1]
-            raise ProblemError(f"{quoted(str(ware['name']))} cannot be sold. {cause}") from None
-        return listing
+            if unwanted and name_key(name) in unwanted:
+                raise LeftOutError("You chose so.")
+            if spaced.UNCLEAR in line.cells:
+                raise ProblemError(
+                    f"{quoted(line.first)} cannot be cut into these columns. "
+                    "Put two spaces between its cells, or leave it out."
+                )
+            shop.listings.append(reader.ware(row))
+        except LeftOutError as reason:
+            skipped.append(name)
+            shop.remarks.append(f"Line {line.number}, {quoted(name)}, was left out. {reason}")
+        except ProblemError as problem:
+            shop.problems.append(message := f"Line {line.number}: {problem}")
+            if len(shop.reading.bad_rows) < _MAX_OFFERED:
+                shop.reading.bad_rows.append(BadRow(name, message))
+        if len(shop.listings) + len(shop.problems) > WARES_PER_SHOP:
+            raise ProblemError(f"Line {line.number}: {TOO_MANY}")
+    return skipped

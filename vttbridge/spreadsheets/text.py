@@ -72,8 +72,9 @@ def _is_garbled(cell: str) -> bool:
 
 
 def rows(text: str, delimiter: str, *, quotes: bool = True) -> Iterator[Row]:
+    lines = io.StringIO(text, newline=None).readlines()
     reader = csv.reader(
-        io.StringIO(text, newline=None),
+        lines,
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
         skipinitialspace=True,
@@ -83,7 +84,8 @@ def rows(text: str, delimiter: str, *, quotes: bool = True) -> Iterator[Row]:
     try:
         for cells in reader:
             if any(cells):
-                yield line, cells
+                # The reader drops an indent, which may show that a row belongs to the one above.
+                yield line, [" " * lines[line - 1].startswith(" ") + cells[0], *cells[1:]]
             line = reader.line_num + 1
     except csv.Error:
         raise ProblemError(

@@ -1,4 +1,4 @@
-"""After a command, remove the liens, saved rolls, targets and requests that no longer apply."""
+"""After a command, restock, and remove the liens, rolls, targets and requests that are over."""
 
 from typing import Any
 
@@ -9,11 +9,13 @@ from vttbridge.model.commands import Act
 from vttbridge.model.entities import CallTarget, Character, Item, Pending, SavedRoll, Seat
 from vttbridge.model.system import TableTurn
 from vttbridge.table.playing import command_types
+from vttbridge.table.restocking import restock
 
 
 def clean_up(turn: TableTurn) -> None:
     if not turn.draft.writes:
         return
+    restock(turn)
     gone = {key for key, entity in turn.draft.writes.items() if entity is None}
     if any(kind == Item.kind for kind, _ in gone):
         for item in turn.draft.all(Item):
@@ -36,7 +38,8 @@ def _close_requests(turn: TableTurn, gone: set[str]) -> None:
     if isinstance(turn.command, Act):
         wanted = _intention(turn, msgspec.json.decode(msgspec.json.encode(turn.command)))
     for held in turn.draft.state.all(Pending).values():
-        if held.stage not in ("aid", "approval") or (held.kind, held.id) in turn.draft.writes:
+        waits = held.stage in ("aid", "approval") or held.ware
+        if not waits or (held.kind, held.id) in turn.draft.writes:
             continue
         asked = held.command or {}
         if _names_any(asked, gone):

@@ -12,9 +12,10 @@ from vttbridge.model.fields import Role
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem
 from vttbridge.table.commands.seats import HOST, add_seat
-from vttbridge.table.commands.shops import Listing, stock
+from vttbridge.table.commands.shops import stock
 from vttbridge.table.decide import event_of
 from vttbridge.table.fair_dice import LiveRoller, start_afresh
+from vttbridge.table.listings import Listing
 from vttbridge.table.playing import open_turn
 
 FIRST_SEATS: Mapping[Role, str] = {"gm": "GM", "player": "Player", "spectator": "Overlay"}

@@ -39,10 +39,13 @@ def hold(tried: TableTurn, why: HeldError) -> TableTurn:
         consented=needs.granted.consented,
     )
     if isinstance(why, PriceWantedError):
-        goods, title = why.goods, f"{why.buyer.name} asks for {why.goods.name}"
+        goods, verb = why.goods, "haggles over" if why.ware else "asks for"
+        title = f"{why.buyer.name} {verb} {goods.name}"
         request = replace(pending, stage="request", title=title, character=why.buyer.id)
-        request = replace(request, goods=goods.name, price=goods.price)
-        _enqueue(turn, request, "Waiting for the GM's price")
+        request = replace(request, goods=goods.name, price=goods.price, ware=why.ware)
+        request = replace(request, message=getattr(command, "message", ""))
+        _enqueue(turn, request, f"Waiting for the GM's {'answer' if why.ware else 'price'}")
+        turn.card.say(request.message)
     elif needs.awaited:
         _enqueue(turn, pending, "Waiting for help")
     else:

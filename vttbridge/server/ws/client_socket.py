@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from typing import Any
 
 from websockets import State
 
@@ -16,13 +15,15 @@ from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import Close, Refused, Reply, Upload
 from vttbridge.server import limits
 from vttbridge.server.metrics import counts
+from vttbridge.spreadsheets import ShopFile
 
 log = logging.getLogger(__name__)
 
 _OPEN = State.OPEN
 _RETRYABLE = frozenset({"unavailable", "rate_limited"})
 _LISTING_BYTES = 3000
-"""The most memory that a ware of a previewed file takes."""
+"""The most memory that a ware of a previewed file takes, besides its details."""
+_DETAIL_BYTES = 200
 
 
 _outbox: list[tuple["ClientSocket", bytes]] = []
@@ -43,7 +44,7 @@ class ClientSocket:
         "claimed_lease",
         "file",
         "key",
-        "listings",
+        "previewed",
         "seat",
         "seat_clients",
         "socket",
@@ -59,7 +60,7 @@ class ClientSocket:
         self.seat_clients: Sequence[ClientSocket] = ()
         """The sockets, this among them, that share a limit on what they may leave unread."""
         self.file: bytearray | None = None
-        self.listings: list[Any] | None = None
+        self.previewed: ShopFile | None = None
         self.claimed_lease = False
         self._transport = socket.direct_transport()
 
@@ -69,7 +70,9 @@ class ClientSocket:
 
     @property
     def file_bytes(self) -> int:
-        return len(self.file or b"") + len(self.listings or ()) * _LISTING_BYTES
+        wares = self.previewed.listings if self.previewed else []
+        details = sum(len(ware.details) + len(ware.gm_details) for ware in wares)
+        return len(self.file or b"") + len(wares) * _LISTING_BYTES + details * _DETAIL_BYTES
 
     def write(self, frame: bytes) -> None:
         if not _outbox:
@@ -143,7 +146,7 @@ class ClientSocket:
 
     def receive_piece(self, piece: Upload, most: int) -> None:
         if piece.offset == 0:
-            self.file, self.listings = bytearray(), None
+            self.file, self.previewed = bytearray(), None
         if self.file is None or piece.offset != len(self.file):
             raise RefusedError("no_file", "A piece of the file is missing. Choose it again.")
         if piece.offset + len(piece.data) > most:

@@ -86,7 +86,7 @@ class SeatBudget:
             if held <= limits.FILES_PER_SEAT:
                 return
             if client is not newest:
-                client.file = client.listings = None
+                client.file = client.previewed = None
 
     @asynccontextmanager
     async def previewing(self) -> AsyncIterator[None]:

@@ -87,8 +87,8 @@ class SeatSession:
         elif isinstance(command, Admit):
             secret = runner.log.secret
             given["token_hash"] = tokens.hash_in_request(secret, command.request, command.account)
-        elif isinstance(command, ImportShop):
-            given["listings"] = client.listings
+        elif isinstance(command, ImportShop) and (file := client.previewed):
+            given |= {"listings": file.listings, "coverage": file.coverage}
 
         # A repeated command gets its stored event even if the log budget is used up.
         full = budget.log_refusal()

@@ -71,6 +71,15 @@ class DefinedSystem(System[Values, Values, Values, Values, None, commands.Follow
             kind.id: kind.moved(value, kind.number(value) * by // 100 if shift.percent else by),
         }
 
+    def price_rank(self, price: Values) -> int:
+        """The field that a shop's shift moves, in the direction that it moves it."""
+        fields, shift = self.game.words.price, self.game.definition.shift
+        if not fields:
+            return 0
+        kind = fields[shift.field if shift else next(iter(fields))]
+        steps = kind.steps_between(kind.default, kind.fitted(price.get(kind.id)))
+        return -steps if shift and shift.by < 0 else steps
+
     def starter_shop(self) -> Sequence[tuple[str, Values]]:
         return [(ware.name, ware.price) for ware in self.game.definition.shop]
 

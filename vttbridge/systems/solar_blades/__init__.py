@@ -110,6 +110,9 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
     def starter_shop(self) -> Sequence[tuple[str, Price]]:
         return _STARTER_SHOP
 
+    def price_rank(self, price: Price) -> int:
+        return price.total
+
     def shopping_rank(self, sheet: Sheet, price: Price) -> int:
         return price.total
 

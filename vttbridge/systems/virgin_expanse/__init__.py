@@ -3,6 +3,7 @@
 Docstrings name the heading of each rule. docs/systems/virgin-expanse.md lists our own rulings.
 """
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
@@ -49,6 +50,7 @@ _STARTER_SHOP = (
     ("Packet ship", Price("scarce", "single", "common", hull_sp=20)),
     ("Escort frigate", Price("scarce", "single", "common", hull_sp=40)),
 )
+_BY_THE_BOOK = Rules()
 
 
 class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
@@ -127,6 +129,11 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
     ) -> Callable[[Price], int]:
         # One failure ends the shopping, so the likeliest goods come first.
         return lambda price: -sum(n for _, n in prices.modifiers(price, turn.rules, rebuilt=False))
+
+    def price_rank(self, price: Price) -> int:
+        if prices.priceless(price):
+            return sys.maxsize
+        return -sum(n for _, n in prices.modifiers(price, _BY_THE_BOOK, rebuilt=False))
 
     def awarded(self, sheet: Sheet, amount: int) -> Sheet:
         return replace(sheet, wealth=min(sheet.wealth + amount, MAX_WEALTH))

@@ -8,9 +8,27 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character, Ware
-from vttbridge.model.fields import CharacterId, Input, OptionsT, OwnCharacterId, PriceT, WareId
+from vttbridge.model.fields import (
+    CharacterId,
+    Input,
+    OptionsT,
+    OwnCharacterId,
+    PriceT,
+    Text,
+    WareId,
+)
 from vttbridge.model.hints import Hints
-from vttbridge.model.shopping import Secret, Shopping, guard_stock, on_sale, place_order
+from vttbridge.model.shopping import (
+    Goods,
+    Order,
+    PriceWantedError,
+    Secret,
+    Shopping,
+    buyer_of,
+    guard_stock,
+    on_sale,
+    place_order,
+)
 from vttbridge.model.stages import Stage
 from vttbridge.model.system import TableTurn
 
@@ -27,15 +45,28 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
     may_name_price: ClassVar[bool] = False
     options: Annotated[OptionsT | None, Input("Options")] = None
     helpers: Annotated[tuple[CharacterId, ...], Input("Helpers", max_length=4, up_front=True)] = ()
+    message: Annotated[Text, Input("Say something", "It goes on the card.", rare=True)] = ""
+    haggle: Annotated[bool, Input("Wait for the GM's offer", hidden=True)] = False
 
     def perform(self, turn: TableTurn) -> None:
         order = place_order(turn, self)
+        if self.haggle and not turn.actor.is_gm:
+            self._haggle(turn, order)
+        turn.card.say(self.message)
         if self.helpers:
             self._enlist(turn)
             order = replace(order, helpers=self.helpers)
         # If this must wait, it goes ahead only at the price that the buyer saw.
         turn.approvals.fix_price(order.price)
         turn.system.buy(turn, order, self.options or turn.system.options())
+
+    def _haggle(self, turn: TableTurn, order: Order[Any]) -> None:
+        """It comes before the game's own rules, since a better price may satisfy them."""
+        if not self.ware:
+            raise RefusedError("bad_request", "You can haggle only over a shop's ware.")
+        turn.ask_gm("The GM answers a haggle.")
+        if not turn.quoting:
+            raise PriceWantedError(buyer_of(turn, order), Goods(order.name, order.price), self.ware)
 
     def _enlist(self, turn: TableTurn) -> None:
         most = turn.system.max_helpers

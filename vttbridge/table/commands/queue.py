@@ -21,11 +21,15 @@ def _at_stage(turn: TableTurn, pending_id: str, *stages: str) -> Pending[Any, An
 
 
 class Offer(Command, Generic[PriceT], frozen=True):
-    """Put a price on a player's request."""
+    """Put a price on a player's request, or answer a haggle. The player then buys, or not."""
 
     pending: PendingId
     price: Annotated[PriceT, Input("Price")]
     name: Annotated[Name | None, Input("Offer this instead")] = None
+    modifier: Annotated[
+        int, Input("Modifier", "For the buyer's check, as in a ruling.", ge=-100, le=100)
+    ] = 0
+    message: Annotated[Text, Input("Say something")] = ""
 
     def perform(self, turn: TableTurn) -> None:
         request = _at_stage(turn, self.pending, "request", "offer")
@@ -33,10 +37,20 @@ class Offer(Command, Generic[PriceT], frozen=True):
         buyer = turn.draft.stored(Character, request.character or "")
         title = f"The GM offers {buyer.name} {goods}"
         offer = replace(
-            request, stage="offer", title=title, text=price_text, goods=goods, price=self.price
+            request,
+            stage="offer",
+            title=title,
+            text=price_text,
+            goods=goods,
+            price=self.price,
+            ware=request.ware if goods == request.goods else None,
+            modifier=self.modifier,
+            message=self.message,
         )
         turn.draft.put(offer)
-        show_request(turn, offer, price_text)
+        bonus = f", with {self.modifier:+} to the check" if self.modifier else ""
+        show_request(turn, offer, price_text + bonus)
+        turn.card.say(self.message)
 
 
 class Approve(Command, frozen=True):

@@ -4,38 +4,36 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Generic
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
 from vttbridge.model import limits
 from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
+from vttbridge.model.context import Coverage
 from vttbridge.model.description import Category, Details, Weight
 from vttbridge.model.entities import Shop, Ware
-from vttbridge.model.fields import Input, Name, PriceT, ShopId, Text, WareId
+from vttbridge.model.fields import Input, Name, PriceT, ShopId, WareId
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
+from vttbridge.table.listings import (
+    Description,
+    GmDetails,
+    Hidden,
+    Listing,
+    Stock,
+    compare,
+    ware_of,
+)
+from vttbridge.table.steps import finish
 
 Open = Annotated[bool, Input("Open to players")]
 Shift = Annotated[int, Input("Price shift", "Moves every price in the shop.", ge=-20, le=20)]
-Stock = Annotated[int, Input("Stock", "Leave it empty for no limit.", ge=0, le=1_000_000)]
-Hidden = Annotated[bool, Input("Hidden from players")]
-
-Replace = Annotated[bool, Input("Remove what the shop has now")]
-
-
-class Listing(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
-    """A ware that is not in a shop yet."""
-
-    name: Name
-    price: Annotated[PriceT, Input("Price")]
-    stock: Stock | None = None
-    hidden: Hidden = False
-    note: Annotated[Text, Input("Description")] = ""
-    category: Category = ""
-    details: Annotated[Details, Input(rare=True)] = ()
-    weight: Annotated[Weight | None, Input("Weight", rare=True)] = None
-    gm_details: Annotated[Details, Input("Details for the GM only", rare=True)] = ()
+RestockDays = Annotated[
+    int, Input("Days between restocks", "In game time. Leave it empty for never.", ge=1, le=3600)
+]
+FullStock = Annotated[Stock, Input("Restock to", "With 0, it never comes back.")]
+Replace = Annotated[bool, Input("Remove the shop's other wares")]
 
 
 def _for_gms(turn: AnyTurn, title: str, outcome: str = "") -> None:
@@ -45,7 +43,46 @@ def _for_gms(turn: AnyTurn, title: str, outcome: str = "") -> None:
 
 def stock(turn: AnyTurn, shop: Shop, listings: Sequence[Listing[Any]]) -> None:
     for new in listings:
-        turn.draft.put(Ware(turn.new_id(), shop.id, **asdict(new)))
+        turn.draft.put(ware_of(new, turn.new_id(), shop.id))
+
+
+def _counted(wares: Sequence[Any]) -> str:
+    return wares[0].name if len(wares) == 1 else f"{len(wares):,} wares"
+
+
+def _update(
+    turn: AnyTurn,
+    shop: Shop,
+    wares: Sequence[Ware[Any]],
+    listings: Sequence[Listing[Any]],
+    coverage: Coverage | None = None,
+    *,
+    remove: bool,
+    overwrite: bool,
+) -> None:
+    """Those of `wares` that are listed again keep their ids, and so their places in carts."""
+    new, matches, gone = finish(
+        compare(turn.system, wares, listings, coverage, overwrite=overwrite)
+    )
+    gone = gone if remove else []
+    state, growth = turn.draft.state, len(new) - len(gone)
+    at_most(limits.WARES_PER_SHOP, len(state.children.get(shop.id, ())) + growth, "wares in a shop")
+    at_most(limits.WARES, len(state.all(Ware)) + growth, "wares at a table")
+    changed = [match.updated for match in matches if match.updated != match.ware]
+    for ware in gone:
+        turn.draft.remove(ware)
+    for ware in changed:
+        turn.draft.put(ware)
+    stock(turn, shop, new)
+    done: dict[str, Sequence[Any]] = {"Added": new, "Updated": changed, "Removed": gone}
+    outcome = ". ".join(f"{verb} {_counted(some)}" for verb, some in done.items() if some)
+    _for_gms(turn, f"{shop.name} is stocked", outcome or "Nothing has changed")
+
+
+def _with_full_stock(ware: Ware[Any]) -> Ware[Any]:
+    """The first stock that a ware is given is the one that it comes back to."""
+    unset = ware.full_stock is None and ware.stock
+    return replace(ware, full_stock=ware.stock) if unset else ware
 
 
 class AddShop(Command, frozen=True):
@@ -63,17 +100,22 @@ class AddShop(Command, frozen=True):
 
 
 class EditShop(Command, frozen=True):
-    """Open, close or rename a shop, or shift its prices."""
+    """Open, close or rename a shop, shift its prices, or have it restock."""
 
     shop: ShopId
     name: Name | UnsetType = UNSET
     open: Open | UnsetType = UNSET
     shift: Shift | UnsetType = UNSET
+    restock_days: Annotated[RestockDays | UnsetType | None, Input(up_front=True)] = UNSET
+    restock_each_period: Annotated[bool | UnsetType, Input("Restock each period")] = UNSET
 
     def perform(self, turn: AnyTurn) -> None:
         old = turn.actor.find(Shop, self.shop)
         new = edited(old, self)
         turn.draft.put(new)
+        if new.restock_days or new.restock_each_period:
+            for ware in turn.draft.all(Ware, new.id):
+                turn.draft.put(_with_full_stock(ware))
         if new.open == old.open:
             _for_gms(turn, f"{new.name} is updated", f"Changed: {differences(old, new)}")
         else:
@@ -103,27 +145,25 @@ class StockShop(Command, Generic[PriceT], frozen=True):
 
     def perform(self, turn: AnyTurn) -> None:
         shop = turn.actor.find(Shop, self.shop)
-        held = len(turn.draft.state.children.get(shop.id, ()))
-        growth = len(self.wares) - (held if self.replace else 0)
-        at_most(limits.WARES_PER_SHOP, held + growth, "wares in a shop")
-        at_most(limits.WARES, len(turn.draft.state.all(Ware)) + growth, "wares at a table")
-        for ware in turn.draft.all(Ware, shop.id) if self.replace else ():
-            turn.draft.remove(ware)
-        stock(turn, shop, self.wares)
-        added = self.wares[0].name if len(self.wares) == 1 else f"{len(self.wares):,} wares"
-        _for_gms(turn, f"{shop.name} is stocked", f"Added {added}")
+        wares = turn.draft.all(Ware, shop.id) if self.replace else []
+        _update(turn, shop, wares, self.wares, remove=True, overwrite=True)
 
 
 class ImportShop(Command, frozen=True):
-    """Add the wares of the file that this connection last previewed."""
+    """Add or update, by name, the wares of the file that this connection last previewed."""
 
     shop: ShopId
     replace: Replace = False
+    overwrite: Annotated[bool, Input("Take stock and hiding from the file")] = False
 
     def perform(self, turn: AnyTurn) -> None:
-        if not turn.context.listings:
+        if not (listings := turn.context.listings):
             raise RefusedError("no_file", "There is no file to import. Choose it again.")
-        StockShop(self.shop, tuple(turn.context.listings), self.replace, id=self.id).perform(turn)
+        shop, coverage = turn.actor.find(Shop, self.shop), turn.context.coverage
+        wares = turn.draft.all(Ware, shop.id)
+        _update(
+            turn, shop, wares, listings, coverage, remove=self.replace, overwrite=self.overwrite
+        )
 
 
 class ExpectedWare(Struct, Generic[PriceT], frozen=True):
@@ -139,13 +179,18 @@ class EditWare(Command, Generic[PriceT], frozen=True):
     price: Annotated[PriceT | UnsetType, Input("Price")] = UNSET
     stock: Annotated[Stock | UnsetType | None, Input(up_front=True)] = UNSET
     hidden: Hidden | UnsetType = UNSET
-    note: Annotated[Text | UnsetType, Input(up_front=True)] = UNSET
+    note: Annotated[Description | UnsetType, Input(up_front=True)] = UNSET
+    category: Annotated[Category | UnsetType, Input(up_front=True)] = UNSET
+    details: Annotated[Details | UnsetType, Input(rare=True)] = UNSET
+    weight: Annotated[Weight | UnsetType | None, Input("Weight", rare=True)] = UNSET
+    gm_details: Annotated[GmDetails | UnsetType, Input(rare=True)] = UNSET
+    full_stock: Annotated[FullStock | UnsetType | None, Input(rare=True)] = UNSET
     expected: Annotated[ExpectedWare[PriceT] | None, EXPECTED] = None
 
     def perform(self, turn: AnyTurn) -> None:
         old = turn.actor.find(Ware, self.ware)
         new = edited(old, self)
-        turn.draft.put(new)
+        turn.draft.put(_with_full_stock(new))
         _for_gms(turn, f"{new.name} is updated", f"Changed: {differences(old, new)}")
 
 

@@ -15,7 +15,7 @@ export interface Draft {
 }
 
 export interface Page {
-  /** Unsaved work from an earlier visit. */
+  /** The unsaved work, which at first is an earlier visit's. */
   stored: Draft | undefined;
   /** With nothing, it is forgotten. */
   store(draft?: Draft): void;

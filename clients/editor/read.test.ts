@@ -26,6 +26,17 @@ test("what was typed becomes numbers, sums and formulas", () => {
   assert.deepEqual(valueAt(value, "buy.gates"), [{ when: true, refuse: "No" }]);
 });
 
+test("a sum's bounds are told in coins", () => {
+  const coins = [
+    { id: "cr", label: "Crown", value: 240 },
+    { id: "d", label: "Penny", value: 1 },
+  ];
+  const sheet = [{ ...WEALTH, kind: "money", max: "2 cr", default: 481 }];
+  assert.deepEqual(game({ coins, sheet }).mistakes, [
+    { path: "sheet[0].default", message: "This can be at most 2 cr." },
+  ]);
+});
+
 test("settings that no longer apply stay out of the game", () => {
   const sheet = [{ ...WEALTH, kind: "yes_no", max: "x", options: [{}] }];
   assert.deepEqual(game({ sheet, shops: false, buy: BUY, shop: [{}] }).value, {

@@ -1,5 +1,5 @@
 /** From what was typed to what the server takes, with every mistake that needs no server to see. */
-import { moneyIn, sampleSum } from "../ui/money.ts";
+import { type Coin, moneyIn, moneyText, sampleSum } from "../ui/money.ts";
 import { humanize, numeral } from "../ui/words.ts";
 import { coinsOf } from "./format/fields.ts";
 import { isBlank, joined, listOf, type Row, rowOf, textOf, valueAt, withValue } from "./rows.ts";
@@ -23,13 +23,24 @@ class Unreadable extends Error {}
 
 const MAX_NUMBER = 10 ** 12;
 
-function wholeNumber(typed: unknown, { min = -MAX_NUMBER, max = MAX_NUMBER }: Partial<Setting>) {
+function within(number: number, setting: Setting, inWords = numeral): number {
+  const { min = -MAX_NUMBER, max = MAX_NUMBER } = setting;
+  if (number < min) throw new Unreadable(`This must be at least ${inWords(min)}.`);
+  if (number > max) throw new Unreadable(`This can be at most ${inWords(max)}.`);
+  return number;
+}
+
+function wholeNumber(typed: unknown, setting: Setting): number {
   const text = textOf(typed).replace(/^[−–]/, "-");
   if (!/^[-+]?(\d+|\d{1,3}([, ]\d{3})+)$/.test(text)) throw new Unreadable("Type a whole number.");
-  const number = Number(text.replace(/[, ]/g, "")) || 0;
-  if (number < min) throw new Unreadable(`This must be at least ${numeral(min)}.`);
-  if (number > max) throw new Unreadable(`This can be at most ${numeral(max)}.`);
-  return number;
+  return within(Number(text.replace(/[, ]/g, "")) || 0, setting);
+}
+
+function sum(typed: unknown, setting: Setting, coins: Coin[]): number {
+  if (coins.length === 0) return wholeNumber(typed, setting);
+  const amount = typeof typed === "number" ? typed : moneyIn(coins, textOf(typed));
+  if (amount === undefined) throw new Unreadable(`Type a sum, such as ${sampleSum(coins)}.`);
+  return within(amount, setting, (bound) => moneyText(coins, bound));
 }
 
 function formula(typed: unknown) {
@@ -53,13 +64,8 @@ function readValue(setting: Setting, typed: unknown, root: Row): unknown {
         : textOf(typed)
             .split(/\s*,\s*/)
             .filter(Boolean);
-    case "money": {
-      const coins = coinsOf(root);
-      if (typeof typed === "number" || coins.length === 0) return wholeNumber(typed, setting);
-      const sum = moneyIn(coins, textOf(typed));
-      if (sum === undefined) throw new Unreadable(`Type a sum, such as ${sampleSum(coins)}.`);
-      return sum;
-    }
+    case "money":
+      return sum(typed, setting, coinsOf(root));
     case "formula":
       return formula(typed);
     case "choice":

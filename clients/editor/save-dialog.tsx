@@ -40,7 +40,7 @@ export function SaveDialog(props: SaveDialogProps) {
       footer={
         <>
           <button type="button" onClick={onClose}>
-            Keep editing
+            Back
           </button>
           <button type="submit" class={danger ? "danger" : "primary"} disabled={busy || disabled}>
             {busy ? "Working…" : submit}

@@ -20,6 +20,37 @@ async function loadEditor() {
   return editor;
 }
 
+function usePage(name: string): Page {
+  const [page] = useState(() => {
+    let closed = false;
+    const own: Page = {
+      stored: load<Draft>(name),
+      store(draft) {
+        own.stored = draft;
+        if (draft) save(name, draft);
+        else erase(name);
+      },
+      close() {
+        // A double click must not go back twice.
+        if (!closed) history.back();
+        closed = true;
+      },
+    };
+    return own;
+  });
+  // Another tab may have stored its own work in the same place meanwhile.
+  useLayoutEffect(() => {
+    const opened = page.stored;
+    const keep = () => page.stored && page.stored !== opened && page.store(page.stored);
+    addEventListener("pagehide", keep);
+    return () => {
+      removeEventListener("pagehide", keep);
+      keep();
+    };
+  }, [page]);
+  return page;
+}
+
 interface EditorProps {
   theme: string;
   subject: Subject;
@@ -30,19 +61,7 @@ interface EditorProps {
 function Mounted({ theme, subject, draftName }: EditorProps) {
   const box = useRef<HTMLDivElement>(null);
   const { value: editor, error } = useAnswer(() => (loading ??= loadEditor()), []);
-  const [page] = useState<Page>(() => {
-    const name = ` game draft ${draftName}`;
-    let closed = false;
-    return {
-      stored: load<Draft>(name),
-      store: (draft) => (draft ? save(name, draft) : erase(name)),
-      close() {
-        // A double click must not go back twice.
-        if (!closed) history.back();
-        closed = true;
-      },
-    };
-  });
+  const page = usePage(` game draft ${draftName}`);
   const mounted = useRef<ReturnType<typeof mountEditor>>();
   useLayoutEffect(() => {
     if (!editor || !box.current) return;

@@ -11,6 +11,9 @@ from tests.support.checkout import ROOT
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 TUTORIAL = re.sub(r"\s+", " ", (ROOT / "docs" / "your-own-game.md").read_text(encoding="utf-8"))
+AS_ANOTHER_TAB_SAVES = """Object.keys(localStorage)
+    .filter((key) => key.includes("game draft"))
+    .forEach((key) => localStorage.removeItem(key))"""
 
 
 def told(words):
@@ -108,16 +111,19 @@ async def test_the_tutorial(server, visit, tmp_path):
     async with server.seat(token) as other:
         theirs = (await other.ask("check_game"))["definition"]
         await other.do("edit_game", definition=theirs | {"period": "Caravan"})
+        await page.evaluate(AS_ANOTHER_TAB_SAVES)
+        await page.reload()
         await gm.press(told("Combine the two"))
         await gm.press("Save changes")
         await expect(gm.dialog).to_contain_text("Nothing is lost")
         await gm.press(told("Save"))
-        await expect(page.get_by_role("region", name="Game clock")).to_be_visible()
+        await expect(page.get_by_role("region", name="Kay", exact=True)).to_be_visible()
         saved = (await other.ask("check_game"))["definition"]
     assert saved["period"] == "Caravan"
     assert saved["sheet"][1] == {"id": "debt", "label": "Debt", "public": True}
     assert saved["buy"]["modifiers"][-1] == {"label": "Debts", "value": "-sheet.debt"}
 
+    await gm.tab("Game")
     await gm.press("Edit the game")
     exported = await gm.download(told("Export as a file"))
     await page.set_viewport_size({"width": 360, "height": 640})

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../../ui/icons.tsx";
 import { pasted } from "../paste.ts";
 import { titleOf } from "../read.ts";
-import { isBlank, joined, type Row, rowOf, rowsOf, textOf, valueAt } from "../rows.ts";
+import { isBlank, joined, type Row, rowOf, rowsOf, valueAt } from "../rows.ts";
 import { type Place, type Setting, settingsAt } from "../setting.ts";
 import { useForm } from "./context.ts";
 import { Boxes, Field, Mistakes, type SettingProps } from "./field.tsx";
@@ -92,7 +92,7 @@ interface EntryProps extends SettingProps {
 function FoldedEntry({ setting, at, index, isNew, children }: EntryProps) {
   const fold = useFold([at.path], isNew);
   const summary = setting.summary?.(at) ?? "";
-  const isNamed = Boolean(textOf(at.row.label) || textOf(at.row.id));
+  const isNamed = drawn(setting.parts, at).some(({ key }) => key === "label" || key === "id");
   const title = isNamed || !summary ? titleOf(setting, at.row, index) : "";
   return (
     <li class="folding" data-path={at.path} aria-label={titleOf(setting, at.row, index)}>

@@ -1,4 +1,5 @@
 /** The settings of fields, coins and look-up tables. docs/game-format.md is the reference. */
+import { moneyIn } from "../../ui/money.ts";
 import { count } from "../../ui/words.ts";
 import { idsOf, isBlank, type Row, rowOf, rowsOf, textOf, valueAt } from "../rows.ts";
 import { type Choice, choices, type Place, type Setting, setting } from "../setting.ts";
@@ -50,10 +51,19 @@ export const coinsOf = (game: Row) =>
     .sort((a, b) => b.value - a.value);
 
 /** A setting that takes one value of a field. */
-export function settingFor(field: Row, key: string, more: Partial<Setting> = {}): Setting {
+export function settingFor(
+  game: Row,
+  field: Row,
+  key: string,
+  more: Partial<Setting> = {},
+): Setting {
   const kinds = { choice: "choice", yes_no: "flag", money: "money" } as const;
   const kind = kinds[field.kind as keyof typeof kinds] ?? "number";
-  const bound = (value: unknown) => (/^-?\d+$/.test(textOf(value)) ? Number(value) : undefined);
+  const coins = kind === "money" ? coinsOf(game) : [];
+  function bound(typed: unknown) {
+    if (typeof typed === "string" && coins.length > 0) return moneyIn(coins, typed);
+    return /^-?\d+$/.test(textOf(typed)) ? Number(typed) : undefined;
+  }
   return setting(kind, key, textOf(field.label), {
     choices: asChoices(field.options),
     default: field.default,
@@ -87,7 +97,7 @@ function fieldParts(group: Group, at: Place): (Setting | false)[] {
   const amount = kind === "money" ? "money" : kind === "number" && "number";
   const asked = group === "price" || group === "inputs";
   const { rows, index } = siblingsOf(at);
-  const usual = settingFor(row, "default", {
+  const usual = settingFor(root, row, "default", {
     label: asked ? "Usually" : "Starts at",
     default: undefined,
     blank: asked ? "Must be given" : kind === "choice" ? "The first" : "0",

@@ -121,7 +121,7 @@ const shop = (game: Row) =>
         setting("text", "name", "Name", { required: true, max: 100 }),
         setting("hidden", "price", "", { default: {} }),
         ...finished(game.price).map((field, n) =>
-          settingFor(field, `price.${field.id}`, {
+          settingFor(game, field, `price.${field.id}`, {
             required: mustBeGiven(field),
             rare: n > 0 && !mustBeGiven(field),
           }),
@@ -155,7 +155,7 @@ export const RULES: Parts = ({ root: game }) => [
 export const SAMPLE: Parts = ({ root: game }) => {
   const figures = (part: string, rows: Row[], usual: Row = {}) =>
     rows.map((field) => {
-      const own = settingFor(field, `sample.${part}.${field.id}`);
+      const own = settingFor(game, field, `sample.${part}.${field.id}`);
       const first = own.kind === "choice" ? own.choices?.[0]?.value : Math.max(0, own.min ?? 0);
       const assumed =
         valueAt(usual, `${field.id}`) ?? (isBlank(own.default) ? undefined : own.default);

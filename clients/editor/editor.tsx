@@ -172,6 +172,7 @@ export function Editor(props: EditorProps) {
         );
   const at = ({ root }: Form) => ({ root, row: root, path: "" });
   const locked = view === "questions" && draft.byHand;
+  const leadsToMistake = firstMistake && !oddsOpen;
   const tools = [
     { label: "Import a file", act: () => files.current?.click() },
     { label: "Export as a file", act: exportFile },
@@ -285,8 +286,8 @@ export function Editor(props: EditorProps) {
               <button
                 type="button"
                 class={checked.mistakes.some(({ missing }) => !missing) ? "peek danger" : "peek"}
-                aria-expanded={oddsOpen}
-                onClick={() => setOddsOpen(!oddsOpen)}
+                aria-expanded={leadsToMistake ? undefined : oddsOpen}
+                onClick={() => (leadsToMistake ? goTo(firstMistake) : setOddsOpen(!oddsOpen))}
               >
                 {headline(checked, draft.game)}
               </button>

@@ -1,4 +1,5 @@
 /** A table's own game, edited in mid-campaign. */
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Table } from "../sdk/index.ts";
 import { useAnswer } from "../ui/hooks.ts";
@@ -18,8 +19,14 @@ interface TableGameProps {
   page: Page;
 }
 
-function Save(props: TableGameProps & { definition: Row; edition: number; onClose(): void }) {
-  const { table, page, definition, edition, onClose } = props;
+interface SaveProps extends TableGameProps {
+  definition: Row;
+  edition: number;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+function Save({ table, page, definition, edition, onClose, children }: SaveProps) {
   const command = { type: "edit_game", definition, edition };
   // Play goes on meanwhile, and can add to what would be lost.
   const { value: quote, error } = useAnswer(
@@ -41,6 +48,7 @@ function Save(props: TableGameProps & { definition: Row; edition: number; onClos
       status={table.status}
       {...{ save, onClose }}
     >
+      {children}
       {Boolean(error) && <Problem>{messageOf(error)}</Problem>}
       {!quote && !error && <p class="muted">Finding out what this would change…</p>}
       {quote && losses.length === 0 && (
@@ -74,7 +82,10 @@ export function TableGame({ table, page }: TableGameProps) {
   const shared = { page, checker: table, title: "Edit the game" };
   if (!first || !draft) return <Opening {...shared} error={error} />;
 
-  const discard = () => drafts.change(() => first);
+  const discard = () => {
+    setClashes([]);
+    drafts.change(() => first);
+  };
   const combine = () => {
     const { game, clashes } = merged(draft.base ?? {}, draft.game, first.game);
     const { trails } = read(GAME, game);
@@ -83,6 +94,14 @@ export function TableGame({ table, page }: TableGameProps) {
     ]);
     drafts.change(() => ({ game, base: first.game }));
   };
+  const clashed = clashes.length > 0 && (
+    <Problem>
+      <b>Both of you changed these, and your version is kept:</b>
+      {clashes.map((clash) => (
+        <p key={clash}>{clash}</p>
+      ))}
+    </Problem>
+  );
   // Not by edition, which an undo can bring round again.
   const stale = !isSame(draft.base, first.game);
   return (
@@ -109,17 +128,12 @@ export function TableGame({ table, page }: TableGameProps) {
         )
       }
       dialog={(definition, onClose) => (
-        <Save {...{ table, page, definition, onClose }} edition={now.edition} />
+        <Save {...{ table, page, definition, onClose }} edition={now.edition}>
+          {clashed}
+        </Save>
       )}
     >
-      {clashes.length > 0 && (
-        <Problem>
-          <b>Both of you changed these, and your version is kept:</b>
-          {clashes.map((clash) => (
-            <p key={clash}>{clash}</p>
-          ))}
-        </Problem>
-      )}
+      {clashed}
     </Editor>
   );
 }

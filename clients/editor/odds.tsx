@@ -44,16 +44,30 @@ export function MistakeList({ mistakes, goTo }: { mistakes: Located[]; goTo(to: 
   );
 }
 
+/** How to put a change of this field: a choice moves to an option, and money is in coins. */
+function wordingOf(field: Row, start: unknown, game: Row): (amount: number) => string {
+  const coins = coinsOf(game);
+  if (field.kind === "money" && coins.length > 0) {
+    return (amount) => `${amount > 0 ? "+" : ""}${moneyText(coins, amount)}`;
+  }
+  if (field.kind === "yes_no") return (amount) => (amount > 0 ? "to yes" : "to no");
+  const options = rowsOf(field.options).map((option, n) => ({ value: n, ...option }) as Row);
+  const from = options.find(({ id }) => id === (start ?? field.default)) ?? options[0];
+  return (amount) => {
+    const to = options.find(({ value }) => value === Number(from?.value) + amount);
+    return to && !field.starts_as ? `to ${to.label}` : signed(amount);
+  };
+}
+
 function Change({ spread, game }: { spread: Spread; game: Row }) {
-  const group = spread.character === "party" ? game.party : game.sheet;
-  const field = rowsOf(group).find(({ id }) => id === spread.field);
-  const coins = !field || field.kind === "money" ? coinsOf(game) : [];
-  const amountText = (amount: number) =>
-    coins.length > 0 ? `${amount > 0 ? "+" : ""}${moneyText(coins, amount)}` : signed(amount);
+  const group = spread.character === "party" ? "party" : "sheet";
+  const own = rowsOf(game[group]).find(({ id }) => id === spread.field);
+  const field = own ?? { label: "Purse", kind: "money" };
+  const start = valueAt(game, `sample.${group}.${spread.field}`);
   return (
     <div>
-      <dt>{field ? textOf(field.label) : "Purse"}</dt>
-      <dd>{spreadText(spread, amountText)}</dd>
+      <dt>{textOf(field.label)}</dt>
+      <dd>{spreadText(spread, wordingOf(field, start, game))}</dd>
     </div>
   );
 }

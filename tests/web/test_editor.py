@@ -117,7 +117,7 @@ async def test_the_tutorial(server, visit, tmp_path):
         await gm.press("Save changes")
         await expect(gm.dialog).to_contain_text("Nothing is lost")
         await gm.press(told("Save"))
-        await expect(page.get_by_role("region", name="Kay", exact=True)).to_be_visible()
+        await expect(gm.card("The game's rules change")).to_be_visible()
         saved = (await other.ask("check_game"))["definition"]
     assert saved["period"] == "Caravan"
     assert saved["sheet"][1] == {"id": "debt", "label": "Debt", "public": True}

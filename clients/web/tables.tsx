@@ -103,7 +103,10 @@ function Row({ hosting, info, backUp }: RowProps) {
           ...(damaged && backed_up ? [opening] : []),
           { label: "Rename", act: () => show(<Rename {...{ hosting, info }} />) },
           { label: "Back up", act: () => backUp(info).catch(showError) },
-          { label: "Backups", act: () => show(<Backups {...{ hosting, table, name }} />) },
+          {
+            label: "Go back to a backup",
+            act: () => show(<Backups {...{ hosting, table, name }} />),
+          },
           {
             label: "Replace the GM's link",
             act: () => show(<ReplaceGmLink {...hosting} info={info} />),

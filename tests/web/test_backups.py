@@ -36,7 +36,7 @@ async def test_going_back_to_an_automatic_backup_and_bringing_back_a_deleted_tab
             await expect(ann.page.locator(".connection")).to_have_text("Live")
             host = await visit(server.host_link, width=360)
             await expect(host.page.get_by_role("listitem")).to_contain_text("Last good backup:")
-            await choose(host, "Main", "Backups")
+            await choose(host, "Main", "Go back to a backup")
             await host.press("Restore", host.dialog)
             await expect(host.dialog).to_contain_text("Replace Main?")
             await expect(host.dialog).to_contain_text("when it was called Rules")

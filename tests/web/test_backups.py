@@ -103,7 +103,7 @@ async def test_a_closed_dialog_of_the_hosts_does_nothing_later(server, visit, pr
                 await (host.press(action) if "New" in action else choose(host, "Kept", action))
             await host.submit({"Name": "Unwanted"} if action in ("Rename", "New table") else {})
             await expect(host.dialog).to_contain_text("unless you close it first")
-            await host.page.keyboard.press("Escape")
+            await host.press("Close")
             await expect(host.page.get_by_text("cancelled, and nothing was done")).to_be_visible()
 
         await choose(host, "Kept", "Rename")

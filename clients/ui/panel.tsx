@@ -4,7 +4,7 @@ import { RefusedError, type Table, type TableEvent, type TableState } from "../s
 import { type Panel, PanelContext, type PanelOptions } from "./context.ts";
 import { keptText, PAGE_FORM_STATE } from "./form-state.ts";
 import { CommandDialog } from "./forms/command.tsx";
-import { useAnswer, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
+import { sizeOf, useAnswer, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
@@ -14,9 +14,6 @@ import { plays } from "./waiting.ts";
 import { Empty, Problem } from "./widgets.tsx";
 import { isShown, messageOf } from "./words.ts";
 import "./styles/index.css";
-
-export const sizeOf = (width: number) =>
-  width >= 900 ? "wide" : width >= 560 ? "roomy" : "narrow";
 
 /** A request to open a record. Each one is a new object, so that the same record can reopen. */
 type Wanted = { seq: number } | undefined;
@@ -96,13 +93,15 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
         const refusal = event.type === "decline" && event.seat !== table.state?.seat.id;
         // Time brings things due, such as a loan's next payment.
         const time = event.patches?.some(({ kind }) => kind === "clock");
-        if (live && isShown(event) && (result || refusal || time)) setLatest(event);
+        // Some of a game's own commands only answer a question.
+        const answer = event.seat === table.state?.seat.id && system.commands.get(event.type)?.own;
+        if (live && isShown(event) && (result || refusal || time || answer)) setLatest(event);
       }),
     ];
     return () => {
       for (const stop of stops) stop();
     };
-  }, [table]);
+  }, [table, system]);
 
   useLayoutEffect(() => setErrorText(options.errorText ?? null), [options.errorText]);
 

@@ -112,6 +112,8 @@ async def test_a_cart_then_a_refund_and_a_stale_sheet(visit, table, gm, ids):
     await expect(page.dialog.get_by_role("alert")).to_contain_text("Wealth bonus is now 13")
     await expect(page.dialog).to_be_focused()
     await page.page.keyboard.press("Escape")
+    await expect(page.dialog).to_contain_text("Press Escape again")
+    await page.page.keyboard.press("Escape")
 
     await page.press("Undo", page.card("goes shopping"))
     await page.submit()
@@ -142,9 +144,7 @@ async def test_import_names_a_bad_line_and_exports_keep_text_as_text(visit, tabl
     file = {"name": "Armoury.csv", "mimeType": "text/csv", "buffer": exported}
     await page.dialog.locator("[type=file]").set_input_files(file)
     await page.press("Import 2 items")
-    await expect(page.page.locator(".ware .strong")).to_have_text(
-        ["=1+1"] * 2 + ['Épée; "fine"'] * 2
-    )
+    await expect(page.page.locator(".ware .strong")).to_have_text(["=1+1", 'Épée; "fine"'])
 
     await gm.do("award", to=[ids["Kay"]], amount=2, reason="@bounty")
     await page.tab("Chart")

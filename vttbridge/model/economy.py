@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from vttbridge.model.entities import Item
 from vttbridge.model.example import Example
@@ -38,6 +38,8 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     """The sheet fields that onlookers see, with their labels. The main one comes first."""
     period: ClassVar[str] = ""
     """What the clock's `period` counts, such as "Season"."""
+    first_period: ClassVar[int] = 1
+    """The number of the one that a table starts in. 0 where the GM must begin the first."""
     shift_unit: ClassVar[str]
     """What one step of a shop's price shift does, such as "+1 DC"."""
     max_helpers: ClassVar[int] = 0
@@ -90,6 +92,11 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     def item_summary(self, item: Item[PriceT, DetailT]) -> str:
         """One line for an inventory. Raise `RefusedError` for an item that makes no sense."""
         return "" if item.price is None else self.price_text(item.price)
+
+    def price_rank(self, price: PriceT) -> int:
+        """Higher is dearer, for sorting and filtering a shop. By default, the first field."""
+        first = astuple(price)[0]  # type: ignore[arg-type]
+        return first if isinstance(first, int) else 0
 
     def shopping_rank(self, sheet: SheetT, price: PriceT) -> int:
         """A shopping list is bought from the lowest rank up."""

@@ -13,9 +13,10 @@ from vttbridge.protocol import messages as m
 from vttbridge.protocol.codec import ANY_SYSTEM, FIRST_MESSAGES, QUERIES, SystemCodec, codec_of
 from vttbridge.protocol.refusals import CODES
 from vttbridge.systems import SYSTEMS
+from vttbridge.systems.defined.definition import Definition
 from vttbridge.table.commands.queue import QUOTABLE
 
-SHARED = ("common.client", "common.server", "host.client", "host.server")
+SHARED = ("common.client", "common.server", "host.client", "host.server", "game")
 """The schemas that name no game. schemas/ holds these, for the clients' types."""
 
 _AUDIENCES = {"audience", "former", "lien_for", "insiders", "access_for"}
@@ -87,7 +88,7 @@ def client_document(system: AnySystem) -> dict[str, Any]:
     document, refs = _client(codec_of(system))
     layout.fit_to_system(document["$defs"], system)
     facts = ("id", "name", "blurb", "scores", "period", "shift_unit", "max_helpers")
-    hints = ("lost_on_failure", "dismissals")
+    hints = ("lost_on_failure", "dismissals", "first_period")
     document["x-system"] = {
         **{fact: getattr(system, fact) for fact in facts + hints},
         **dict(zip(("sheet", "price", "options", "rules", "detail"), refs, strict=True)),
@@ -103,6 +104,8 @@ def names() -> list[str]:
 
 def document(name: str) -> dict[str, Any]:
     """The schema with one of the `names`."""
+    if name == "game":
+        return _document("Game", [Definition], ConcreteTypes(strict=True))[0]
     subject, side = name.split(".")
     if name == "host.client":
         requests = union([host.HostHello, *host.OPERATIONS])

@@ -1,7 +1,7 @@
 /** The GM's clock, awards and house rules. */
 
 import type { Clock, Quote } from "../../sdk/index.ts";
-import { usePanel } from "../context.ts";
+import { type PanelOptions, usePanel } from "../context.ts";
 import type { Form } from "../forms/form.ts";
 import { commandsAt } from "../places.ts";
 import { type CommandSpec, newField } from "../schema.ts";
@@ -38,7 +38,7 @@ function gameForm({ type, fields, warning }: CommandSpec, { period = 0 }: Clock)
   return { type, fixed, ...(warning && { preview }) };
 }
 
-export function Game() {
+export function Game({ onEditGame }: Pick<PanelOptions, "onEditGame">) {
   const { table, state, system } = usePanel();
   const { clock, campaign } = state;
   const passTime: Form = {
@@ -61,6 +61,7 @@ export function Game() {
     submit: "Save",
     initial: { name: campaign.name, trusting: campaign.trusting, rules: campaign.rules },
     edits: { now: () => table.state?.campaign },
+    reset: system.rules.fields[0] && { label: "Restore the default rules", values: { rules: {} } },
     unfolded: true,
   };
   return (
@@ -68,7 +69,7 @@ export function Game() {
       <section class="box" aria-label="Game clock">
         <div>
           <p class="eyebrow">Game clock</p>
-          <h2 class="clock">{clockText(clock, system.period)}</h2>
+          <h2 class="clock">{clockText(clock, system)}</h2>
           <p class="muted">
             {clock.phase && `${humanize(clock.phase)}. `}
             {clock.downtime == null
@@ -91,6 +92,16 @@ export function Game() {
             help={`The table's name, what needs your approval, and the rules of ${system.name}.`}
             form={settings}
           />
+          {commandsAt("editor", system, state).map(({ type, label, help }) => (
+            <li key={type} class="line command">
+              <p class="what muted">
+                {onEditGame
+                  ? help
+                  : `To change the game's rules, open your GM link in a browser, and choose ${label} on its Game screen.`}
+              </p>
+              {onEditGame && <Actions of={label} shown={[{ label, act: onEditGame }]} />}
+            </li>
+          ))}
         </ul>
       </section>
     </>

@@ -43,6 +43,8 @@ export interface QueryResults {
   history: server.HistoryPage;
   browse_shop: server.ShopPage;
   cue_overlay: server.Done;
+  join_link: server.JoinLink;
+  turn_away: server.Done;
   upload: server.Done;
   preview_import: server.ImportPreview;
   claim_poster: server.Lease;

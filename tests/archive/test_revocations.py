@@ -153,7 +153,7 @@ async def test_a_forgotten_account_is_known_again_only_once_the_gm_admits_it(gam
     forgetting = await game.back_up()
     await game.restore(backup)
     assert (await game.all(Seat))[ann].accounts == ()
-    await game.do(Admit, "", "owlbear:ann", "Ann", ann)
+    await game.do(Admit, "", "Ann", "owlbear:ann", ann)
     await game.restore(forgetting)
     assert (await game.all(Seat))[ann].accounts == ("owlbear:ann",)
 
@@ -189,7 +189,7 @@ async def test_any_chain_of_steps(game, seed):
             seat, link = await game.do(Invite, "Ann")
             expected[seat] = {link}, set()
         elif step == "admit":
-            expected[seat][0].add((await game.do(Admit, "", f"{number}", "Ann", seat))[1])
+            expected[seat][0].add((await game.do(Admit, "", "Ann", f"{number}", seat))[1])
             expected[seat][1].add(f"{number}")
         elif step == "replace":
             expected[seat] = {(await game.do(Reissue, seat))[1]}, set()

@@ -34,6 +34,7 @@ UNPLAYED = {
     "revoke",
     "pair_code",
     "admit",
+    "claim_character",
     "edit_character",
     "remove_character",
     "edit_game",

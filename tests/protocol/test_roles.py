@@ -26,6 +26,7 @@ PLAYERS = SPECTATORS | {
         "buy",
         "buy_list",
         "add_character",
+        "claim_character",
         "edit_character",
     ),
     *("reveal", "draw_dice", "use_draws"),

@@ -47,6 +47,7 @@ async def test_a_seats_messages_fit_its_systems_schema_and_the_common_one(live, 
         await gm.ask("invite", name="Bob")
         await gm.ask("upload", offset=0, data=base64.b64encode(b"name\n").decode())
         await gm.ask("preview_import", filename="shop.csv")
+        await gm.ask("join_link")
         await gm.ask("claim_poster", world="verge")
         await player.ask("history")
     for name in (system, "common"):

@@ -224,6 +224,42 @@ def test_a_player_renames_and_pairs_only_their_own_seat(table):
     assert table.refused("pair_code", by=table.ann, seat=table.gm.id).code == "forbidden"
 
 
+@pytest.mark.parametrize(
+    "name", ["GM", " g.m. ", "Ann (GM)", "The Game Master", "\uff27\uff2d", "G\u041c", "The host"]
+)
+def test_a_player_cannot_pass_for_the_gm(table, name):
+    table.do("rename_seat", seat=table.gm.id, name="Morgan")
+    for kind, what in (
+        ("rename_seat", {"seat": table.ann.id}),
+        ("edit_character", {"character": table.kay}),
+    ):
+        assert table.refused(kind, by=table.ann, name=name.strip(), **what).code == "name_taken"
+
+
+def test_a_player_cannot_take_a_name_that_is_in_use(table):
+    table.do("rename_seat", seat=table.gm.id, name="Morgan")
+    own = {"by": table.ann, "seat": table.ann.id}
+    for name in ("morgan!", table.bob.name):
+        assert table.refused("rename_seat", name=name, **own).code == "name_taken"
+    assert table.do("rename_seat", name="Sigmund", **own).title == "Player is now Sigmund"
+    assert table.do("rename_seat", name="SIGMUND", **own).title == "Sigmund is now SIGMUND"
+
+
+def test_a_claim_waits_for_the_gm_and_ends_rival_claims(table):
+    table.do("configure", trusting=True)
+    pilot = table.do("add_character", name="Pilot", sheet={"wealth": 5}).character
+    spy = table.do("add_character", name="Spy", sheet={"wealth": 5}, visibility="gm").character
+    assert table.refused("claim_character", by=table.bob, character=spy).code == "not_found"
+    assert table.refused("claim_character", by=table.bob, character=table.kay).code == "stale"
+    for seat in (table.ann, table.bob, table.bob):
+        asked = table.do("claim_character", by=seat, character=pilot)
+    assert len(table.state.kinds["pending"]) == 2
+    assert table.state.kinds["character"][pilot].owners == ()
+    table.do("approve", pending=asked.created)
+    assert table.state.kinds["character"][pilot].owners == (table.bob.id,)
+    assert not table.state.kinds["pending"]
+
+
 def test_a_pairing_code_works_once_and_not_for_long(table):
     made = table.do("pair_code", by=table.ann)
     link, code = keys(table, table.ann)

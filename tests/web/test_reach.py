@@ -15,8 +15,8 @@ from vttbridge.systems import SYSTEMS
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 CRAWL = (Path(__file__).parent / "crawl.js").read_text(encoding="utf-8")
-TABLETOPS_ONLY = {"admit"}
-"""It answers a join request, which only a tabletop can deliver."""
+NEWCOMERS_ONLY = {"admit", "claim_character"}
+"""They need someone new at the table, as in test_join_link.py."""
 
 
 async def set_the_scene(gm, player, scene):
@@ -67,4 +67,4 @@ async def test_the_gm_can_send_every_command(server, visit, system):
     nobody_helps = set() if schema["x-system"]["max_helpers"] else {"consent"}
     sent = {json.loads(frame)["type"] for frame in frames}
     # test_editor.py sends edit_game, from a page of its own.
-    assert commands - sent - {"edit_game"} == TABLETOPS_ONLY | nobody_helps
+    assert commands - sent - {"edit_game"} == NEWCOMERS_ONLY | nobody_helps

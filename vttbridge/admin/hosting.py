@@ -12,6 +12,7 @@ from vttbridge.live import damage
 from vttbridge.live.access_record import AccessRecord
 from vttbridge.live.chain_guard import dice_source
 from vttbridge.live.chat_lease import LEASES
+from vttbridge.live.join_link import JOIN_STATE, change_join_link
 from vttbridge.live.pauses import PAUSES
 from vttbridge.live.table_log import (
     NoSuchTableError,
@@ -75,7 +76,8 @@ async def create_table(store: Store, address: str, wanted: CreateTable) -> NewTa
     _checked(msgspec.to_builtins(wanted), CreateTable)
     system = _system(wanted)
     table, secret = new_table_id(), secrets.token_bytes(32)
-    issued: dict[Role, str] = {role: tokens.new_token(table) for role in FIRST_SEATS}
+    roles = [role for role in FIRST_SEATS if role == "gm" or not wanted.gm_only]
+    issued: dict[Role, str] = {role: tokens.new_token(table) for role in roles}
     event = creation_event(
         system,
         wanted.name,
@@ -131,6 +133,7 @@ async def replace_links(store: Store, address: str, table: str) -> SeatLinks:
     links, command = new_links(address, table, log.state)
     await _as_host(log, command)
     await AccessRecord(store, table).revoke_all_but(command.token_hashes)
+    await change_join_link(store, table, "replace")
     return SeatLinks(links)
 
 
@@ -144,3 +147,5 @@ async def delete_table(
     await table_index.forget(store, table)
     await LEASES.forget(store, table)
     await PAUSES.forget(store, table)
+    # The link itself stays, so that one that was closed is still closed after a restore.
+    await JOIN_STATE.edit(store, table, lambda state: state.guests.clear())

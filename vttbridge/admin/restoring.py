@@ -16,6 +16,7 @@ from vttbridge.live import damage
 from vttbridge.live.access_record import AccessRecord
 from vttbridge.live.chain_guard import dice_source
 from vttbridge.live.chat_lease import LEASES
+from vttbridge.live.join_link import change_join_link
 from vttbridge.live.table_log import command_of, entry_of, fresh_dice, new_context, pages
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.entities import Seat
@@ -95,6 +96,7 @@ async def restore(
         raise await _exists(store, file, progress)
     if ending.links:
         await record.revoke_all_but({link.seat for link in ending.links})
+        await change_join_link(store, table, "replace")
     # A lease's `posted` is a seq of the old log.
     await LEASES.forget(store, table)
     await table_index.forget(store, table)

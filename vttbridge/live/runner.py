@@ -24,6 +24,7 @@ from vttbridge.live.spectator_feed import SpectatorFeed
 from vttbridge.live.subscribers import Subscriber, Subscribers
 from vttbridge.live.table_log import GIVE_WAY, NoSuchTableError, Repeat, TableLog
 from vttbridge.live.time_slices import CpuTimer, TimeSlices
+from vttbridge.live.waiting_room import JOIN_CHANGED, WaitingRoom
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.entities import Key, Seat
@@ -50,11 +51,12 @@ class Runner:
         self.subscribers = Subscribers()
         self.feed = SpectatorFeed(log, self.subscribers)
         self.presence = PresenceChannel(log.store, log.table, self.subscribers)
+        self.waiting_room = WaitingRoom(log, self.subscribers)
         self.join_requests: dict[str, asyncio.Event] = {}
         """Sockets that wait to be admitted, by the hash of the token that each would get."""
         self.used_at = time.monotonic()
         self.deleted = False
-        self._slices, self._address, self._count_event = slices, address, count_event
+        self._slices, self.address, self._count_event = slices, address, count_event
         self._lock = asyncio.Lock()
         self._checking = self._stopped = False
         log.on_event, log.on_replaced = self._on_event, self._on_replaced
@@ -139,6 +141,8 @@ class Runner:
         self.subscribers.add(client)
         if not self.presence.update():
             client.send(self.presence.present)
+        if client.seat.role == "gm":
+            self.waiting_room.greet(client)
         return len(frames)
 
     async def _opening_messages(self, seat: Seat, resume: str, timer: CpuTimer) -> list[bytes]:
@@ -155,7 +159,8 @@ class Runner:
 
     def retire_if_idle(self, seconds: float) -> bool:
         """True if it can be unloaded. It then takes no clients, since it gets no more changes."""
-        in_use = self.subscribers.seats or self.join_requests or self._lock.locked()
+        asking = self.join_requests or self.waiting_room.sockets
+        in_use = self.subscribers.seats or asking or self._lock.locked()
         if self.deleted or (not in_use and time.monotonic() - self.used_at > seconds):
             self._stopped = True
         return self._stopped
@@ -167,7 +172,7 @@ class Runner:
 
     def _welcome(self, seat: Seat, cursor: str) -> Welcome[Any]:
         head, system = self._shown_to(seat).seq, self.log.codec.system.id
-        return Welcome(VERSION, cursor, head, self.log.table, system, seat, self._address())
+        return Welcome(VERSION, cursor, head, self.log.table, system, seat, self.address())
 
     def _snapshot_for(self, seat: Seat) -> Steps[list[bytes]]:
         state = self._shown_to(seat)
@@ -235,6 +240,8 @@ class Runner:
     def signalled(self, data: bytes) -> None:
         if data == GIVE_WAY:
             self.log.give_way = True
+        elif data == JOIN_CHANGED:
+            self.waiting_room.check()
         elif self.presence.receive(data) in ("pause", "resume"):
             self.feed.hold()
             self.log_changed()

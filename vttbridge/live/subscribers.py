@@ -59,6 +59,10 @@ class Subscribers:
     def __iter__(self) -> Iterator[Subscriber]:
         return iter([*self._players, *self.spectators])
 
+    @property
+    def gms(self) -> list[Subscriber]:
+        return [client for client in self._players if client.seat.role == "gm"]
+
     def _group_of(self, client: Subscriber) -> set[Subscriber]:
         return self.spectators if client.seat.role == "spectator" else self._players
 

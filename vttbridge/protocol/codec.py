@@ -17,7 +17,7 @@ from vttbridge.systems import system_of
 from vttbridge.table.commands.queue import QUOTABLE
 from vttbridge.table.playing import command_types
 
-FIRST_MESSAGES = (m.Hello, m.Pair, m.AskToJoin)
+FIRST_MESSAGES = (m.Hello, m.Pair, m.AskToJoin, m.JoinByLink)
 QUERIES = (
     m.Ping,
     m.DescribeSystem,
@@ -26,6 +26,8 @@ QUERIES = (
     m.History,
     m.BrowseShop,
     m.CueOverlay,
+    m.GetJoinLink,
+    m.TurnAway,
     m.Upload,
     m.PreviewImport,
     m.ClaimPoster,
@@ -41,8 +43,18 @@ RESULTS = (
     m.Lease,
     m.Drawn,
     m.Link,
+    m.JoinLink,
 )
-NOTICES = (m.Refused, m.Presence, m.NewAddress, m.Cue, m.Paired, m.JoinRequest)
+NOTICES = (
+    m.Refused,
+    m.Presence,
+    m.NewAddress,
+    m.Cue,
+    m.Paired,
+    m.JoinRequest,
+    m.Waiting,
+    m.Joining,
+)
 
 encode = msgspec.json.Encoder().encode
 

@@ -34,7 +34,10 @@ class ListTables(Operation, frozen=True):
 
 
 class CreateTable(Operation, frozen=True):
-    """Open a table of a `system`, or of a game's `definition`. `rules` follows its schema."""
+    """Open a table of a `system`, or of a game's `definition`. `rules` follows its schema.
+
+    It has a GM's, a player's and an overlay's seat, or with `gm_only` just the first.
+    """
 
     name: Name
     system: Id | None = None
@@ -42,6 +45,7 @@ class CreateTable(Operation, frozen=True):
     trusting: Trusting = False
     starter_shop: bool = False
     definition: dict[str, Any] | None = None
+    gm_only: bool = False
 
 
 class RenameTable(Operation, frozen=True):

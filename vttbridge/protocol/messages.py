@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
+from msgspec import Struct
+
 from vttbridge.model.answers import FormulaOdds, Problem, Quote, Refusal
 from vttbridge.model.commands import Tagged
 from vttbridge.model.description import Category
@@ -13,6 +15,7 @@ from vttbridge.model.fields import (
     CommandId,
     Id,
     Input,
+    Name,
     OwnCharacterId,
     PriceT,
     Role,
@@ -34,6 +37,7 @@ Version = Annotated[int, Input(ge=0, le=1_000_000)]
 _Cell = Annotated[str, Input(max_length=100)]
 Token = Annotated[str, Input(max_length=200)]
 CueAction = Literal["test", "pause", "resume", "clear"]
+JoinLinkAction = Literal["open", "close", "replace"]
 
 MAX_DELAY_SECONDS = 600
 """The longest that a stream's video is taken to lag behind the table."""
@@ -78,6 +82,18 @@ class AskToJoin(Tagged, frozen=True):
     protocol: Version
     table: Id
     account: Account
+
+
+class JoinByLink(Tagged, frozen=True):
+    """Before `hello`: ask for a seat with a join link's code. `waiting` follows, then `paired`.
+
+    The `ticket` of an earlier `waiting` takes up that request again.
+    """
+
+    protocol: Version
+    code: Token
+    name: Name
+    ticket: Token = ""
 
 
 class Query(Tagged, frozen=True, kw_only=True):
@@ -169,6 +185,18 @@ class CueOverlay(Query, frozen=True):
     action: CueAction
 
 
+class GetJoinLink(Query, frozen=True, tag="join_link"):
+    """The table's join link, after any `action`. Closing or replacing it ends its requests."""
+
+    action: JoinLinkAction | None = None
+
+
+class TurnAway(Query, frozen=True):
+    """Say no to someone who asks through the join link."""
+
+    request: Token
+
+
 class Upload(Query, frozen=True):
     """A piece of a file, in base64. Offset 0 starts a new one."""
 
@@ -213,6 +241,30 @@ class JoinRequest(Tagged, frozen=True):
 
     request: str
     seconds: int
+
+
+class Waiting(Tagged, frozen=True):
+    """The GM sees the same `number`. Ask again with the secret `ticket` after `seconds`."""
+
+    ticket: str
+    number: int
+    seconds: int
+
+
+class Asking(Struct, frozen=True):
+    """Anyone can type any `name`. Only the one who asked is shown this `number`."""
+
+    request: str
+    name: str
+    number: int
+
+
+class Joining(Tagged, frozen=True):
+    """Sent to GMs: the join link's code, and who is asking through it."""
+
+    code: str
+    asking: list[Asking]
+    closed: bool = False
 
 
 class Welcome(Tagged, Generic[EntityT], frozen=True):
@@ -377,6 +429,13 @@ class Drawn(Tagged, frozen=True):
 
     draw: str
     faces: list[int]
+
+
+class JoinLink(Tagged, frozen=True):
+    """Whoever opens `url` can ask the GM for a seat, unless it is `closed`."""
+
+    url: str
+    closed: bool = False
 
 
 class Link(Tagged, frozen=True):

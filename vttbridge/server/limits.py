@@ -31,6 +31,8 @@ GM_LOG_FACTOR = 10
 PING_SECONDS = 20
 PONG_SECONDS = 40
 JOIN_REQUESTS = 200
+WAITING_SECONDS = 60
+"""Then a socket at the join link must ask again, which shows that its page is still open."""
 CONNECTIONS = 20_000
 CONNECTIONS_PER_ADDRESS = 500
 CONNECTIONS_PER_SEAT = 50

@@ -94,6 +94,7 @@ class Services:
                 await self.store.unwatch(table)
                 return
         runner.presence.update()
+        runner.waiting_room.check()
         runner.log_changed()
 
     async def stop(self) -> None:

@@ -32,15 +32,15 @@ def creation_event(
     trusting: bool = False,
     starter_shop: bool = False,
 ) -> Event[Any]:
-    """Open a table with one seat of each role."""
+    """Open a table with a seat for each role that has a token."""
     state = State()
     roller = LiveRoller(state.chains, context)
     turn = open_turn(system, state, HOST, Command(id=""), context, roller)
     turn.draft.put(Campaign(ONLY, name, system.id, rules or system.rules(), trusting))
     turn.draft.put(Clock(ONLY))
     system.founded(turn)
-    for role, seat_name in FIRST_SEATS.items():
-        add_seat(turn, seat_name, role, token_hashes[role], overlay=role == "spectator")
+    for role, token_hash in token_hashes.items():
+        add_seat(turn, FIRST_SEATS[role], role, token_hash, overlay=role == "spectator")
     if starter_shop and system.starter_shop():
         shop = Shop(turn.new_id(), "General store", open=True)
         turn.draft.put(shop)

@@ -12,6 +12,7 @@ from vttbridge.admin import tokens
 from vttbridge.admin.hosting import new_command_id
 from vttbridge.library_internals import RawConnection
 from vttbridge.live.access_record import BEFORE_THE_SEAT, DELETED, saved_history
+from vttbridge.live.join_link import BAD_LINK, DECLINED
 from vttbridge.live.runner import Runner
 from vttbridge.live.table_log import NoSuchTableError
 from vttbridge.live.time_slices import CpuTimer
@@ -21,7 +22,17 @@ from vttbridge.protocol import VERSION
 from vttbridge.protocol.codec import FIRST_MESSAGES
 from vttbridge.protocol.decoding import InputValidator
 from vttbridge.protocol.host import HostHello
-from vttbridge.protocol.messages import AskToJoin, Close, Hello, JoinRequest, Pair, Paired, Refused
+from vttbridge.protocol.messages import (
+    AskToJoin,
+    Close,
+    Hello,
+    JoinByLink,
+    JoinRequest,
+    Pair,
+    Paired,
+    Refused,
+    Waiting,
+)
 from vttbridge.server import limits
 from vttbridge.server.metrics import counts
 from vttbridge.server.services import Services
@@ -39,6 +50,7 @@ log = logging.getLogger(__name__)
 _read = InputValidator(union([*FIRST_MESSAGES, HostHello]))
 _BYTES_PER_HELLO = 5000
 _BAD_TOKEN = Refusal("bad_token", "This link is not valid. Ask for a new one.")
+_NOT_ADMITTED = Refusal("not_admitted", "Nobody let you in.")
 
 
 class _Versioned(msgspec.Struct):
@@ -103,6 +115,8 @@ class _Handshake:
                         await self._pair(first)
                     case AskToJoin():
                         await self._ask_to_join(first)
+                    case JoinByLink():
+                        self.client.send(Paired(await self._join_by_link(first)))
                     case HostHello():
                         return await self._host(first)
                     case _:
@@ -205,18 +219,67 @@ class _Handshake:
         admitted = runner.join_requests[key] = asyncio.Event()
         request = tokens.join_request(runner.log.secret, key, ask.account)
         self.client.send(JoinRequest(request, tokens.JOIN_SECONDS))
+        try:
+            await self._wait_for(admitted, tokens.JOIN_SECONDS)
+        finally:
+            del runner.join_requests[key]
+        if not admitted.is_set():
+            raise _RejectedError(Close.NO_HELLO, _NOT_ADMITTED)
+        self.client.send(Paired(token))
+
+    async def _join_by_link(self, ask: JoinByLink) -> str:
+        """Gives the token, which is the request's ticket once the GM has admitted it."""
+        try:
+            runner = await self._runner(tokens.table_of(ask.code))
+        except NoSuchTableError:
+            raise self._failed(BAD_LINK) from None
+        if ask.ticket and await _opens_a_seat(runner, ask.ticket):
+            return ask.ticket
+        ticket = await self._request_a_seat(runner, ask)
+        room, key, answered = runner.waiting_room, tokens.hashed(ticket), asyncio.Event()
+        if key in room.state.waiting():
+            self.client.send(Waiting(ticket, room.state.guests[key].number, limits.WAITING_SECONDS))
+            room.sockets[answered] = key
+            try:
+                await self._wait_for(answered, limits.WAITING_SECONDS)
+            finally:
+                del room.sockets[answered]
+        if await _opens_a_seat(runner, ticket):
+            return ticket
+        if not room.state.opens_with(ask.code):
+            raise _RejectedError(Close.BAD_TOKEN, BAD_LINK)
+        if key in room.state.guests and room.state.guests[key].declined:
+            raise _RejectedError(Close.BAD_TOKEN, DECLINED)
+        raise _RejectedError(Close.NO_HELLO, _NOT_ADMITTED)
+
+    async def _request_a_seat(self, runner: Runner, ask: JoinByLink) -> str:
+        """Gives the request's ticket."""
+        if not self.services.limits.join_requests.take(self.client.address):
+            raise _RejectedError(Close.TOO_MANY, TOO_FAST)
+        new = tokens.new_token(runner.log.table)
+        earlier, fresh = tokens.hashed(ask.ticket), tokens.hashed(new)
+        origin = tokens.hashed(f"{ask.code} {self.client.address}")[:16]
+        key = await runner.waiting_room.edit(
+            lambda state: state.ask(ask.code, ask.name, origin, earlier, fresh)
+        )
+        if isinstance(key, Refusal):
+            raise self._failed(key)
+        return new if key == fresh else ask.ticket
+
+    async def _wait_for(self, answer: asyncio.Event, seconds: float) -> None:
+        """Or until the socket closes."""
         waits = [
-            asyncio.create_task(admitted.wait()),
+            asyncio.create_task(answer.wait()),
             asyncio.create_task(self.client.socket.wait_closed()),
         ]
         try:
-            await asyncio.wait(
-                waits, timeout=tokens.JOIN_SECONDS, return_when=asyncio.FIRST_COMPLETED
-            )
+            await asyncio.wait(waits, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            del runner.join_requests[key]
             for wait in waits:
                 wait.cancel()
-        if not admitted.is_set():
-            raise _RejectedError(Close.NO_HELLO, Refusal("not_admitted", "Nobody let you in."))
-        self.client.send(Paired(token))
+
+
+async def _opens_a_seat(runner: Runner, token: str) -> bool:
+    # The GM may have answered through another process.
+    await runner.sync()
+    return runner.seat_of(tokens.hashed(token)) is not None

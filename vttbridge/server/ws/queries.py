@@ -52,6 +52,18 @@ class QueryHandler:
                 )
             case m.ClaimPoster():
                 return await self._claim(query)
+            case _:
+                return await self._change(query)
+
+    async def _change(self, query: m.Query) -> object:
+        """The queries that change something outside the log."""
+        match query:
+            case m.GetJoinLink():
+                table, room = self.runner.log.table, self.runner.waiting_room
+                link = await room.edit(lambda state: state.change(table, query.action))
+                return m.JoinLink(link.url(self.runner.address()), link.closed)
+            case m.TurnAway():
+                await self.runner.waiting_room.edit(lambda state: state.decline(query.request))
             case m.Upload():
                 self.client.receive_piece(query, limits.SHOP_FILE_BYTES)
                 self.budget.make_room_for_file(self.client)

@@ -85,8 +85,7 @@ class SeatSession:
             token = issue(runner.log.table)
             given["token_hash"] = tokens.hashed(token)
         elif isinstance(command, Admit):
-            secret = runner.log.secret
-            given["token_hash"] = tokens.hash_in_request(secret, command.request, command.account)
+            given["token_hash"] = await self._hash_to_admit(command)
         elif isinstance(command, ImportShop) and (file := client.previewed):
             given |= {"listings": file.listings, "coverage": file.coverage}
 
@@ -109,10 +108,22 @@ class SeatSession:
             budget.charge_log(client.seat, runner.log.written)
             if token:
                 self._send_link(command, result.created or "", token)
+            elif isinstance(command, Admit) and not command.account:
+                # The event has answered the command, whatever becomes of this.
+                with suppress(StoreUnavailableError):
+                    key = given["token_hash"]
+                    await runner.waiting_room.edit(lambda state: state.guests.pop(key, None))
         if isinstance(command, DrawDice) and not isinstance(result, Refusal):
             event = result.event if isinstance(result, Repeat) else result
             faces = [die.face for roll in event.rolls or () for die in roll.dice]
             client.reply(command.id, Drawn(event.created or "", faces))
+
+    async def _hash_to_admit(self, admit: Admit) -> str:
+        """Empty unless the request is a live one."""
+        if admit.account:
+            return tokens.hash_in_request(self.runner.log.secret, admit.request, admit.account)
+        await self.runner.waiting_room.sync()
+        return self.runner.waiting_room.state.key_of(admit.request)
 
     def _send_link(self, command: Command, seat_id: str, token: str) -> None:
         seat = self.runner.log.state.all(Seat)[seat_id]

@@ -34,6 +34,7 @@ COMMON: tuple[type[Command], ...] = (
     purchases.Buy,
     purchases.BuyList,
     characters.AddCharacter,
+    characters.ClaimCharacter,
     characters.EditCharacter,
     characters.EditSheet,
     characters.RemoveCharacter,

@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.commands import Command
+from vttbridge.model.commands import Act, Command
 from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character, Pending
 from vttbridge.model.fields import CharacterId, Input, Name, OwnCharacterId, Role, SheetT, Text
@@ -14,6 +14,7 @@ from vttbridge.model.hints import Hints
 from vttbridge.model.joining import NewCharacter, Owners, SeenBy, checked_owners, new_character
 from vttbridge.model.system import TableTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
+from vttbridge.table.seat_names import passes_for_gm
 
 
 class AddCharacter(NewCharacter, Generic[SheetT], frozen=True):
@@ -38,6 +39,30 @@ class ExpectedCharacter(Struct, frozen=True):
     owners: Owners | UnsetType = UNSET
 
 
+def _replace_character(turn: TableTurn, old: Character, new: Character) -> None:
+    """Requests about it end if their senders are not among its new players."""
+    turn.draft.put(new)
+    for pending in turn.draft.all(Pending) if insiders(new) != insiders(old) else ():
+        if pending.character == new.id and pending.seat not in (None, *insiders(new)):
+            turn.draft.remove(pending)
+
+
+class ClaimCharacter(Act, frozen=True):
+    """Ask to play a character that nobody plays."""
+
+    intention = ("type", "character")
+    character: CharacterId
+
+    def perform(self, turn: TableTurn) -> None:
+        old, seat = turn.actor.find(Character, self.character), turn.actor.seat
+        if old.owners:
+            raise RefusedError("stale", f"{old.name} has a player already.")
+        # Also at a trusting table: it may be one of the GM's own, with secrets.
+        turn.ask_gm(f"{seat.name} would see its sheet and its secrets.")
+        _replace_character(turn, old, replace(old, owners=(seat.id,)))
+        turn.card.about(old, f"{seat.name} plays {old.name}")
+
+
 class EditCharacter(Command, frozen=True):
     """Rename a character, or change who plays it and who sees it."""
 
@@ -55,10 +80,9 @@ class EditCharacter(Command, frozen=True):
         new = replace(edited(old, self), owners=owners)
         if not turn.actor.is_gm and (new.owners != old.owners or new.visibility == "gm"):
             raise RefusedError("forbidden", "Only the GM decides who plays a character.")
-        turn.draft.put(new)
-        for pending in turn.draft.all(Pending) if insiders(new) != insiders(old) else ():
-            if pending.character == new.id and pending.seat not in (None, *insiders(new)):
-                turn.draft.remove(pending)
+        if not turn.actor.is_gm and new.name != old.name and passes_for_gm(new.name):
+            raise RefusedError("name_taken", "That would pass for the GM. Pick another name.")
+        _replace_character(turn, old, new)
         turn.card.about(new, f"{new.name} is updated")
         turn.card.conclude(f"Changed: {differences(old, new)}")
 

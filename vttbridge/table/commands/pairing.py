@@ -1,4 +1,4 @@
-"""Letting in a tabletop's browser, with no secret passing through that tabletop."""
+"""Letting in a browser, with no secret passing through a tabletop or a group's chat."""
 
 from typing import Annotated, ClassVar
 
@@ -9,6 +9,7 @@ from vttbridge.model.entities import Key, Seat
 from vttbridge.model.fields import Input, Name, Role, SeatId
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.seats import Account, IssuesLink, add_key, add_seat, link_account
+from vttbridge.table.seat_names import free_name
 
 CODE_MINUTES = 10
 BAD_CODE = Refusal("bad_code", "That code is wrong, used or too old. Make a new one.")
@@ -45,15 +46,15 @@ class Redeem(Command, frozen=True):
 
 
 class Admit(Command, frozen=True):
-    """Let in the tabletop user who announced a join request.
+    """Let in someone who asks through the join link, or whose tabletop announced a request.
 
-    `account` is the real sender, as the tabletop reports it. With no `seat`, they get the one
-    that they had before, or a new one.
+    For the latter, `account` is the real sender, as the tabletop reports it. With no `seat`,
+    they get the one that their account had before, or a new one. A name never picks a seat.
     """
 
     request: Annotated[str, Input("Join request", max_length=300)]
-    account: Account
     name: Name
+    account: Account | None = None
     seat: SeatId | None = None
 
     def perform(self, turn: AnyTurn) -> None:
@@ -66,11 +67,13 @@ class Admit(Command, frozen=True):
         )
         seat = turn.actor.find(Seat, self.seat) if self.seat else next(known, None)
         if seat is None:
-            seat = add_seat(turn, self.name, "player", token_hash, overlay=False)
+            name = free_name(self.name, [other.name for other in turn.draft.all(Seat)])
+            seat = add_seat(turn, name, "player", token_hash, overlay=False)
         elif seat.role == "player":
             add_key(turn, seat, token_hash)
         else:
             raise RefusedError("forbidden", "Only a player's seat can be joined this way.")
-        link_account(turn, seat, self.account)
+        if self.account:
+            link_account(turn, seat, self.account)
         turn.card.show(f"{seat.name} is admitted", GM_ONLY)
         turn.card.created = seat.id

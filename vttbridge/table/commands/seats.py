@@ -12,6 +12,7 @@ from vttbridge.model.draft import Draft
 from vttbridge.model.entities import Character, Key, Pending, Seat
 from vttbridge.model.fields import Input, Name, Role, SeatId
 from vttbridge.model.turn import AnyTurn
+from vttbridge.table.seat_names import is_taken, passes_for_gm
 
 HOST = Seat("host", "The host", "gm")
 """Stands in for whoever runs the server, who has no seat."""
@@ -131,6 +132,10 @@ class RenameSeat(Command, frozen=True):
         seat = turn.actor.find(Seat, self.seat)
         if not turn.actor.is_gm and seat.id != turn.actor.seat.id:
             raise RefusedError("forbidden", "You can only rename yourself.")
+        if not turn.actor.is_gm and self.name != seat.name:
+            others = (other.name for other in turn.draft.all(Seat) if other.id != seat.id)
+            if passes_for_gm(self.name) or is_taken(self.name, others):
+                raise RefusedError("name_taken", "That would pass for someone else. Pick another.")
         turn.draft.put(replace(seat, name=self.name))
         turn.card.show(f"{seat.name} is now {self.name}", EVERYONE)
 

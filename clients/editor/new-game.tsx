@@ -21,7 +21,8 @@ function Create(props: NewGameProps & { definition: Row; onClose(): void }) {
   const extras = EXTRAS.filter(({ name }) => name !== "starter_shop" || definition.shop);
   async function create(signal: AbortSignal) {
     const name = `${read(NAME, values.name)}`;
-    const made = await host.ask({ type: "create_table", ...values, name, definition }, { signal });
+    const table = { ...values, name, definition, gm_only: true };
+    const made = await host.ask({ type: "create_table", ...table }, { signal });
     if (signal.aborted) return;
     page.store();
     onCreated(made.tokens.gm ?? "");

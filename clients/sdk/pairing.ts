@@ -1,14 +1,21 @@
 import { baseOf, socketUrl } from "./address.ts";
 import { errorOf, RefusedError } from "./refusal.ts";
-import type { JoinOptions, PairOptions } from "./types.ts";
+import type { JoinOptions, PairOptions, Waiting } from "./types.ts";
 import { PROTOCOL, read } from "./wire.ts";
 
 const TIMEOUT_MS = 15_000;
 
+interface LinkOptions extends PairOptions {
+  name: string;
+  /** From an earlier `onWaiting`, to take up that request again. */
+  ticket?: string;
+  onWaiting(waiting: Waiting): void;
+}
+
 /** One socket and no retry, since a code or a request is good only once. */
 function obtainToken(
   opener: object,
-  { address, signal, onRequest }: Pick<JoinOptions, "address"> & Partial<JoinOptions>,
+  { address, signal, ...told }: Pick<JoinOptions, "address"> & Partial<JoinOptions & LinkOptions>,
 ): Promise<string> {
   let finish = () => {};
   return new Promise<string>((resolve, reject) => {
@@ -30,10 +37,11 @@ function obtainToken(
       const message = read(data);
       if (message?.type === "paired") resolve(message.token);
       else if (message?.type === "refused") reject(errorOf(message));
-      else if (message?.type === "join_request") {
+      else if (message?.type === "join_request" || message?.type === "waiting") {
         clearTimeout(timer);
         timer = setTimeout(unreachable, message.seconds * 1000 + TIMEOUT_MS);
-        onRequest?.(message.request);
+        if (message.type === "waiting") told.onWaiting?.(message);
+        else told.onRequest?.(message.request);
       }
     };
   }).finally(() => finish());
@@ -41,6 +49,11 @@ function obtainToken(
 
 export const pair = (options: PairOptions) =>
   obtainToken({ type: "pair", code: options.code }, options);
+
+export function joinByLink(options: LinkOptions) {
+  const { code, name, ticket } = options;
+  return obtainToken({ type: "join_by_link", code, name, ticket }, options);
+}
 
 export const askToJoin = (options: JoinOptions) =>
   obtainToken({ type: "ask_to_join", table: options.table, account: options.account }, options);

@@ -152,6 +152,10 @@ class LiveTable implements Table {
         this.state &&= { ...this.state, address: message.address };
         this.#listeners.emit("change");
         break;
+      case "joining":
+        this.state &&= { ...this.state, joining: message };
+        this.#listeners.emit("change");
+        break;
       case "cue":
         this.#listeners.emit("cue", message.action);
         break;
@@ -182,8 +186,8 @@ class LiveTable implements Table {
     const { welcome, pages } = this.#arriving;
     this.#arriving = null;
     this.#cursor = welcome.cursor;
-    const { present = new Set<string>(), paused } = this.state ?? {};
-    this.state = fromSnapshot(welcome, pages.flat(), present, paused);
+    const { present = new Set<string>(), paused, joining } = this.state ?? {};
+    this.state = { ...fromSnapshot(welcome, pages.flat(), present, paused), joining };
     this.#verifier.snapshot(welcome.chains ?? {});
     this.#connection.welcomed();
     this.#listeners.emit("snapshot");

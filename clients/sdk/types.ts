@@ -100,6 +100,8 @@ export interface TableState {
   readonly present: ReadonlySet<string>;
   /** The GM has paused the stream, so spectators get nothing new until it is resumed. */
   readonly paused: boolean;
+  /** For a GM, the join link and who is asking through it, once the table has one. */
+  readonly joining?: server.Joining;
   /** The last time that the host restored the table from a backup. */
   readonly restore?: server.Restore | null;
 }

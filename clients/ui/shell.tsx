@@ -11,6 +11,7 @@ import { Chart } from "./screens/chart.tsx";
 import { Connect } from "./screens/connect.tsx";
 import { Game } from "./screens/game.tsx";
 import { Inbox } from "./screens/inbox.tsx";
+import { JoinRequests } from "./screens/join-link.tsx";
 import { Party } from "./screens/party.tsx";
 import { People } from "./screens/people.tsx";
 import { Shops } from "./screens/shop.tsx";
@@ -130,6 +131,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
           {tab !== "connect" && <Paused />}
           <RestoreNotice />
           <Unconfirmed />
+          <JoinRequests />
           <Inbox />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
           <div class="screen" ref={main} tabIndex={0}>

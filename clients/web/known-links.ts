@@ -26,7 +26,7 @@ export interface KnownLink {
 const PREFIX = " link ";
 const MAX_UNOFFERED = 50;
 
-export const tableOf = ({ token }: KnownLink) => token.split(".")[0];
+export const tableOf = ({ token }: Pick<KnownLink, "token">) => token.split(".")[0];
 export const knownLink = (id: string) => load<KnownLink>(PREFIX + id);
 export const isStored = (id: string) => survivesReload(PREFIX + id);
 

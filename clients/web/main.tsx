@@ -7,6 +7,7 @@ import { waitingOn } from "../ui/index.ts";
 import { TablePanel } from "../ui/panel.tsx";
 import { GameEditor } from "./game-editor.tsx";
 import { Home } from "./home.tsx";
+import { Join } from "./join.tsx";
 import { type KnownLink, takeOverStoredSeats, updateLink } from "./known-links.ts";
 import { useRoute } from "./route.ts";
 import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
@@ -43,7 +44,7 @@ function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatPr
     if (status.state === "closed" && dead) updateLink(link.id, { refused: true });
   }, [status]);
 
-  const waiting = state ? waitingOn(state).length : 0;
+  const waiting = state ? waitingOn(state).length + (state.joining?.asking.length ?? 0) : 0;
   useEffect(() => {
     document.title = `${waiting ? `(${waiting}) ` : ""}${state?.campaign.name ?? "vttbridge"}`;
     return () => {
@@ -61,7 +62,7 @@ function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatPr
 }
 
 function App() {
-  const { link, code, visit, editing, go, edit, replaceLink } = useRoute();
+  const { link, code, join, visit, editing, go, edit, replaceLink } = useRoute();
   const [wanted, setTheme] = useState(loadSettings().theme);
   const theme = useTheme(wanted);
   useEffect(dropForgottenCommands);
@@ -81,6 +82,13 @@ function App() {
       <Icon name="theme" />
     </button>
   );
+  if (join) {
+    return (
+      <Join key={visit} code={join} theme={theme} open={go}>
+        {themeButton}
+      </Join>
+    );
+  }
   if (!link) {
     return (
       <Home key={code} code={code} theme={theme} open={go} editing={editing} edit={edit}>

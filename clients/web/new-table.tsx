@@ -25,6 +25,7 @@ export function NewTable(hosting: Hosting) {
         ...values,
         name: `${read(NAME, values.name)}`,
         system: id,
+        gm_only: true,
         rules: asValues(readChanged(fields, rules)),
       },
       { signal },

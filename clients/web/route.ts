@@ -14,6 +14,8 @@ import { useStorage } from "./storage.ts";
 interface Route {
   link?: string;
   code?: string;
+  /** A join link's code. */
+  join?: string;
   editing?: Editing;
 }
 
@@ -28,21 +30,22 @@ export interface Editing {
  * A history entry survives a reload and belongs to this tab alone. No page can erase another
  * entry, so it holds a token only where the browser stores nothing else.
  */
-function entryFor(link: KnownLink | undefined, editing: Editing | undefined) {
-  if (!link) return editing ? { editing } : null;
+function entryFor(link: KnownLink | undefined, { editing, join }: Route) {
+  if (!link) return editing || join ? { editing, join } : null;
   return { link: link.id, token: isStored(link.id) ? undefined : link.token, editing };
 }
 
 /** Secrets leave the address bar at once, since the screen may be on stream. */
 function currentRoute(): Route {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  const [token, code] = [fragment.get("token"), fragment.get("host")];
+  const [token, code, join] = ["token", "host", "join"].map((name) => fragment.get(name));
   const entry: Route & { token?: string } = history.state ?? {};
-  if (token || code) history.replaceState(null, "", location.pathname);
+  if (token || code || join) history.replaceState(null, "", location.pathname);
   if (code) return { code };
+  if (join) return { join };
   if (token) return { link: addLink(token) };
   const link = entry.link ?? knownLinks().find((known) => known.token === entry.token)?.id;
-  return { link, editing: entry.editing };
+  return { link, editing: entry.editing, join: entry.join };
 }
 
 /** Only a reload shows that the entry's seat was still open, and so had not been forgotten. */
@@ -66,12 +69,16 @@ export function useRoute() {
   const link = route.link ? knownLink(route.link) : undefined;
   // A forgotten seat's editor must not turn into the host's.
   const editing = route.link && !link ? undefined : route.editing;
-  useLayoutEffect(() => history.replaceState(entryFor(link, editing), ""), [route, link?.token]);
+  const { code, join } = route;
+  useLayoutEffect(
+    () => history.replaceState(entryFor(link, { editing, join }), ""),
+    [route, link?.token],
+  );
 
   /** To the seat that a token opens, or with none to the home page. */
   function go(token?: string) {
-    // An editor that has made its table is nothing to go back to.
-    if (!history.state?.editing) history.pushState(null, "");
+    // An editor that has made its table is nothing to go back to, nor is an answered request.
+    if (!history.state?.editing && !history.state?.join) history.pushState(null, "");
     visit(token ? { link: addLink(token) } : {});
   }
 
@@ -87,5 +94,5 @@ export function useRoute() {
     updateLink(history.state?.link, { refused: true });
     setRoute((old) => ({ ...old, link: id }));
   }
-  return { link, code: route.code, visit: route.visit, editing, go, edit, replaceLink };
+  return { link, code, join, visit: route.visit, editing, go, edit, replaceLink };
 }

@@ -10,6 +10,7 @@ import type { CommandSpec } from "../schema.ts";
 import { plays } from "../waiting.ts";
 import { type Action, Actions, Empty, Facts, useShowMore } from "../widgets.tsx";
 import { duration, numeral } from "../words.ts";
+import { JoinLink } from "./join-link.tsx";
 
 /** The system's own commands come first, and removal last. */
 const inOrder = (commands: CommandSpec[]) => {
@@ -111,6 +112,16 @@ export function ScoreCoins({ character }: { character: Character }) {
 const editable = (character?: Character) =>
   character && { owners: [], visibility: "public", ...character };
 
+function Claim({ character: { id, name } }: { character: Character }) {
+  const { state, run } = usePanel();
+  const asked = [...state.pending.values()].some(
+    ({ command }) => command?.type === "claim_character" && command.character === id,
+  );
+  if (asked) return <p class="help">You play {name} as soon as the GM approves.</p>;
+  const act = () => run({ type: "claim_character", character: id });
+  return <Actions of={name} shown={[{ label: `Play ${name}`, act, primary: true }]} />;
+}
+
 function CharacterCard({ character, items }: { character: Character; items: Item[] }) {
   const panel = usePanel();
   const { table, state, system } = panel;
@@ -162,6 +173,9 @@ function CharacterCard({ character, items }: { character: Character; items: Item
         </div>
         <ScoreCoins character={character} />
       </div>
+      {state.seat.role === "player" && !panel.me && owners.length === 0 && (
+        <Claim character={character} />
+      )}
       {plays(state, character) && (
         <div class="line">
           <Actions
@@ -219,13 +233,14 @@ export function Party() {
     12,
   );
   const adding = watching ? [] : newcomers(panel);
-  const inviting = gm ? [{ label: "Invite players", act: () => panel.goTo("people") }] : [];
+  const alone = ![...state.seats.values()].some(({ role }) => role === "player");
   const joining = [...state.pending.values()].find(
     ({ seat, command }) => seat === state.seat.id && command?.name,
   );
   const shared = held.get(PARTY.id) ?? [];
   return (
     <>
+      {gm && (alone || !panel.me) && <JoinLink />}
       {panel.me ? (
         <div class="heading">
           <h2>Characters</h2>
@@ -241,10 +256,12 @@ export function Party() {
         <Empty title={gm ? "Start with a character" : "You have no character yet"}>
           <p>
             {gm
-              ? "Add one and go shopping, or invite your players to make their own."
-              : "Make one, or wait for the GM to give you one."}
+              ? "Add one and go shopping, or let your players make their own."
+              : characters.some((one) => !one.owners?.length)
+                ? "Pick one below that has no player yet, or make your own."
+                : "Make one, or wait for the GM to give you one."}
           </p>
-          <Actions of="characters" shown={[...adding, ...inviting]} />
+          <Actions of="characters" shown={adding} />
         </Empty>
       )}
       <div class="boxes">

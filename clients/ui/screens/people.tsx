@@ -3,6 +3,7 @@ import type { Link, Seat } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
 import { Copyable, shareable } from "../sharing.tsx";
 import { type Action, Actions, Dialog } from "../widgets.tsx";
+import { JoinLink } from "./join-link.tsx";
 
 const ROLES: Record<string, string> = { gm: "GM", player: "Player", spectator: "Audience" };
 
@@ -21,9 +22,21 @@ function showLink({ table, show }: Panel, name: string, link: Link, advice = PRI
   );
 }
 
+/** All of the audience's links open one seat. */
 export function inviteAudience(panel: Panel) {
-  panel.table
-    .issue({ type: "invite", name: "Audience", seat_role: "spectator" })
+  const { table, state } = panel;
+  // A double click would make that seat twice.
+  if (table.unconfirmed.some(({ seat_role }) => seat_role === "spectator")) return;
+  const name = "Audience";
+  const seat = [...state.seats.values()].find(
+    (one) => one.name === name && one.role === "spectator" && !one.overlay,
+  );
+  table
+    .issue(
+      seat
+        ? { type: "reissue", seat: seat.id, keep: true }
+        : { type: "invite", name, seat_role: "spectator" },
+    )
     .then((link) => showLink(panel, "your audience", link, WATCH_ONLY), panel.showError);
 }
 
@@ -130,16 +143,19 @@ export function People() {
   const panel = usePanel();
   const inviting = { label: "Invite someone", act: () => invite(panel) };
   return (
-    <section class="box">
-      <div class="heading">
-        <h2>People</h2>
-        {panel.gm && <Actions of="people" shown={[{ ...inviting, primary: true }]} />}
-      </div>
-      <ul class="lines">
-        {[...panel.state.seats.values()].map((seat) => (
-          <SeatRow key={seat.id} seat={seat} />
-        ))}
-      </ul>
-    </section>
+    <>
+      {panel.gm && <JoinLink />}
+      <section class="box">
+        <div class="heading">
+          <h2>People</h2>
+          {panel.gm && <Actions of="people" shown={[inviting]} />}
+        </div>
+        <ul class="lines">
+          {[...panel.state.seats.values()].map((seat) => (
+            <SeatRow key={seat.id} seat={seat} />
+          ))}
+        </ul>
+      </section>
+    </>
   );
 }

@@ -60,7 +60,7 @@ class ClaimCharacter(Act, frozen=True):
         # Also at a trusting table: it may be one of the GM's own, with secrets.
         turn.ask_gm(f"{seat.name} would see its sheet and its secrets.")
         _replace_character(turn, old, replace(old, owners=(seat.id,)))
-        turn.card.about(old, f"{seat.name} plays {old.name}")
+        turn.card.about(old, f"{seat.name} claims {old.name}")
 
 
 class EditCharacter(Command, frozen=True):

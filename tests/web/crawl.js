@@ -55,7 +55,7 @@ async ({ commands, rows }) => {
     return `${nameOf(button)} ${row}`;
   };
   const fresh = (button) =>
-    !pressed.has(keyOf(button)) && !/^Empty$|out of the cart|^Edit the game$/.test(nameOf(button));
+    !pressed.has(keyOf(button)) && !/^Empty$|out of the cart|^Edit the game$|join link$/.test(nameOf(button));
 
   for (const tab of all("nav button")) {
     for (;;) {

@@ -17,7 +17,8 @@ def prepare() -> list[str]:
         toolchain.install_node()
         toolchain.build_clients()
         built.record()
-    return [toolchain.program("vttbridge"), "serve", *sys.argv[1:]]
+    # Not the `vttbridge` program that pip makes, which Windows may block as unsigned.
+    return [str(toolchain.PYTHON), "-P", "-m", "vttbridge", "serve", *sys.argv[1:]]
 
 
 def main() -> None:

@@ -17,6 +17,8 @@ DEBIAN_PACKAGES = {
     "chromium": "chromium",
     "nginx": "nginx-light",
     "openssl": "openssl",
+    "curl": "curl",
+    "shasum": "perl",
 }
 
 NPM_RUN = ["npm", "--prefix", "clients", "run", "--silent"]

@@ -159,6 +159,9 @@ export interface OperationResults {
   gm_link: hostServer.Link;
   replace_links: hostServer.SeatLinks;
   set_address: hostServer.Addresses;
+  get_addresses: hostServer.Addresses;
+  share: hostServer.Addresses;
+  stop_sharing: hostServer.Addresses;
   back_up_table: hostServer.Piece;
   download: hostServer.Piece;
   upload: hostServer.Done;

@@ -86,8 +86,8 @@ export function Copyable({ label, text, qr, noNote }: CopyableProps) {
       {shown && qr && <QrCode text={text} />}
       {isLoopback(text) && !noNote && (
         <p class="note">
-          <span class="tag ruling">This computer only</span> For other devices, the host sets an
-          address under “Connect your friends” on the host page.
+          <span class="tag ruling">This computer only</span> For other devices, the host shares the
+          server, under “Connect your friends” on the host page.
         </p>
       )}
     </div>

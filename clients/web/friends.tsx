@@ -1,132 +1,232 @@
-/** The address that goes in every link, and whether it leads anywhere. */
-import { useState } from "preact/hooks";
-import type { Host } from "../sdk/index.ts";
+/** Sharing the server, and the address that goes in every link. */
+import { useEffect, useState } from "preact/hooks";
+import type { Addresses, Operation, RefusedError } from "../sdk/index.ts";
 import { useId } from "../ui/hooks.ts";
 import { Copyable, isLoopback } from "../ui/sharing.tsx";
 import { Actions, Problem } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
+import { ActionDialog } from "./action-dialog.tsx";
+import { AddressCheck } from "./address-check.tsx";
+import type { Hosting } from "./hosting.ts";
 
-function answers(address: string): Promise<boolean> {
-  const worker = new Worker(`web/probe.js?${Date.now()}`, { type: "module" });
-  worker.postMessage(address);
-  return new Promise<boolean>((resolve) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = () => resolve(false);
-  }).finally(() => worker.terminate());
-}
+type Sharing = NonNullable<Addresses["sharing"]>;
+type Ask = (operation: Operation) => Promise<void>;
 
-function HostingOptions({ port, closedToNetwork }: { port?: number; closedToNetwork: boolean }) {
+const WAYS = {
+  cloudflare: {
+    button: "Share online",
+    about: "For friends anywhere, with no account. The address is new each time.",
+    on: "Shared online",
+    note: "The address ends when you stop sharing or close vttbridge.",
+    advice: "A new address can take a minute. Ask a friend to try it.",
+  },
+  network: {
+    button: "Share on this network",
+    about: "For phones and laptops on the same Wi-Fi.",
+    on: "Shared on this network",
+    note: "If a phone cannot open it, allow Python through this computer's firewall.",
+    advice: "A firewall or a VPN may be in the way.",
+  },
+  tailscale: {
+    button: "Share with Tailscale",
+    about: "Best for Foundry and Owlbear Rodeo: the address never changes. Needs Tailscale.",
+    on: "Shared with Tailscale",
+    note: "The first time, it can take friends ten minutes to reach it.",
+    advice: "Ask a friend to try it.",
+  },
+};
+const STATES = {
+  downloading: "Starting",
+  starting: "Starting",
+  waiting: "Waiting for you",
+  reconnecting: "Reconnecting",
+};
+const OWN_ADVICE =
+  "Links that start with it may not work. Check the spelling, and that your tunnel or proxy is " +
+  "running. Some routers let only outsiders through, so ask a friend to try too.";
+
+function Download(hosting: Hosting) {
+  async function agree(signal: AbortSignal) {
+    await hosting.host.ask({ type: "share", way: "cloudflare", download: true }, { signal });
+    return "";
+  }
   return (
-    <div class="ways">
-      <p class="muted">Friends need an address that leads to this computer. Where are they?</p>
-      <details>
-        <summary>On the same Wi-Fi or network</summary>
-        <ol>
-          {closedToNetwork && (
-            <li>
-              Start vttbridge again, with <code>--host 0.0.0.0</code> added to its command.
-            </li>
-          )}
-          <li>Look up this computer's IP address in its network settings.</li>
-          <li>
-            Enter it below, like this: <code>http://192.168.1.20:{port}</code>
-          </li>
-        </ol>
-      </details>
-      <details>
-        <summary>Elsewhere, or in Owlbear Rodeo</summary>
-        <ol>
-          <li>Install a tunnel program, such as Cloudflare's cloudflared.</li>
-          <li>
-            In a terminal, run <code>cloudflared tunnel --url http://127.0.0.1:{port}</code> and
-            leave it running.
-          </li>
-          <li>It prints an https address. Enter that below.</li>
-        </ol>
-      </details>
-    </div>
+    <ActionDialog
+      title="Download cloudflared?"
+      submit="Download and share"
+      decline="Not now"
+      hosting={hosting}
+      perform={agree}
+    >
+      <p>
+        Sharing online uses cloudflared, a free program from Cloudflare. vttbridge downloads it once
+        from GitHub, about 55 MB, and checks it before running it.
+      </p>
+      <p>
+        Your game then passes through Cloudflare, which can read it. Cloudflare offers this for
+        testing, and does not promise that it stays up. By using it you accept its licence, privacy
+        policy and{" "}
+        <a href="https://www.cloudflare.com/website-terms/" target="_blank" rel="noreferrer">
+          terms
+        </a>
+        .
+      </p>
+    </ActionDialog>
   );
 }
 
-export function Friends({ host }: { host: Host }) {
+function Ways({ ask }: { ask: Ask }) {
+  return (
+    <ul class="lines">
+      {(Object.keys(WAYS) as Sharing["way"][]).map((way, place) => (
+        <li key={way} class="line way">
+          <button
+            type="button"
+            class={place === 0 ? "primary" : undefined}
+            // The second half of a double click on Stop sharing lands here.
+            onClick={({ detail }) => detail < 2 && ask({ type: "share", way })}
+          >
+            {WAYS[way].button}
+          </button>
+          <p class="help">{WAYS[way].about}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function OwnAddress({ ask }: { ask: Ask }) {
   const id = useId();
   const [typed, setTyped] = useState("");
-  const [{ notice, problem }, setReport] = useState<{ notice?: string; problem?: string }>({});
-  const { address = "", fixed, listening = "", port } = host.welcome?.addresses ?? {};
+  return (
+    <details>
+      <summary>I have an address of my own</summary>
+      <form
+        class="field"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (typed.trim()) ask({ type: "set_address", address: typed });
+        }}
+      >
+        <label for={id}>Public address</label>
+        <div class="row address">
+          <input
+            id={id}
+            type="text"
+            inputMode="url"
+            autocomplete="off"
+            placeholder="games.example.org"
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+          <button type="submit">Save and try</button>
+        </div>
+      </form>
+    </details>
+  );
+}
+
+function Progress({ sharing: { state, message, link } }: { sharing: Sharing }) {
+  return (
+    <>
+      {state === "failed" && <Problem>{message}</Problem>}
+      <p class="muted" role="status">
+        {state !== "failed" && message}
+        {state === "reconnecting" && " Friends cannot connect just now. Trying again."}
+      </p>
+      {link && (
+        <p>
+          <a href={link} target="_blank" rel="noreferrer">
+            Open Tailscale's page
+          </a>
+        </p>
+      )}
+    </>
+  );
+}
+
+function tagOf(sharing: Sharing | undefined, local: boolean) {
+  if (sharing?.state === "on") return <span class="tag gain">{WAYS[sharing.way].on}</span>;
+  if (sharing && sharing.state !== "failed") {
+    return <span class="tag ruling">{STATES[sharing.state]}</span>;
+  }
+  return local && <span class="tag ruling">Links work on this computer only</span>;
+}
+
+export function Friends({ hosting }: { hosting: Hosting }) {
+  const { host, show } = hosting;
+  const [problem, setProblem] = useState("");
+  const [tries, setTries] = useState(0);
+  const online = host.status.state === "online";
+  const { address = "", fixed, sharing: status } = host.welcome?.addresses ?? {};
+  const sharing = status && status.state !== "failed" ? status : undefined;
+  const settled = !sharing || sharing.state === "on";
   const local = isLoopback(address);
-  const closedToNetwork = isLoopback(`http://${listening}`) || listening === "::1";
 
-  async function check(wanted: string) {
-    setReport({ notice: "Trying the address…" });
-    if (await answers(wanted)) {
-      setReport({ notice: "It works: this browser reached vttbridge at that address." });
-    } else {
-      setReport({
-        problem:
-          "The address is saved, but this browser could not reach vttbridge there. Check the " +
-          "spelling, and that your tunnel or port forwarding is running. Some routers let only " +
-          "outsiders through, so ask a friend to try too.",
-      });
-    }
-  }
+  useEffect(() => {
+    if (!online) return;
+    const refresh = () => document.hidden || host.ask({ type: "get_addresses" }).catch(() => {});
+    const timer = setInterval(refresh, settled ? 3000 : 500);
+    return () => clearInterval(timer);
+  }, [host, online, settled]);
 
-  async function save(wanted: string) {
+  async function ask(operation: Operation) {
+    setProblem("");
     try {
-      const saved = await host.ask({ type: "set_address", address: wanted });
-      setTyped("");
-      setReport({});
-      if (wanted) await check(saved.address);
+      await host.ask(operation);
+      if (operation.type === "set_address") setTries(tries + 1);
     } catch (error) {
-      setReport({ problem: messageOf(error) });
+      if ((error as RefusedError).code === "needs_download") show(<Download {...hosting} />);
+      else setProblem(messageOf(error));
     }
   }
 
-  const tryIt = { label: "Try it", act: () => check(address) };
-  const forget = { label: "Forget it", act: () => save("") };
+  const way = sharing && WAYS[sharing.way];
+  const addressed = settled && (sharing || !local);
+  const shown = [
+    addressed && { label: "Try it", act: () => setTries(tries + 1) },
+    sharing && { label: "Stop sharing", act: () => ask({ type: "stop_sharing" }) },
+    !(sharing || local || fixed) && {
+      label: "Forget it",
+      act: () => ask({ type: "set_address", address: "" }),
+    },
+  ].flatMap((action) => action || []);
+  const folded = sharing?.other_ips?.map((ip) => ({
+    label: `Use ${ip} instead`,
+    act: () => ask({ type: "share", way: "network", ip }),
+  }));
   return (
     <section class="box" aria-label="Connect your friends">
       <div class="heading">
         <h2>Connect your friends</h2>
-        {local && <span class="tag ruling">Links work on this computer only</span>}
+        <span role="status">{online && tagOf(sharing, local)}</span>
       </div>
-      {local ? (
-        <HostingOptions port={port} closedToNetwork={closedToNetwork} />
-      ) : (
+      {!online && <p class="muted">This page cannot reach vttbridge just now.</p>}
+      {online && (
         <>
-          <p class="muted">Every new link starts with this address.</p>
-          <Copyable label="Current address" text={address} />
-          <Actions of="the address" shown={fixed ? [tryIt] : [tryIt, forget]} />
+          {status && status.state !== "on" && <Progress sharing={status} />}
+          {addressed && (
+            <>
+              <p class="muted">Every new link starts with this address. {way?.note}</p>
+              <Copyable label="Current address" text={address} qr />
+              <AddressCheck
+                key={`${address} ${tries}`}
+                address={address}
+                advice={way?.advice ?? OWN_ADVICE}
+              />
+            </>
+          )}
+          {shown.length > 0 && <Actions of="the address" shown={shown} folded={folded} />}
+          {fixed && <p class="help">It was set when the server started, with --public-url.</p>}
+          {!fixed && !sharing && (
+            <>
+              <Ways ask={ask} />
+              <OwnAddress ask={ask} />
+            </>
+          )}
+          {problem && <Problem>{problem}</Problem>}
         </>
       )}
-      {fixed ? (
-        <p class="help">It was set when the server started, with --public-url.</p>
-      ) : (
-        <form
-          class="field"
-          onSubmit={(event) => {
-            event.preventDefault();
-            if (typed.trim()) save(typed);
-          }}
-        >
-          <label for={id}>{local ? "Public address" : "A new public address"}</label>
-          <div class="row address">
-            <input
-              id={id}
-              type="text"
-              inputMode="url"
-              autocomplete="off"
-              placeholder="https://games.example.org"
-              value={typed}
-              onInput={(event) => setTyped(event.currentTarget.value)}
-            />
-            <button type="submit">Save and try</button>
-          </div>
-        </form>
-      )}
-      <p class="help" role="status">
-        {notice}
-      </p>
-      {problem && <Problem>{problem}</Problem>}
     </section>
   );
 }

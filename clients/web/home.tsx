@@ -100,12 +100,12 @@ export function Home({ code, theme, editing, open, edit, children }: HomeProps) 
           {host?.status.message && <Problem>{host.status.message}</Problem>}
           {hosting && <Tables {...{ hosting, latest }} />}
           <KnownSeats hosting={Boolean(hosting)} open={open} />
-          {hosting && <Friends host={hosting.host} />}
+          {hosting && <Friends hosting={hosting} />}
           {(!host || refused) && (
             <Empty title="To join a table, open the link from your GM">
               <p>
-                Is this your server? Open the host link that it printed when it started, or restart
-                it for a new one.
+                Is this your server? Double-click Start vttbridge again, or open the host link that
+                it printed when it started.
               </p>
             </Empty>
           )}

@@ -11,7 +11,7 @@ import { count, dateText, messageOf, percent } from "../ui/words.ts";
 import { ActionDialog } from "./action-dialog.tsx";
 import { Backups, Repair, RestoreFile } from "./backups.tsx";
 import type { Hosting, Report } from "./hosting.ts";
-import { forgetLinks, knownSeats, tableOf } from "./known-links.ts";
+import { forgetLinks, knownLinks, tableOf } from "./known-links.ts";
 import { Delete } from "./losses.tsx";
 import { ReplaceGmLink } from "./new-links.tsx";
 import { NewTable } from "./new-table.tsx";
@@ -19,7 +19,9 @@ import { saveSettings } from "./storage.ts";
 import { NAME } from "./table-fields.ts";
 
 const SHOWN_AT_FIRST = 20;
+const MAX_KNOWN = 100;
 const REFRESH_MS = 20_000;
+const RETURN_EVENTS = ["focus", "visibilitychange"];
 
 function Rename({ hosting, info }: { hosting: Hosting; info: TableInfo }) {
   const [values, setValues] = useState<Values>({ name: info.name });
@@ -50,7 +52,7 @@ function SignOut(hosting: Hosting) {
     >
       <p>
         This device forgets the host page and every GM's seat. The tables stay. To sign in again,
-        restart the server for a new host link, or run <code>vttbridge host link</code>.
+        double-click Start vttbridge, or restart the server for a new host link.
       </p>
     </ActionDialog>
   );
@@ -80,9 +82,18 @@ function Row({ hosting, info, backUp }: RowProps) {
   const { host, open, show, report } = hosting;
   const { table, name, damaged, backed_up, backup_failure } = info;
   const showError = (failure: unknown) => report("", messageOf(failure));
+  const entering = useRef(false);
   async function enter() {
-    const known = knownSeats().find((link) => tableOf(link) === table && link.opens.role === "gm");
-    open((known ?? (await host.ask({ type: "gm_link", table }))).token);
+    if (entering.current) return;
+    entering.current = true;
+    // Only the server knows which of these links, if any, opens the GM's seat today.
+    const links = knownLinks().filter((link) => tableOf(link) === table && link.opens);
+    const known = links.slice(0, MAX_KNOWN).map((link) => link.token);
+    try {
+      open((await host.ask({ type: "gm_link", table, known })).token);
+    } finally {
+      entering.current = false;
+    }
   }
   const opening = { label: "Open as GM", act: () => enter().catch(showError) };
   const repair = { label: "Repair", act: () => show(<Repair {...{ hosting, info }} />) };
@@ -126,7 +137,16 @@ export function Tables({ hosting, latest }: { hosting: Hosting; latest: Report }
   const { host, show, report } = hosting;
   const online = host.status.state === "online";
   const [refreshed, refresh] = useState(0);
-  const { value, error, busy } = useAnswer(() => everyPage(host), [latest, online, refreshed]);
+  // A table that is made in another tab opens there, and so its link becomes known here.
+  const inputs = [latest, online, refreshed, knownLinks().length];
+  const { value, error, busy } = useAnswer(() => everyPage(host), inputs);
+  useEffect(() => {
+    const returned = () => document.hidden || refresh(Date.now());
+    for (const name of RETURN_EVENTS) addEventListener(name, returned);
+    return () => {
+      for (const name of RETURN_EVENTS) removeEventListener(name, returned);
+    };
+  }, []);
   // Backups are made, and damage is found, while the page is open.
   useEffect(() => {
     if (busy) return;

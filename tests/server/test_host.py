@@ -174,3 +174,14 @@ async def test_only_a_cancelling_close_stops_an_operation(start, monkeypatch, op
     closed.set()
     await until(lambda: server.services.limits.connections.total == 0)
     assert (await store.head(table) == before) == (close == 4200)
+
+
+async def test_gm_link_gives_back_only_a_working_link_to_the_first_gm(server, table, gm):
+    other = (await gm.ask("invite", name="Co-GM", seat_role="gm"))["token"]
+    first = table["tokens"]["gm"]
+    async with server.host() as host:
+        same = await host.ask("gm_link", table=table["table"], known=["dead", other, first])
+        new = await host.ask("gm_link", table=table["table"], known=["dead", other])
+    assert same["token"] == first
+    assert new["token"] not in (first, other, "dead")
+    assert new["seat"] == same["seat"] == gm.welcome["seat"]["id"]

@@ -53,6 +53,7 @@ async def test_the_host_manages_tables(visit, tmp_path):
         await expect(page.get_by_role("listitem")).to_contain_text("Verge")
 
         await expect(page.get_by_text("Links work on this computer only")).to_be_visible()
+        await page.get_by_text("I have an address of my own").click()
         await page.get_by_label("Public address").fill(f"http://lan.test:{server.port}/nowhere")
         await host.press("Save and try")
         await expect(page.get_by_role("alert")).to_contain_text("could not reach")

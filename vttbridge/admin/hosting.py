@@ -1,7 +1,7 @@
 """What the host does to tables, from the host page or the command line."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
@@ -25,7 +25,7 @@ from vttbridge.live.table_log import (
 )
 from vttbridge.model.answers import Refusal, RefusedError, not_found
 from vttbridge.model.commands import Command
-from vttbridge.model.entities import Seat
+from vttbridge.model.entities import Key, Seat
 from vttbridge.model.fields import Role
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem
@@ -107,10 +107,16 @@ async def rename_table(store: Store, table: str, name: str) -> None:
     await _as_host(await open_table(store, table), Configure(id=new_command_id(), name=name))
 
 
-async def gm_link(store: Store, address: str, table: str, *, keep: bool) -> Link:
-    """A new link to the first GM seat. Unless `keep`, that seat's old links stop working."""
+async def gm_link(
+    store: Store, address: str, table: str, *, keep: bool, known: Sequence[str] = ()
+) -> Link:
+    """A link to the first GM seat. With `keep` it may be a `known` one; without, old ones end."""
     log, token = await open_table(store, table), tokens.new_token(table)
     seat = next(seat for seat in log.state.all(Seat).values() if seat.role == "gm")
+    for old in known if keep else ():
+        key = log.state.all(Key).get(tokens.hashed(old))
+        if key and key.seat == seat.id and key.expires is None:
+            return Link(seat.id, old, seat_link(address, seat, old))
     command = Reissue(seat.id, keep, id=new_command_id())
     await _as_host(log, command, token_hash=tokens.hashed(token))
     return Link(seat.id, token, seat_link(address, seat, token))

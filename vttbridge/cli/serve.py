@@ -17,6 +17,8 @@ import click
 
 from vttbridge import __version__
 from vttbridge.admin import host_keys
+from vttbridge.admin.addresses import local_address
+from vttbridge.cli.console import printable
 from vttbridge.cli.options import (
     link_address,
     option,
@@ -24,8 +26,11 @@ from vttbridge.cli.options import (
     storage_options,
     with_store,
 )
+from vttbridge.protocol.host import Sharing, Way
 from vttbridge.server.settings import Settings
 from vttbridge.store import Storage, Store
+
+_PORTS_TO_TRY = 10
 
 
 def _origin(text: str) -> str:
@@ -46,6 +51,17 @@ def _at_a_desktop() -> bool:
 @option("--host", default=Settings.host, show_default=True, help="0.0.0.0 lets other computers in.")
 @option("--port", type=click.IntRange(0, 65535), default=Settings.port, show_default=True)
 @public_url_option
+@option(
+    "--share",
+    type=click.Choice(["cloudflare", "tailscale", "network"]),
+    help="Share the server from the start, as the host page's buttons do.",
+)
+@option(
+    "--open",
+    "opening",
+    is_flag=True,
+    help="Open the host page, of a running server if there is one. A busy port is passed over.",
+)
 @option("--workers", type=click.IntRange(1, 256), default=1, help="Processes to run. Needs Redis.")
 @option("--no-browser", is_flag=True, help="Do not open the host page.")
 @option("--no-rate-limit", is_flag=True, help="For benchmarks: no per-seat or per-address limits.")
@@ -75,10 +91,18 @@ def _at_a_desktop() -> bool:
     help="How long an empty table stays in memory.",
 )
 @storage_options
-def serve(storage: Storage, no_browser: bool, no_rate_limit: bool, **given: Any) -> None:
+def serve(
+    storage: Storage,
+    share: Way | None,
+    opening: bool,
+    no_browser: bool,
+    no_rate_limit: bool,
+    **given: Any,
+) -> None:
     """Run the server."""
     # The other commands start faster without these.
-    from vttbridge.server.process import app, logs
+    from vttbridge.cli import running
+    from vttbridge.server.process import logs
 
     settings = Settings(storage, rate_limit=not no_rate_limit, **given)
     if settings.workers > 1 and sys.platform == "win32":
@@ -88,23 +112,77 @@ def serve(storage: Storage, no_browser: bool, no_rate_limit: bool, **given: Any)
         )
     if settings.workers > 1 and not storage.redis_url:
         raise click.ClickException("--workers needs Redis. Give --redis-url too.")
-    try:
-        listener = app.listen(settings.host, settings.port)
-    except OSError as error:
-        busy = error.errno == errno.EADDRINUSE
-        cause = "it is in use. Choose another with --port" if busy else error.strerror
-        raise click.ClickException(
-            f"Cannot listen on {settings.host} port {settings.port}: {cause}."
-        ) from None
-    except (TypeError, UnicodeError):
-        raise click.ClickException(f"Cannot listen on {settings.host}: it is no address.") from None
+    if share:
+        _check_sharing(settings, share)
+    browser = not no_browser and (opening or _at_a_desktop())
+    if opening and (address := running.address_of(storage.data_dir)):
+        asyncio.run(_open_running(storage, address, open_browser=browser))
+        return
+    listener = _listen(settings.host, settings.port, _PORTS_TO_TRY if opening else 1)
     logs.configure(settings.log_format)
     settings = replace(settings, port=listener.getsockname()[1])
-    asyncio.run(_serve(settings, listener, open_browser=not no_browser and _at_a_desktop()))
+    running.record(storage.data_dir, local_address(settings.host, settings.port), settings.port)
+    asyncio.run(_serve(settings, listener, share, open_browser=browser))
 
 
-async def _serve(settings: Settings, listener: socket.socket, *, open_browser: bool) -> None:
+def _check_sharing(settings: Settings, way: Way) -> None:
+    from vttbridge.server.sharing import cloudflared_download, tailscale
+
+    if settings.public_url or settings.workers > 1:
+        raise click.ClickException("--share cannot be used with --public-url or --workers.")
+    if way == "cloudflare" and not cloudflared_download.installed(settings.storage.data_dir):
+        raise click.ClickException(
+            "cloudflared is not on PATH. Install it, or press Share online on the host page."
+        )
+    if way == "tailscale" and not tailscale.installed():
+        raise click.ClickException("tailscale is not on PATH. Install Tailscale and sign in.")
+
+
+def _listen(host: str, port: int, tries: int) -> socket.socket:
+    from vttbridge.server.process import app
+
+    try:
+        return app.listen(host, port)
+    except OSError as error:
+        # Windows reserves some ports, and refuses those as forbidden.
+        if error.errno in (errno.EADDRINUSE, errno.EACCES) and tries > 1 and port < 65535:
+            click.echo(f"Port {port} is taken, so the next one is tried.")
+            return _listen(host, port + 1, tries - 1)
+        busy = error.errno == errno.EADDRINUSE
+        cause = "it is in use. Choose another with --port" if busy else error.strerror
+        raise click.ClickException(f"Cannot listen on {host} port {port}: {cause}.") from None
+    except (TypeError, UnicodeError):
+        raise click.ClickException(f"Cannot listen on {host}: it is no address.") from None
+
+
+def _print_link(link: str) -> None:
+    click.echo(
+        f"Open this link to set up your tables. It works once, within an hour:\n\n  {link}\n"
+    )
+
+
+async def _open_running(storage: Storage, address: str, *, open_browser: bool) -> None:
+    store = await storage.open()
+    try:
+        click.echo(f"vttbridge is already running, on {address}.")
+        _print_link(await host_keys.host_link(store, address))
+        if open_browser and not webbrowser.open(await host_keys.host_link(store, address)):
+            raise click.ClickException("No browser could be opened. Copy the link into one.")
+    finally:
+        await store.close()
+
+
+async def _serve(
+    settings: Settings, listener: socket.socket, share: Way | None, *, open_browser: bool
+) -> None:
     from vttbridge.server.process import app, workers
+
+    def print_sharing(status: Sharing) -> None:
+        if status.state == "on":
+            click.echo(f"Shared at {services.address.current}")
+        elif status.state != "downloading":
+            line = f"Sharing, {status.state}: {status.message} {status.link}"
+            click.echo(printable(line.strip()))
 
     stop = app.stop_signal()
     async with (
@@ -116,9 +194,10 @@ async def _serve(settings: Settings, listener: socket.socket, *, open_browser: b
         click.echo(f"vttbridge {__version__} is listening on {local}. Ctrl+C stops it.")
         if not services.health.up:
             click.echo(f"Nobody can play until this is put right. {services.health.cause}")
-        click.echo(
-            f"Open this link to set up your tables. It works once, within an hour:\n\n  {link}\n"
-        )
+        _print_link(link)
+        if share:
+            services.sharing.on_status = print_sharing
+            await services.sharing.start(share)
         if open_browser:
             another = await services.host_keys.link(local)
             threading.Thread(target=webbrowser.open, args=(another,), daemon=True).start()

@@ -1,6 +1,6 @@
 """What the host's socket carries: making and managing tables."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
@@ -12,6 +12,8 @@ from vttbridge.table.commands.campaign import Trusting
 
 After = Annotated[str, Input(max_length=100)]
 ExpectedEvents = Annotated[int, Input(ge=0, le=2**53)] | None
+Way = Literal["network", "cloudflare", "tailscale"]
+SharingState = Literal["downloading", "starting", "waiting", "on", "reconnecting", "failed"]
 
 
 class HostHello(Tagged, frozen=True):
@@ -69,10 +71,14 @@ class DeleteTable(Operation, frozen=True):
 
 
 class GmLink(Operation, frozen=True):
-    """Make another link to a table's first GM seat. Without `keep`, its old links stop working."""
+    """Make another link to a table's first GM seat. Without `keep`, its old links stop working.
+
+    With `keep`, a `known` token that opens that seat is given back, and no link is made.
+    """
 
     table: Id
     keep: bool = True
+    known: Annotated[tuple[Token, ...], Input(max_length=100)] = ()
 
 
 class ReplaceLinks(Operation, frozen=True):
@@ -85,6 +91,25 @@ class SetAddress(Operation, frozen=True):
     """Remember the address that friends use, or forget it with an empty one."""
 
     address: Annotated[str, Input(max_length=300)]
+
+
+class GetAddresses(Operation, frozen=True):
+    """The address in links, and how sharing is going."""
+
+
+class Share(Operation, frozen=True):
+    """Start sharing, in place of any other way. The reply does not wait for it to work.
+
+    `download` is the host's consent to fetch cloudflared. `ip` chooses among `other_ips`.
+    """
+
+    way: Way
+    download: bool = False
+    ip: Annotated[str, Input(max_length=15)] = ""
+
+
+class StopSharing(Operation, frozen=True):
+    """End the sharing, and its program."""
 
 
 class BackUpTable(Operation, frozen=True):
@@ -158,6 +183,19 @@ class SystemInfo(Tagged, frozen=True):
     group: str = ""
 
 
+class Sharing(Tagged, frozen=True):
+    """`link` is a page where the host has something to do.
+
+    `other_ips` are this computer's addresses on its other networks.
+    """
+
+    way: Way
+    state: SharingState
+    message: str = ""
+    link: str = ""
+    other_ips: tuple[str, ...] = ()
+
+
 class Addresses(Tagged, frozen=True):
     """`address` goes in links, and is `fixed` when it came from `--public-url`.
 
@@ -168,6 +206,7 @@ class Addresses(Tagged, frozen=True):
     fixed: bool
     listening: str
     port: int
+    sharing: Sharing | None = None
 
 
 class HostWelcome(Tagged, frozen=True):
@@ -277,6 +316,9 @@ OPERATIONS = (
     GmLink,
     ReplaceLinks,
     SetAddress,
+    GetAddresses,
+    Share,
+    StopSharing,
     BackUpTable,
     Download,
     Upload,

@@ -46,6 +46,8 @@ CODES = {
     "no_file": "This socket has no whole upload or backup",
     "bad_address": "That is not an address",
     "fixed_address": "The address was set when the server was started",
+    "needs_download": "Sharing needs a program that the host has not agreed to download",
+    "cannot_share": "A server with several workers cannot share itself",
     "bad_backup": "The file cannot be restored",
     "table_exists": "The backup's table is already on this server",
     "replaced": "The table was replaced meanwhile",

@@ -4,7 +4,8 @@ import asyncio
 import ipaddress
 import time
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection
@@ -116,7 +117,7 @@ class Limits:
 
     def __init__(self, settings: Settings) -> None:
         self.enforced = enforced = settings.rate_limit
-        self._proxies = settings.trusted_proxies
+        self.proxies = settings.trusted_proxies
         self.commands = Buckets(50, 500, enforced=enforced)
         self.refusals = Buckets(200, 1, enforced=enforced)
         self.joins = Buckets(50, 1000, enforced=enforced)
@@ -142,8 +143,18 @@ class Limits:
             if isinstance(buckets, Buckets):
                 buckets.sweep()
 
+    @contextmanager
+    def behind_a_tunnel(self) -> Iterator[None]:
+        """Every player then arrives from loopback, and would share one address's limits."""
+        given = self.proxies
+        self.proxies = (*given, ipaddress.IPv4Network("127.0.0.1"))
+        try:
+            yield
+        finally:
+            self.proxies = given
+
     def is_proxy(self, remote: Any) -> bool:
-        return any(remote_ip(remote) in network for network in self._proxies)
+        return any(remote_ip(remote) in network for network in self.proxies)
 
     def client_of(self, socket: ServerConnection) -> str:
         forwarded = socket.request.headers.get_all("X-Forwarded-For") if socket.request else []
@@ -153,7 +164,7 @@ class Limits:
         """The nearest hop that is not a trusted proxy. One IPv6 network counts as one client."""
         client = remote_ip(remote)
         for hop in reversed(",".join(forwarded_for).split(",")):
-            if not any(client in network for network in self._proxies):
+            if not any(client in network for network in self.proxies):
                 break
             try:
                 client = _parsed(hop)

@@ -14,6 +14,7 @@ from vttbridge.server.health import Health
 from vttbridge.server.limits import Limits
 from vttbridge.server.metrics import count_event
 from vttbridge.server.settings import Settings
+from vttbridge.server.sharing.supervisor import Supervisor
 from vttbridge.store import Store, StoreUnavailableError
 
 SWEEP_SECONDS = 5
@@ -31,6 +32,7 @@ class Services:
         self.host_keys = HostKeys(store)
         self.backups = BackupFolder(settings.storage.data_dir)
         self.limits = Limits(settings)
+        self.sharing = Supervisor(settings, self.address, self.limits)
         self.runners: dict[str, Runner] = {}
         self._loading: dict[str, asyncio.Task[Runner]] = {}
         self.health = Health(store, self._store_is_back)

@@ -114,7 +114,7 @@ def _metrics(services: Services, socket: ServerConnection, request: Request) -> 
     else:
         # A tunnel or proxy on this machine brings the public in from a loopback address, and
         # need not say so. A server that has a public address treats no client as local.
-        published = services.address.public or services.settings.trusted_proxies
+        published = services.address.public or services.limits.proxies
         relayed = published or any(name in request.headers for name in _PROXY_HEADERS)
         local = remote_ip(socket.remote_address).is_loopback
         allowed = (
@@ -143,7 +143,9 @@ def _policy(services: Services, path: str) -> str:
     if path.startswith("/owlbear/"):
         ancestors = " ".join((*OWLBEAR, *services.settings.frame_ancestors))
     public = urlsplit(services.address.public or "")
-    probe = f" {public.geturl()}/healthz" if public.netloc and "[" not in public.netloc else ""
+    probe = ""
+    if public.netloc and "[" not in public.netloc:
+        probe = f" {public.geturl()}/healthz {public.geturl().replace('http', 'ws', 1)}/ws"
     return (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         f"connect-src 'self'{probe}; frame-src 'self'; base-uri 'none'; form-action 'none'; "

@@ -6,7 +6,7 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
@@ -67,9 +67,9 @@ async def serving(
         accepted: set[Connection] = set()
         connection: Any = partial(Connection, limits=services.limits, accepted=accepted)
         handler: Any = partial(handshake.receive, services, SeatBudgets(services.limits))
-        server = await serve(
+        serve_on = partial(
+            serve,
             handler,
-            sock=listener,
             backlog=2048,
             process_request=partial(routes.respond, services),
             compression=None,
@@ -83,6 +83,8 @@ async def serving(
             open_timeout=60,
             close_timeout=3,
         )
+        server = await serve_on(sock=listener)
+        services.sharing.serve_at = partial(_serving_too, serve_on, listener)
         # Commands make many objects and few cycles, so the collector's default pace is wasted.
         gc.freeze()
         gc.set_threshold(50_000, 10, 10)
@@ -94,9 +96,26 @@ async def serving(
         finally:
             for task in background:
                 task.cancel()
-            await _stop(services, server, accepted)
+            await asyncio.gather(_stop(services, server, accepted), services.sharing.stop())
     finally:
         await store.close()
+
+
+@asynccontextmanager
+async def _serving_too(
+    serve_on: Callable[..., Awaitable[Server]], listener: socket.socket, ip: str
+) -> AsyncIterator[None]:
+    host, port = listener.getsockname()[:2]
+    if host in (ip, "0.0.0.0", "::"):
+        yield
+        return
+    server = await serve_on(sock=listen(ip, port))
+    try:
+        yield
+    finally:
+        server.close()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(server.wait_closed(), 1)
 
 
 async def _stop(services: Services, server: Server, accepted: set[Connection]) -> None:

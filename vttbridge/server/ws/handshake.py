@@ -193,7 +193,10 @@ class _Handshake:
 
     async def _host(self, hello: HostHello) -> None:
         if (token := await self.services.host_keys.sign_in(hello.token)) is None:
-            text = "This host link is used or too old. For a new one, run: vttbridge host link"
+            text = (
+                "This host link is used or too old. For a new one, double-click Start vttbridge "
+                "again, or restart the server."
+            )
             raise self._failed(Refusal("bad_token", text))
         await HostSession(self.services, self.client, token).run(token_is_new=token != hello.token)
 

@@ -54,7 +54,8 @@ class HostSession:
     def _addresses(self) -> host.Addresses:
         settings = self._services.settings
         fixed = bool(settings.public_url)
-        return host.Addresses(self._services.address.current, fixed, settings.host, settings.port)
+        address, sharing = self._services.address.current, self._services.sharing.status
+        return host.Addresses(address, fixed, settings.host, settings.port, sharing)
 
     def _stop_if_cancelled(self, done: int = 0, total: int = 0) -> None:
         if self._client.socket.received_close_code == Close.CANCELLED:
@@ -88,6 +89,7 @@ class HostSession:
     async def _perform(self, operation: Any) -> object:
         return (
             await self._manage(operation)
+            or await self._share(operation)
             or await self._back_up(operation)
             or await self._delete_or_restore(operation)
             or Done()
@@ -107,14 +109,30 @@ class HostSession:
                 await hosting.rename_table(store, operation.table, operation.name)
             case host.GmLink():
                 return await hosting.gm_link(
-                    store, address.current, operation.table, keep=operation.keep
+                    store,
+                    address.current,
+                    operation.table,
+                    keep=operation.keep,
+                    known=operation.known,
                 )
             case host.ReplaceLinks():
                 return await hosting.replace_links(store, address.current, operation.table)
-            case host.SetAddress():
-                await address.remember(operation.address)
-                return self._addresses()
         return None
+
+    async def _share(self, operation: Any) -> object:
+        sharing = self._services.sharing
+        match operation:
+            case host.SetAddress():
+                await self._services.address.remember(operation.address)
+            case host.Share():
+                await sharing.start(operation.way, download=operation.download, ip=operation.ip)
+            case host.StopSharing():
+                await sharing.stop()
+            case host.GetAddresses():
+                pass
+            case _:
+                return None
+        return self._addresses()
 
     async def _outage(self) -> str:
         try:

@@ -77,9 +77,9 @@ function Download(hosting: Hosting) {
 
 function Ways({ ask }: { ask: Ask }) {
   return (
-    <ul class="lines">
+    <div class="lines">
       {(Object.keys(WAYS) as Sharing["way"][]).map((way, place) => (
-        <li key={way} class="line way">
+        <div key={way} class="line way">
           <button
             type="button"
             class={place === 0 ? "primary" : undefined}
@@ -89,9 +89,9 @@ function Ways({ ask }: { ask: Ask }) {
             {WAYS[way].button}
           </button>
           <p class="help">{WAYS[way].about}</p>
-        </li>
+        </div>
       ))}
-    </ul>
+    </div>
   );
 }
 

@@ -155,3 +155,18 @@ async def test_a_second_start_opens_the_first_server(tmp_path, monkeypatch):
             wait_until(lambda: opened.exists() and "#host=" in opened.read_text(), "it is opened")
         assert f"Port {server.port} is taken" in server.output
         assert not opened.read_text().startswith(server.url)
+
+
+def test_two_starts_at_once_make_one_server(tmp_path):
+    server = Server(tmp_path)
+    command = [sys.executable, "-m", "vttbridge", "serve", "--open", "--no-browser"]
+    command += ["--port", str(server.port), *server.storage]
+    both = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    try:
+        said = [one.stdout.readline() for one in both]
+        assert sorted("already running" in line for line in said) == [False, True]
+        assert all(server.url in line for line in said)
+    finally:
+        for one in both:
+            one.kill()
+            one.communicate()

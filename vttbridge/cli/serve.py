@@ -9,6 +9,7 @@ import re
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from dataclasses import replace
 from typing import Any
@@ -115,13 +116,13 @@ def serve(
     if share:
         _check_sharing(settings, share)
     browser = not no_browser and (opening or _at_a_desktop())
-    if opening and (address := running.address_of(storage.data_dir)):
-        asyncio.run(_open_running(storage, address, open_browser=browser))
+    listener = _listen(settings, opening=opening)
+    if isinstance(listener, str):
+        asyncio.run(_open_running(storage, listener, open_browser=browser))
         return
-    listener = _listen(settings.host, settings.port, _PORTS_TO_TRY if opening else 1)
-    logs.configure(settings.log_format)
     settings = replace(settings, port=listener.getsockname()[1])
     running.record(storage.data_dir, local_address(settings.host, settings.port), settings.port)
+    logs.configure(settings.log_format)
     asyncio.run(_serve(settings, listener, share, open_browser=browser))
 
 
@@ -138,21 +139,33 @@ def _check_sharing(settings: Settings, way: Way) -> None:
         raise click.ClickException("tailscale is not on PATH. Install Tailscale and sign in.")
 
 
-def _listen(host: str, port: int, tries: int) -> socket.socket:
+def _listen(settings: Settings, *, opening: bool) -> socket.socket | str:
+    """When `opening`, the address of a server that runs with this data already, if one does."""
+    from vttbridge.cli import running
     from vttbridge.server.process import app
 
-    try:
-        return app.listen(host, port)
-    except OSError as error:
-        # Windows reserves some ports, and refuses those as forbidden.
-        if error.errno in (errno.EADDRINUSE, errno.EACCES) and tries > 1 and port < 65535:
-            click.echo(f"Port {port} is taken, so the next one is tried.")
-            return _listen(host, port + 1, tries - 1)
-        busy = error.errno == errno.EADDRINUSE
-        cause = "it is in use. Choose another with --port" if busy else error.strerror
-        raise click.ClickException(f"Cannot listen on {host} port {port}: {cause}.") from None
-    except (TypeError, UnicodeError):
-        raise click.ClickException(f"Cannot listen on {host}: it is no address.") from None
+    host, port = settings.host, settings.port
+    last = min(port + _PORTS_TO_TRY - 1, 65535) if opening else port
+    while not (opening and (address := running.address_of(settings.storage.data_dir))):
+        try:
+            listener = app.listen(host, port)
+        except OSError as error:
+            busy = error.errno == errno.EADDRINUSE
+            # Windows reserves some ports, and refuses those as forbidden.
+            if port == last or not (busy or error.errno == errno.EACCES):
+                cause = "it is in use. Choose another with --port" if busy else error.strerror
+                message = f"Cannot listen on {host} port {port}: {cause}."
+                raise click.ClickException(message) from None
+            # A second double-click may have taken it this instant, and not yet have said so.
+            time.sleep(0.5)
+            port += 1
+        except (TypeError, UnicodeError):
+            raise click.ClickException(f"Cannot listen on {host}: it is no address.") from None
+        else:
+            if port != settings.port:
+                click.echo(f"Port {settings.port} is taken, so this is port {port}.")
+            return listener
+    return address
 
 
 def _print_link(link: str) -> None:

@@ -98,7 +98,8 @@ class Campaign(RuleBasedStateMachine):
             game.attempt(command.pop("type"), **command)
         else:
             kind = chance.choice(ANSWERS[pending.stage])
-            helper = {"character": pending.waiting[0]} if kind == "consent" else {}
+            asked = kind == "consent" and pending.waiting
+            helper = {"character": pending.waiting[0]} if asked else {}
             game.attempt(kind, pending=pending.id, **helper)
 
     def _undo(self, game, chance):

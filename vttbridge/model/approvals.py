@@ -11,6 +11,7 @@ from vttbridge.model.card import Card
 from vttbridge.model.commands import Ruling
 from vttbridge.model.draft import onlookers
 from vttbridge.model.entities import Character, Pending
+from vttbridge.model.events import Note
 from vttbridge.model.turn_dice import TurnDice
 
 
@@ -25,6 +26,8 @@ class Granted(Struct, frozen=True):
     ruling: Ruling = Ruling()
     consented: tuple[str, ...] = ()
     request: Pending[Any, Any] | None = None
+    notes: tuple[Note, ...] = ()
+    """What the answer itself adds to the card."""
 
 
 class Approvals:
@@ -41,6 +44,7 @@ class Approvals:
         self.gain: int | None = None
         self.waits_for_gm = False
         self.awaited: list[Character] = []
+        self.costs_of_help: list[str] = []
         self.quoted: object = None
         self._actor, self._card, self._dice, self._appealed = actor, card, dice, appealed
         self._knows_helpers = EVERYONE
@@ -86,6 +90,13 @@ class Approvals:
             self._card.share_with(character)
             if character.id not in self.granted.consented:
                 self.awaited.append(character)
+
+    def warn_helper(self, helper: Character, cost: str) -> None:
+        self.costs_of_help.append(cost)
+        granted, asked = self.granted, self.granted.request
+        shown = asked.text if asked and asked.stage == "aid" and not granted.by_gm else ""
+        if shown and cost not in shown and helper.id in granted.consented:
+            self.awaited.append(helper)
 
     def fix_price(self, quoted: object) -> None:
         """If the command must wait, it goes ahead only at this value of its `quoted`."""

@@ -1,6 +1,7 @@
 """The result that a turn shows, as it is being written."""
 
 from fractions import Fraction
+from typing import Any
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
@@ -44,6 +45,8 @@ class Card:
         """Why the stage in hand was left out."""
         self.undoes: int | None = None
         self.price: object = None
+        self.orders: list[Any] = []
+        """Each `Order` that the command tries to fill."""
         self.modifiers: list[Modifier] = []
         self.rolls: list[Rolled] = []
         self.notes: list[Note] = []

@@ -147,6 +147,7 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Ord
         if ware.price != price:
             order = replace(order, normal_price=ware.price)
     check_deliverable(turn, order)
+    turn.card.orders.append(order)
     return order
 
 

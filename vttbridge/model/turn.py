@@ -186,6 +186,10 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         """Wait for one of this character's owners, or the GM."""
         self.approvals.need_consent(character)
 
+    def warn_helper(self, helper: Character, cost: str) -> None:
+        """Say what helping may cost, and nothing secret. Their consent covers only these words."""
+        self.approvals.warn_helper(helper, cost)
+
     def ruled(self) -> int:
         """The GM's named modifiers, listed on the card, to be added to the main check."""
         return self.approvals.ruled()

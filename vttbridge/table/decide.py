@@ -17,7 +17,7 @@ from vttbridge.model.system import AnySystem, TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.cleanup import clean_up
 from vttbridge.table.commands.draws import DrawDice
-from vttbridge.table.commands.queue import Consent
+from vttbridge.table.commands.queue import Consent, Decline
 from vttbridge.table.fair_dice import LiveRoller, announce_seeds, start_afresh
 from vttbridge.table.holding import call_off, hold
 from vttbridge.table.playing import open_turn
@@ -34,6 +34,7 @@ def decide(
         turn = _played(turn, command)
     except RefusedError as refused:
         return refused.refusal
+    turn.card.notes += turn.approvals.granted.notes
     clean_up(turn)
     if roller.seed:
         turn.card.seeds = [seed := _seed_of(turn, roller.seed)]
@@ -74,7 +75,7 @@ def _played(turn: TableTurn, sent: Command) -> TableTurn:
         request = turn.approvals.granted.request
         if turn.dice.drawn:
             _void(turn, refused.refusal.message)
-        elif request and isinstance(sent, Consent):
+        elif request and isinstance(sent, (Consent, Decline)):
             return call_off(turn, request, refused.refusal.message)
         else:
             raise

@@ -14,6 +14,7 @@ from vttbridge.model.entities import Character, Pending
 from vttbridge.model.shopping import PriceWantedError
 from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
+from vttbridge.table.helping import terms_of_help
 
 
 def show_request(turn: AnyTurn, pending: Pending[Any, Any], outcome: str) -> None:
@@ -36,8 +37,9 @@ def hold(tried: TableTurn, why: HeldError) -> TableTurn:
         seat=turn.actor.seat.id,
         command=msgspec.json.decode(msgspec.json.encode(command)),
         waiting=tuple(character.id for character in needs.awaited),
-        consented=needs.granted.consented,
     )
+    agreed = tuple(helper for helper in needs.granted.consented if helper not in pending.waiting)
+    pending = replace(pending, consented=agreed)
     if isinstance(why, PriceWantedError):
         goods, verb = why.goods, "haggles over" if why.ware else "asks for"
         title = f"{why.buyer.name} {verb} {goods.name}"
@@ -47,7 +49,7 @@ def hold(tried: TableTurn, why: HeldError) -> TableTurn:
         _enqueue(turn, request, f"Waiting for the GM's {'answer' if why.ware else 'price'}")
         turn.card.say(request.message)
     elif needs.awaited:
-        _enqueue(turn, pending, "Waiting for help")
+        _enqueue(turn, replace(pending, text=terms_of_help(tried)), "Waiting for help")
     else:
         text, appealed = " ".join(dict.fromkeys(needs.reasons)), tuple(dict.fromkeys(needs.appeals))
         approval = replace(pending, stage="approval", text=text, appealed=appealed, gain=needs.gain)

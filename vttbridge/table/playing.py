@@ -13,7 +13,7 @@ from vttbridge.model.fields import Role
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem, TableTurn
 from vttbridge.table.commands import COMMON
-from vttbridge.table.commands.queue import Approve, Consent
+from vttbridge.table.commands.queue import Approve, Consent, Decline
 
 _NOTHING, _ALL = Granted(), Granted(by_gm=True)
 
@@ -34,7 +34,7 @@ def check_role(seat: Seat, least: Role) -> None:
 def open_turn(
     system: AnySystem, state: State, seat: Seat, command: Command, context: Context, roller: Roller
 ) -> TableTurn:
-    """An approval or a consent opens the turn of the command that waited, as its asker."""
+    """An answer that ends a wait opens the turn of the command that waited, as its asker."""
     check_role(seat, command.role)
     granted = _ALL if seat.role == "gm" else _NOTHING
     if isinstance(command, Act) and command.ruling:
@@ -42,10 +42,10 @@ def open_turn(
             raise RefusedError("forbidden", "Only the GM makes rulings.")
         granted = Granted(by_gm=True, ruling=command.ruling)
     turn = TableTurn(system, state, seat, command, context, roller, granted)
-    if not isinstance(command, (Approve, Consent)):
+    if not (isinstance(command, (Approve, Consent, Decline)) and (answer := command.grant(turn))):
         return turn
 
-    granted = command.grant(turn)
+    granted = answer
     assert granted.request
     asked = granted.request.command or {}
     held = msgspec.convert(asked, system.bind(command_types(system)[asked["type"]]))

@@ -18,6 +18,7 @@ from vttbridge.model.turn import AnyTurn
 from vttbridge.systems.defined.definition import MAX_HOURS
 from vttbridge.systems.defined.fields import Values
 from vttbridge.systems.defined.game import Game, wire_name
+from vttbridge.systems.defined.helping import cost_of_helping
 from vttbridge.systems.defined.interpreter import Play, conclude, party_of, put_party
 from vttbridge.systems.defined.procedure import Line, Procedure, Result
 
@@ -54,6 +55,9 @@ def buy(turn: AnyTurn, order: Order[Values], options: Values) -> None:
     check_retry(turn, buyer, order.name)
     counts = {"quantity": order.quantity}
     play = Play(turn, procedure, buyer, options, price=order.price, helper=helper, counts=counts)
+    if helper:
+        cost = cost_of_helping(game_of(turn), play.facts.start, public=onlookers(buyer) is None)
+        turn.warn_helper(helper, cost)
     result = _play(turn, play, buyer)
     conclude(turn, result, _BOUGHT)
     turn.card.success = bought = _deliver(turn, play, result, order)

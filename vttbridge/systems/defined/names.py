@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from keyword import iskeyword
 from typing import Any, NamedTuple, TypeVar
 
-from vttbridge.systems.defined.definition import Definition, Field, Formula
+from vttbridge.systems.defined.definition import Definition, Effect, Field, Formula
 from vttbridge.systems.defined.facts import Facts, UnrolledError
 from vttbridge.systems.defined.fields import FieldSet, FieldType
 from vttbridge.systems.defined.formulas import (
@@ -74,6 +74,8 @@ class Scope:
         self.vocabulary, self.groups = vocabulary, groups
         self.used: set[str] = set()
         self.dice_formulas = 0
+        self.helper_effects: list[tuple[FieldType, Effect, Compute | None]] = []
+        """Each with its compiled `by`."""
         self._counts = set(counts)
         self._named: dict[str, Named] = {}
         self._terms: dict[str, Term | None] = {}

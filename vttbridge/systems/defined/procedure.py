@@ -245,10 +245,12 @@ def _change(scope: Scope, at: str, effect: d.Effect) -> Apply | None:
         value = scope.compiled(f"{at}.to", lambda c: c.value_for(kind, to), dice=True, now=True)
         if value is None:
             return None
+        scope.helper_effects += [(kind, effect, None)] * (group == "helper")
         if group:
             return lambda facts: facts.now[group].update({key: value(facts)})
         return lambda f: currency.move(f.now["sheet"], value(f) - currency.worth(f.now["sheet"]))
     by = scope.number(f"{at}.by", effect.by or 0, dice=True, now=True)
+    scope.helper_effects += [(kind, effect, by)] * (group == "helper")
     if not group:
         return lambda facts: currency.move(facts.now["sheet"], math.floor(by(facts)))
 

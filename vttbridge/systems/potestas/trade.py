@@ -76,6 +76,7 @@ def buy(turn: Play, order: Order[Price], options: Options) -> None:
     """Potestas, "Losing Wealth". Our ruling: only the helpers who passed pay."""
     buyer, helpers, price = buyer_of(turn, order), helpers_of(turn, order), order.price
     for helper in helpers:
+        turn.warn_helper(helper, "Helping costs you 1 Wealth if your check and the buyer's pass.")
         if turn.sheet(helper).wealth <= FLOOR:
             turn.forbid(
                 "helper_broke", f"{helper.name} has no Wealth left to help with.", public=True

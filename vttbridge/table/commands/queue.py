@@ -8,8 +8,10 @@ from vttbridge.model.answers import RefusedError, not_found
 from vttbridge.model.approvals import Granted
 from vttbridge.model.commands import Act, Command, GmRuling, Ruling
 from vttbridge.model.entities import Character, Pending
+from vttbridge.model.events import Note
 from vttbridge.model.fields import Input, Name, OwnCharacterId, PendingId, PriceT, Role, Text
 from vttbridge.model.system import TableTurn
+from vttbridge.table.helping import helpers_in, will_not_help, without
 from vttbridge.table.holding import show_request
 
 
@@ -78,21 +80,47 @@ class Consent(Command, frozen=True):
         return Granted(consented=(*pending.consented, self.character), request=pending)
 
 
+def _own_helpers(turn: TableTurn, pending: Pending[Any, Any]) -> dict[str, Character]:
+    """The actor's characters that were asked for help, unless the request is theirs to end."""
+    actor, buyer = turn.actor, turn.draft.get(Character, pending.character or "")
+    ends_it = actor.is_gm or pending.seat == actor.seat.id or (buyer and actor.plays(buyer))
+    if pending.stage != "aid" or ends_it:
+        return {}
+    helpers = (turn.draft.get(Character, helper) for helper in helpers_in(pending))
+    return {helper.id: helper for helper in helpers if helper and actor.plays(helper)}
+
+
 class Decline(Command, frozen=True):
-    """Turn down a request, refuse to help, or withdraw your own."""
+    """Turn down a request or withdraw your own. A helper takes only themselves out of it."""
 
     role: ClassVar[Role] = "player"
     pending: PendingId
     reason: Annotated[Text, Input("Reason")] = ""
 
+    def grant(self, turn: TableTurn) -> Granted | None:
+        """The request goes ahead if all of its other helpers have agreed."""
+        pending = turn.actor.find(Pending, self.pending)
+        if not (leaving := _own_helpers(turn, pending)):
+            return None
+        rest = without(pending, leaving)
+        if rest.waiting or not helpers_in(rest):
+            return None
+        told = turn.draft.audience_of(pending)
+        texts = filter(None, (f"{will_not_help(leaving.values())}.", self.reason))
+        notes = tuple(Note(text, audience=told) for text in texts)
+        return Granted(consented=rest.consented, request=rest, notes=notes)
+
     def perform(self, turn: TableTurn) -> None:
         pending = turn.actor.find(Pending, self.pending)
         if pending.stage == "choice" and not turn.actor.is_gm:
             raise RefusedError("wrong_stage", "Pick one of that choice's answers.")
-        turn.draft.remove(pending)
-        show_request(
-            turn, pending, "Withdrawn" if pending.seat == turn.actor.seat.id else "Declined"
-        )
+        if leaving := _own_helpers(turn, pending):
+            turn.draft.put(without(pending, leaving))
+            outcome = will_not_help(leaving.values())
+        else:
+            turn.draft.remove(pending)
+            outcome = "Withdrawn" if pending.seat == turn.actor.seat.id else "Declined"
+        show_request(turn, pending, outcome)
         if self.reason:
             turn.card.note(self.reason)
         if pending.stage == "choice":

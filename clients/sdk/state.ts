@@ -9,6 +9,7 @@ const MAPS = {
   pending: "pending",
   draw: "draws",
   saved_roll: "savedRolls",
+  night: "nights",
 } as const;
 
 /** Entities that only mark an event, whose `seq` is their id. */
@@ -67,6 +68,7 @@ export function fromSnapshot(
     pending: new Map(),
     draws: new Map(),
     savedRolls: new Map(),
+    nights: new Map(),
     undone: new Set(),
     revealed: new Set(),
     offStream: new Set(),

@@ -42,6 +42,9 @@ export interface QueryResults {
   roll_odds: server.Odds;
   history: server.HistoryPage;
   browse_shop: server.ShopPage;
+  check_cart: server.CheckedCart;
+  recap_night: server.NightRecap;
+  last_seen: server.Seen;
   cue_overlay: server.Done;
   upload: server.Done;
   preview_import: server.ImportPreview;
@@ -88,6 +91,8 @@ export interface TableState {
   readonly shops: ReadonlyMap<string, server.Shop>;
   readonly pending: ReadonlyMap<string, server.Pending>;
   readonly savedRolls: ReadonlyMap<string, server.SavedRoll>;
+  /** Oldest first. One with no `last` is under way. */
+  readonly nights: ReadonlyMap<string, server.Night>;
   /** For a GM, the dice that were drawn for a tabletop and that no roll has used. */
   readonly draws: ReadonlyMap<string, server.Draw>;
   /** The `seq` of each event that was undone, revealed, or taken off the stream. */

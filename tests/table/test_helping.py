@@ -61,10 +61,10 @@ def test_the_request_goes_on_with_the_other_helper(realm, declines_first):
     if declines_first:
         assert "Lee will not help" in realm.seen(realm.do("decline", **decline), realm.ann)
         assert realm.pending()[0].waiting == (realm.mo,)
-        bought = realm.do("consent", **consent, faces=[5])
+        bought = realm.do("consent", **consent, faces=[5, 1])
     else:
         realm.do("consent", **consent)
-        bought = realm.do("decline", **decline, faces=[5])
+        bought = realm.do("decline", **decline, faces=[5, 1])
         assert "Lee will not help." in notes(bought, realm.ann)
         assert "Lee" not in realm.seen(bought, realm.spectator)
     assert (bought.type, bought.success, realm.pending()) == ("buy", True, [])

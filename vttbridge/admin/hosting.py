@@ -12,6 +12,7 @@ from vttbridge.live import damage
 from vttbridge.live.access_record import AccessRecord
 from vttbridge.live.chain_guard import dice_source
 from vttbridge.live.chat_lease import LEASES
+from vttbridge.live.last_seen import LAST_SEEN
 from vttbridge.live.pauses import PAUSES
 from vttbridge.live.table_log import (
     NoSuchTableError,
@@ -143,4 +144,5 @@ async def delete_table(
     await damage.forget(store, table)
     await table_index.forget(store, table)
     await LEASES.forget(store, table)
+    await LAST_SEEN.forget(store, table)
     await PAUSES.forget(store, table)

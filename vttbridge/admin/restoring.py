@@ -16,6 +16,7 @@ from vttbridge.live import damage
 from vttbridge.live.access_record import AccessRecord
 from vttbridge.live.chain_guard import dice_source
 from vttbridge.live.chat_lease import LEASES
+from vttbridge.live.last_seen import LAST_SEEN
 from vttbridge.live.table_log import command_of, entry_of, fresh_dice, new_context, pages
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.entities import Seat
@@ -95,7 +96,8 @@ async def restore(
         raise await _exists(store, file, progress)
     if ending.links:
         await record.revoke_all_but({link.seat for link in ending.links})
-    # A lease's `posted` is a seq of the old log.
+    # These hold places in the old log.
+    await LAST_SEEN.forget(store, table)
     await LEASES.forget(store, table)
     await table_index.forget(store, table)
     return _result(backup, ending)

@@ -7,7 +7,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
-from vttbridge.model.events import Called, Mark, Modifier, Note, Rolled, Seed
+from vttbridge.model.events import Called, LedgerLine, Mark, Modifier, Note, Rolled, Seed
 
 
 class Card:
@@ -47,6 +47,8 @@ class Card:
         self.price: object = None
         self.orders: list[Any] = []
         """Each `Order` that the command tries to fill."""
+        self.goods: list[LedgerLine] = []
+        """For the ledger, those that neither an order nor a change to an item will show."""
         self.modifiers: list[Modifier] = []
         self.rolls: list[Rolled] = []
         self.notes: list[Note] = []

@@ -98,6 +98,10 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
         first = astuple(price)[0]  # type: ignore[arg-type]
         return first if isinstance(first, int) else 0
 
+    def is_debt(self, item: Item[PriceT, DetailT]) -> bool:
+        """A game night's recap lists these with their summaries."""
+        return False
+
     def shopping_rank(self, sheet: SheetT, price: PriceT) -> int:
         """A shopping list is bought from the lowest rank up."""
         return 0

@@ -246,6 +246,15 @@ class Pending(Entity, Generic[PriceT, ChoiceT], frozen=True):
     message: str = ""
 
 
+class Night(Entity, frozen=True):
+    """A game night, which began `at` that time: the events from `first` to any `last`."""
+
+    name: str
+    first: int
+    at: int
+    last: int | None = None
+
+
 class Undone(Entity, frozen=True):
     """Marks the event whose `seq` is this id as undone or refunded.
 
@@ -295,5 +304,6 @@ ENTITIES = (
     Draw,
     SavedRoll,
     CallTarget,
+    Night,
 )
 SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind, CallTarget.kind})

@@ -59,6 +59,22 @@ class Change(Part):
     item: str | None = None
 
 
+class LedgerLine(Part):
+    """Goods that a `holder`, named `whose`, got, lost, failed to buy, kept up or still owes.
+
+    `price` is that of one, in words. `paid` is what they took from the buyer's main score.
+    """
+
+    result: Literal["bought", "missed", "gained", "lost", "kept", "unkept", "owed"]
+    name: str
+    holder: str
+    whose: str
+    quantity: int
+    price: str
+    paid: int | None = None
+    debt: bool = False
+
+
 class Note(Part):
     """A `ruling` is the GM's. `ours` marks a default of vttbridge's that is not in the book.
 
@@ -182,5 +198,6 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     formula: str | None = None
     call: int | None = None
     called: list[Called] | None = None
+    goods: list[LedgerLine] | None = None
     format: int = 1
     system_format: int = 1

@@ -182,6 +182,7 @@ def deliver(turn: AnyTurn, order: Order[Any], paid: int, **fields: Any) -> Item[
     elif ware and ware.stock:
         text = f"The stock of {ware.name} is left as it is, since everyone can see it."
         turn.card.private_note(text, GM_ONLY)
+    turn.card.orders = turn.card.orders or [order]
     price = order.price if order.normal_price is None else order.normal_price
     turn.card.created = item_id = turn.new_id()
     return put_item(

@@ -19,6 +19,8 @@ class Stage(NamedTuple):
     who: Character
     play: Callable[[Any, Any], Hashable]
     ware: Ware[Any] | None = None
+    forecast: str = ""
+    """With this label, a quote gives the chance that the stage sets the card's `success`."""
 
     @classmethod
     def plain(cls, who: Character, play: Callable[..., None], *arguments: Any) -> "Stage":

@@ -23,8 +23,10 @@ from vttbridge.model.fields import (
 from vttbridge.model.state import Chains
 from vttbridge.protocol import PAGE_BYTES
 from vttbridge.table.browse import PriceStep, Shelved, Sort
+from vttbridge.table.cart import CartWare
 from vttbridge.table.commands.seats import Account
 from vttbridge.table.import_preview import GroupUse, Reading, ShopChanges
+from vttbridge.table.recap import Section
 from vttbridge.table.search import Kind
 
 CommandT = TypeVar("CommandT")
@@ -161,6 +163,27 @@ class BrowseShop(Query, Generic[PriceT], frozen=True):
     min_chance: Annotated[float, Input(ge=0, le=1)] = 0
     sort: Sort = "name"
     descending: bool = False
+
+
+class CheckCart(Query, frozen=True):
+    """Today's id, name and price of each ware in a cart that the client has kept."""
+
+    role: ClassVar[Role] = "player"
+    wares: Annotated[tuple[CartWare, ...], Input(max_length=50)]
+
+
+class RecapNight(Query, frozen=True):
+    """A game night's purchases, loot, net scores, debts and notable rolls, with nothing secret."""
+
+    role: ClassVar[Role] = "player"
+    night: Annotated[Id, Input(ref="night")]
+
+
+class LastSeen(Query, frozen=True):
+    """The last event that this seat has been shown, on any device. `seq` moves it on."""
+
+    role: ClassVar[Role] = "player"
+    seq: Seq | None = None
 
 
 class CueOverlay(Query, frozen=True):
@@ -356,6 +379,25 @@ class ImportPreview(Tagged, Generic[PriceT], frozen=True):
     remarks: list[str]
     reading: Reading
     changes: ShopChanges | None = None
+
+
+class CheckedCart(Tagged, frozen=True):
+    """In the order asked, with null for a ware that is no longer on sale."""
+
+    wares: list[CartWare | None]
+
+
+class NightRecap(Tagged, frozen=True):
+    """`text` has all of it. Unless `whole`, it covers only the night's end."""
+
+    title: str
+    sections: list[Section]
+    text: str
+    whole: bool
+
+
+class Seen(Tagged, frozen=True):
+    seq: int
 
 
 class Lease(Tagged, frozen=True):

@@ -20,6 +20,7 @@ from vttbridge.table.commands.draws import DrawDice
 from vttbridge.table.commands.queue import Consent, Decline
 from vttbridge.table.fair_dice import LiveRoller, announce_seeds, start_afresh
 from vttbridge.table.holding import call_off, hold
+from vttbridge.table.ledger import goods_of
 from vttbridge.table.playing import open_turn
 
 
@@ -121,6 +122,7 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         formula=card.formula,
         call=card.call,
         called=card.called or None,
+        goods=card.goods or None,
         created=card.created,
         success=card.success,
         outcome=card.outcome,
@@ -142,6 +144,8 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         event.changes = changes_in(patches) or None
         if moved := list(filter(_changes_access, patches)):
             event.access, event.access_for = True, _who_sees(moved)
+    if turn.draft.writes or card.orders or card.goods:
+        event.goods = goods_of(event, turn.system, turn.draft.state, card.orders)
     if card.character and (card.hours or card.public_outcome):
         event.insiders, event.public_outcome = insiders(card.character), card.public_outcome
     if card.success is not None:

@@ -27,7 +27,9 @@ from vttbridge.table.staged_quote import quote_stages
 from vttbridge.table.steps import Steps
 from vttbridge.table.views import visible_parts
 
-TOO_MANY_OUTCOMES = Refusal("too_many_outcomes", "That can go too many ways to work out the odds.")
+TOO_MANY_OUTCOMES = Refusal(
+    "too_many_outcomes", "The odds would take too long to work out. You can still go ahead."
+)
 
 
 def _outcomes(

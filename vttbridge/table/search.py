@@ -4,17 +4,37 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-from vttbridge.model.entities import Seat
+from vttbridge.model.draft import insiders
+from vttbridge.model.entities import PARTY, Character, Item, Seat
 from vttbridge.model.events import Event
+from vttbridge.model.state import State
 
-Kind = Literal["dice", "calls", "secret", "money"]
+Kind = Literal["dice", "calls", "secret", "mine", "money"]
 
 # Nobody need type the same apostrophe, and what is left is stored in JSON as it is.
 _BETWEEN_WORDS = re.compile(r"""[\s'"\u2018\u2019\u201c\u201d\\]+""")
 
 
 def _is_money(event: Event[Any]) -> bool:
-    return bool(event.changes) or (event.success is not None and event.type != "roll")
+    judged = event.success is not None or event.rolls
+    plain = event.type in ("roll", "reveal", "draw_dice")
+    return bool(event.changes or event.goods or (judged and not plain))
+
+
+def _holders_of(seat: Seat, state: State) -> frozenset[str]:
+    """The seat's characters, and the party."""
+    played = (c.id for c in state.all(Character).values() if seat.id in insiders(c))
+    return frozenset([*played, PARTY])
+
+
+def _happened_to(event: Event[Any], holders: frozenset[str]) -> bool:
+    """A card that onlookers do not get is one that was meant for this seat."""
+    named = [event.character, *(change.character for change in event.changes or ())]
+    if event.type != "hidden":
+        named += [line.holder for line in event.goods or ()]
+        named += [called.character for called in event.called or ()]
+        named += [p.after.holder for p in event.patches or () if isinstance(p.after, Item)]
+    return event.secret or not holders.isdisjoint(named)
 
 
 # For each kind, its test, and JSON of which a stored event must have some to pass it.
@@ -22,7 +42,8 @@ _KINDS: dict[Kind, tuple[Callable[[Event[Any]], bool], tuple[str, ...]]] = {
     "dice": (lambda event: event.type in ("roll", "reveal"), ('"type":"roll"', '"type":"reveal"')),
     "calls": (lambda event: bool(event.called), ('"called"',)),
     "secret": (lambda event: event.secret and event.type == "roll", ('"audience"',)),
-    "money": (_is_money, ('"changes"', '"success"')),
+    "money": (_is_money, ('"changes"', '"success"', '"rolls"', '"patches"')),
+    "mine": (lambda _: True, ("",)),
 }
 
 
@@ -39,8 +60,16 @@ class Search:
     """An event must pass every part that is given, and hold each word of `text`."""
 
     def __init__(
-        self, text: str, kind: Kind | None, person: Seat | None, character: str | None
+        self,
+        text: str,
+        kind: Kind | None,
+        person: Seat | None,
+        character: str | None,
+        searcher: tuple[Seat, State] | None = None,
     ) -> None:
+        self._mine = (
+            (searcher[0].id, _holders_of(*searcher)) if searcher and kind == "mine" else None
+        )
         self._words = [word for word in _BETWEEN_WORDS.split(text.casefold()) if word]
         self._kind, self._person, self._character = kind, person, character
         self._clues: list[tuple[str, ...]] = [(word,) for word in self._words]
@@ -54,6 +83,8 @@ class Search:
     def matches(self, seen: Event[Any]) -> bool:
         """`seen` is the searcher's view of an event, so nothing else of it can match."""
         if self._kind and not _KINDS[self._kind][0](seen):
+            return False
+        if (mine := self._mine) and (seen.seat == mine[0] or not _happened_to(seen, mine[1])):
             return False
         if (who := self._person) and seen.seat != who.id and seen.asked_by != who.name:
             return False

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from vttbridge.model.answers import Chance, Line, Quote, RefusedError, Spread
+from vttbridge.model.answers import Chance, Forecast, Line, Quote, RefusedError, Spread
 from vttbridge.model.audience import admits
 from vttbridge.model.draft import Draft, changes_in
 from vttbridge.model.entities import ONLY, PARTY, Character, Dossier, Item, Party, Seat, Ware
@@ -75,6 +75,7 @@ class _Walk:
         self._modifiers, self._notes = list(opened.card.modifiers), list(opened.card.notes)
         self._waits = waits(opened)
         self._lines: list[Line] = []
+        self._forecasts: list[Forecast] = []
         self._changes: dict[Score, Spread] = {}
         for c in visible_parts(changes_in(opened.draft.patches()), seat):
             moved = self._spread({c.after - c.before: 1})
@@ -103,7 +104,10 @@ class _Walk:
         totals = {id(position): sum(position.hours.values()) for position in self._positions}
         factors = [move.ways * (scale // move.out_of) for move in moves]
         weights = [totals[id(m.start)] * factor for m, factor in zip(moves, factors, strict=True)]
-        self._keep_what_is_certain(moves)
+        self._keep_what_is_certain(stage, moves)
+        if stage.forecast:
+            passed = sum(w for m, w in zip(moves, weights, strict=True) if m.turn.card.success)
+            self._forecasts.append(Forecast(stage.forecast, self._chance(passed)))
         if stage.ware:
             self._lines.append(self._line(stage, stage.ware, moves, weights))
         going_on = bool(later) and later[0].who.id == stage.who.id
@@ -125,14 +129,15 @@ class _Walk:
             self._paths.spend(len(start.hours) // 50)
         self._positions = list(reached.values())
 
-    def _keep_what_is_certain(self, moves: list[_Move]) -> None:
+    def _keep_what_is_certain(self, stage: Stage, moves: list[_Move]) -> None:
         modifiers: list[Modifier] = moves[0].turn.card.modifiers
         notes: list[Note] = moves[0].turn.card.notes
         for move in moves:
             modifiers = shared(modifiers, move.turn.card.modifiers)
             notes = shared(notes, move.turn.card.notes)
         self._modifiers += modifiers
-        self._notes += [note for note in notes if note not in self._notes]
+        # Outside a shopping list, a plain note tells a stage's result as if it had happened.
+        self._notes += [n for n in notes if n not in self._notes and (stage.ware or n.mark)]
         if not self._waits:
             self._waits = next((waits(m.turn) for m in moves if m.turn.approvals.waits_for_gm), [])
 
@@ -204,9 +209,10 @@ class _Walk:
             self._spread(hours),
             visible_parts(self._modifiers, self._seat),
             visible_parts(self._notes, self._seat),
-            [],
+            self._forecasts,
             self._waits,
             self._chance(all_passed) if self._lines else None,
+            self._opened.card.price,
             lines=self._lines,
         )
 

@@ -88,6 +88,7 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
         rolls=rolls if judged else rolls or None,
         notes=_some(event.notes, seat),
         called=_some(event.called, seat),
+        goods=event.goods and _some(event.goods, seat),
         changes=changes or [] if judged else changes,
         patches=patches,
         seeds=event.seeds and _some(event.seeds, seat),
@@ -124,6 +125,7 @@ def restricted_audiences(event: Event[Any]) -> set[tuple[str, ...]]:
         event.notes,
         event.changes,
         event.called,
+        event.goods,
     ):
         for part in parts or ():
             audiences.add(part.audience)

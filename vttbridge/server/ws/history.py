@@ -15,6 +15,7 @@ from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import History, HistoryPage
 from vttbridge.server import limits
 from vttbridge.store import Entry
+from vttbridge.table.ledger import with_goods
 from vttbridge.table.search import Search
 from vttbridge.table.steps import Steps
 from vttbridge.table.views import ONLOOKER, as_aired, view
@@ -29,7 +30,7 @@ async def history(runner: Runner, seat: Seat, query: History, timer: CpuTimer) -
     before = min(state.seq + 1, query.before or state.seq + 1)
     # A seat that has been revoked can still be searched for.
     person = state.all(Seat).get(query.seat, Seat(query.seat, "", "player")) if query.seat else None
-    search = Search(query.search, query.kind, person, query.character)
+    search = Search(query.search, query.kind, person, query.character, (seat, state))
     if searching := bool(query.search or query.kind or person or query.character):
         stretch, seconds = limits.SEARCH_EVENTS, limits.SEARCH_SECONDS
     else:
@@ -66,7 +67,7 @@ class _Page:
 
     def _consider(self, entry: Entry) -> bool:
         query = self._query
-        event = replace(self._log.decode(entry), patches=None)
+        event = with_goods(self._log.decode(entry), self._log.codec.system, self._log.state)
         age = self._pauses.age(event.at) if query.within else 0
         if query.within and age > query.within * 1000:
             self._before = 1
@@ -75,7 +76,7 @@ class _Page:
             event = as_aired(event, self._log.state)
         seen = view(event, ONLOOKER if query.public else self._seat)
         wanted = (seen.changes or not query.changes_only) and self._search.matches(seen)
-        return not wanted or self._add(seen, age)
+        return not wanted or self._add(replace(seen, patches=None), age)
 
     def _add(self, event: Event[Any], age: int) -> bool:
         data = encode(event)

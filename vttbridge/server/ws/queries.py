@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from vttbridge.live import chat_lease
+from vttbridge.live.last_seen import last_seen
+from vttbridge.live.recaps import recap_of
 from vttbridge.live.runner import Runner
 from vttbridge.live.table_log import new_context
 from vttbridge.live.time_slices import CpuTimer, OvertimeError
@@ -18,6 +20,7 @@ from vttbridge.server.ws.client_socket import ClientSocket
 from vttbridge.server.ws.history import history
 from vttbridge.server.ws.seat_budget import SeatBudget
 from vttbridge.server.ws.shop_queries import import_preview, shop_page
+from vttbridge.table.cart import check_cart
 from vttbridge.table.quote import TOO_MANY_OUTCOMES, quote
 from vttbridge.table.roll_odds import roll_odds
 
@@ -32,9 +35,7 @@ class QueryHandler:
     async def answer(self, query: m.Query) -> object:
         match query:
             case m.GetQuote():
-                if isinstance(odds := await self.odds(query.command), Refusal):
-                    raise RefusedError(odds.code, odds.message, waivable=odds.waivable)
-                return m.Quoted(odds)
+                return await self._quote(query.command)
             case m.RollOdds():
                 return await self._roll_odds(query)
             case m.DescribeSystem():
@@ -50,6 +51,8 @@ class QueryHandler:
                 return await import_preview(
                     self.runner, self.client, self.budget, query, self.timer
                 )
+            case m.CheckCart() | m.RecapNight() | m.LastSeen():
+                return await self._look_back(query)
             case m.ClaimPoster():
                 return await self._claim(query)
             case m.Upload():
@@ -58,6 +61,18 @@ class QueryHandler:
             case m.CueOverlay():
                 await self.runner.cue(query.action, self.timer)
         return m.Done()
+
+    async def _look_back(self, query: m.CheckCart | m.RecapNight | m.LastSeen) -> object:
+        """For a seat that comes back to something."""
+        log, seat = self.runner.log, self.client.seat
+        match query:
+            case m.CheckCart():
+                steps = check_cart(log.codec.system, self._copy(log.state), seat, query.wares)
+                return m.CheckedCart(await self.timer.run(steps))
+            case m.RecapNight():
+                return await recap_of(log, query.night, self.timer)
+            case m.LastSeen():
+                return m.Seen(await last_seen(log, seat, query.seq))
 
     def _copy(self, state: State) -> State:
         """The live state can change between the steps of a long answer."""
@@ -72,6 +87,11 @@ class QueryHandler:
             return await self.timer.run(steps, limits.QUOTE_SECONDS)
         except OvertimeError:
             return TOO_MANY_OUTCOMES
+
+    async def _quote(self, command: Command) -> m.Quoted:
+        if isinstance(odds := await self.odds(command), Refusal):
+            raise RefusedError(odds.code, odds.message, waivable=odds.waivable)
+        return m.Quoted(odds)
 
     async def _roll_odds(self, query: m.RollOdds) -> m.Odds:
         odds = await self.timer.run(roll_odds(query.formula))  # which has a budget of its own

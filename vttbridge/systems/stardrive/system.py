@@ -143,6 +143,9 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
             return debts.loan_summary(item.detail)
         return super().item_summary(item)
 
+    def is_debt(self, item: Possession) -> bool:
+        return isinstance(item.detail, Loan)
+
     def shopping_order(
         self, turn: Play, buyer: Character, options: Options
     ) -> Callable[[Price], int]:

@@ -13,6 +13,7 @@ from vttbridge.model.audience import EVERYONE, narrowed
 from vttbridge.model.commands import Act, Command
 from vttbridge.model.draft import insiders, onlookers, secrecy
 from vttbridge.model.entities import PARTY, Character, Item
+from vttbridge.model.events import LedgerLine
 from vttbridge.model.fields import CharacterId, Input, ItemId, Role
 from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import put_item
@@ -79,6 +80,10 @@ def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool
     reading = wealth_test(turn, payer, f"{payer.name}'s upkeep of {item.name}", target, audience)
     result = "kept" if reading.passed else "not kept up"
     turn.card.private_note(f"{payer.name}'s {item.name}: {result}.", audience)
+    price = turn.system.price_text(item.price)
+    line = LedgerLine("kept", item.name, item.holder, "", item.quantity, price, audience=audience)
+    turn.card.goods.append(line if reading.passed else replace(line, result="unkept"))
+    turn.card.success = reading.passed
     working = ", ".join(f"{name} {value:+}" for name, value in parts if value)
     detail = f"{item.name}: {working}. {_follow_up(turn, payer, item, reading)}"
     turn.card.private_note(detail.strip(), narrowed(audience, insiders(payer)))
@@ -134,7 +139,8 @@ class RunUpkeep(Act, frozen=True):
             payer = turn.draft.stored(Character, payer_id)
             # Secret assets go last, or their penalty would show in the results of public ones.
             for item in sorted(held, key=secrecy):
-                stages.append(Stage(payer, partial(_keep_up, payer, item)))
+                label = f"{payer.name} keeps up {item.name}"
+                stages.append(Stage(payer, partial(_keep_up, payer, item), forecast=label))
         turn.play_stages(stages)
         turn.card.conclude("Upkeep is rolled")
 

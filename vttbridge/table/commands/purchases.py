@@ -82,7 +82,7 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
 class BuyList(Act, Generic[OptionsT], frozen=True):
     """Buy a shopping list, with one check for each ware."""
 
-    hints = Hints("Buy one by one", "cart")
+    hints = Hints("Buy everything", "cart")
     intention: ClassVar[tuple[str, ...]] = ("character", "wares")
     character: OwnCharacterId
     wares: Annotated[tuple[WareId, ...], Input("Shopping list", min_length=1, max_length=50)]
@@ -111,7 +111,7 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
         finally:
             # Each line names the card after itself, and a held list needs its own name too.
             turn.card.title = turn.card.success_title = title
-        turn.card.price = turn.card.created = None
+        turn.card.price, turn.card.created = prices, None
         turn.card.tally("")
         turn.card.conclude(f"Bought {bought} of {len(lines)}", success=bought == len(lines))
 
@@ -119,7 +119,7 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
         """A line that is refused is skipped, so that one does not hold up the rest."""
         name = ware.name
         card = turn.card
-        writes, hours = dict(turn.draft.writes), card.hours
+        writes, hours, orders = dict(turn.draft.writes), card.hours, len(card.orders)
         modifiers, rolls, notes = len(card.modifiers), len(card.rolls), len(card.notes)
         line: Shopping[Any] = Shopping(
             id=self.id, character=self.character, ware=ware.id, secret=self.secret
@@ -132,6 +132,10 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
             turn.draft.rewind(writes)
             card.hours = hours
             del card.modifiers[modifiers:], card.notes[notes:]
+            if turn.quoting:
+                return
+            price = on_sale(turn, ware.id)[1]
+            card.orders[orders:] = [Order(self.character, self.character, name, price)]
             card.private_note(f"{name}: Skipped", None)
             # A refusal is for the buyer alone: it may reveal a secret purchase.
             card.note(refused.refusal.message, private=True)

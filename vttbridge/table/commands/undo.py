@@ -16,6 +16,7 @@ from vttbridge.model.entities import (
     Draw,
     Item,
     Key,
+    Night,
     OffStream,
     Party,
     Pending,
@@ -87,6 +88,8 @@ def _orphans(turn: AnyTurn, patch: Patch[Any]) -> bool:
         return bool(waiting or turn.draft.all(Item, patch.id) or turn.draft.all(Ware, patch.id))
     if isinstance(restored, Item):
         return restored.holder != PARTY and not turn.draft.get(Character, restored.holder)
+    if isinstance(restored, Night):
+        return any(night.first > restored.first for night in turn.draft.all(Night))
     if isinstance(restored, SavedRoll):
         owner = restored.owner
         return not (turn.draft.get(Character, owner) or turn.draft.get(Seat, owner))

@@ -28,6 +28,7 @@ PLAYERS = SPECTATORS | {
         "add_character",
         "edit_character",
     ),
+    *("check_cart", "recap_night", "last_seen"),
     *("reveal", "draw_dice", "use_draws"),
     *("save_roll", "remove_saved_roll", "answer_call"),
     *("transfer_item", "consent", "decline", "rename_seat", "pair_code"),

@@ -52,7 +52,7 @@ def test_upkeep_has_odds_and_a_line_for_each_asset():
         table.do("give_item", holder=kay, name=name, price=price, secret=secret)
     quote = table.quote("run_upkeep")
     assert [f.label for f in quote.forecasts] == ["Kay keeps up Barge", "Kay keeps up Lair"]
-    # A d20 at or under 9, and then at or under 8 if the first was kept: (9 × 8 + 11 × 9) / 400.
+    # A d20 at or under 9, and then at or under 8 if the first was kept: (9 * 8 + 11 * 9) / 400.
     assert [f.chance.exact for f in quote.forecasts] == ["9/20", "171/400"]
     assert all(note.mark for note in quote.notes)
     event = table.do("run_upkeep")

@@ -100,7 +100,7 @@ async def test_a_cart_then_a_refund_and_a_stale_sheet(visit, table, gm, ids):
     await page.press("Go shopping")
     for name in ("Rifle", "Knife"):
         await page.press(f"Add {name} to the cart")
-    await page.press("Buy one by one")
+    await page.press("Buy everything")
     await page.finish({"Take 10 or 20": "10"})
     await expect(page.card("goes shopping")).to_contain_text("Bought 2 of 2")
 

@@ -1,64 +1,73 @@
-// Turns Foundry items into a shop's wares.
+// Turns Foundry items into a shop's wares, by importing a table that is made of them.
 import { useState } from "preact/hooks";
 import { usePanel } from "../ui/context.ts";
 import { Fields } from "../ui/forms/fields.tsx";
-import { fillAll, readChanged } from "../ui/forms/values.ts";
+import { FormError, fillAll, readChanged } from "../ui/forms/values.ts";
 import { useId } from "../ui/hooks.ts";
-import { type Field, newField } from "../ui/schema.ts";
-import { Dialog, Facts } from "../ui/widgets.tsx";
+import { type Field, newField, type Values } from "../ui/schema.ts";
+import { ImportReview } from "../ui/screens/import-review.tsx";
+import { useImport } from "../ui/screens/importing.ts";
+import { Dialog, Problem } from "../ui/widgets.tsx";
+import { messageOf } from "../ui/words.ts";
 import { type FoundryDocument, me, notify, t, valueAt } from "./foundry.ts";
 import { shortName } from "./session.ts";
 import { saveSetting, setting } from "./settings.ts";
 import { useSubmit } from "./submit.tsx";
-import { priceIn, pricePaths } from "./wares.ts";
+import { likeliestPath, priceIn, pricePaths, tableOf } from "./wares.ts";
 
-/** Small enough for one frame, whatever the names. */
-const WARES_PER_COMMAND = 250;
-const PREVIEWED = 5;
+const NAMED = 5;
+
+/** Only what the GM has changed, so that a second drop keeps what was set for single wares. */
+function changedParts(fields: Field[], draft: Values): Values | FormError {
+  try {
+    const started = fillAll(fields);
+    const changed = fields.filter(
+      ({ name, start }) => start == null || draft[name] !== started[name],
+    );
+    return readChanged(changed, draft);
+  } catch (error) {
+    if (error instanceof FormError) return error;
+    throw error;
+  }
+}
 
 export function StockDialog({ items, shop }: { items: FoundryDocument[]; shop?: string }) {
-  const { table, state, system, show } = usePanel();
+  const { state, system, show } = usePanel();
   const [main, ...others] = system.price.fields as [Field, ...Field[]];
   const choices = [...state.shops.values()].map(({ id, name }) => ({ value: id, label: name }));
   const shopField = newField("shop", "choice", { label: t("shop"), required: true, choices });
-  const [target, setTarget] = useState<Record<string, unknown>>({
-    shop: shop ?? choices[0]?.value,
-  });
+  const [target, setTarget] = useState<Values>({ shop: shop ?? choices[0]?.value });
   const [rest, setRest] = useState(() => fillAll(others));
-  const [path, setPath] = useState(setting("pricePath"));
-  const [added, setAdded] = useState(0);
+  const suggestions = new Set(items.slice(0, 20).flatMap((item) => pricePaths(item.system, main)));
+  const [path, setPath] = useState(setting("pricePath") || likeliestPath([...suggestions]));
   const id = useId();
 
   const all = items.map((item) => ({
+    item,
     name: shortName(item.name),
     price: priceIn(valueAt(item, path.trim()), main),
   }));
   const priced = all.filter(({ price }) => price !== undefined);
   const unpriced = all.filter(({ price }) => price === undefined).map(({ name }) => name);
-  const suggestions = new Set(items.slice(0, 20).flatMap((item) => pricePaths(item.system, main)));
+  const common = changedParts(others, rest);
+  const usable = priced.length > 0 && !(common instanceof FormError);
+  const importing = useImport(`${target.shop}`, usable ? tableOf(all, main, common) : "");
 
-  const { submit, busy, alert } = useSubmit(async (signal) => {
+  const submitted = useSubmit(async (signal) => {
+    if (common instanceof FormError) throw common;
     if (priced.length === 0) throw new Error(t("noPrices"));
-    const { shop } = readChanged([shopField], target);
-    const common = readChanged(others, rest);
-    const wares = priced.map(({ name, price }) => ({
-      name,
-      price: { [main.name]: price, ...common },
-    }));
-    // After a refusal part of the way through, a second try adds only the rest.
-    for (let from = added; from < wares.length; from += WARES_PER_COMMAND) {
-      const some = wares.slice(from, from + WARES_PER_COMMAND);
-      await table.send({ type: "stock_shop", shop, wares: some }, { signal });
-      setAdded(from + some.length);
-    }
+    const { outcome } = await importing.send(signal);
     if (!signal.aborted) show(null);
-    notify("info", t("stocked", { count: wares.length }));
+    notify("info", outcome ?? "");
     if (me().isGM) await saveSetting("pricePath", path.trim());
   });
+  const { submit } = submitted;
+  const busy = submitted.busy || (usable && !importing.ready);
+  const alert = importing.error ? <Problem>{messageOf(importing.error)}</Problem> : submitted.alert;
 
   const button = (
     <button type="submit" class="primary" disabled={busy}>
-      {t("addWares", { count: priced.length - added })}
+      {t("addWares", { count: importing.preview?.total ?? priced.length })}
     </button>
   );
   return (
@@ -77,8 +86,6 @@ export function StockDialog({ items, shop }: { items: FoundryDocument[]; shop?: 
           type="text"
           list={`${id}-paths`}
           value={path}
-          placeholder={[...suggestions][0]}
-          disabled={added > 0}
           onInput={(event) => setPath(event.currentTarget.value)}
         />
         <datalist id={`${id}-paths`}>
@@ -87,19 +94,15 @@ export function StockDialog({ items, shop }: { items: FoundryDocument[]; shop?: 
           ))}
         </datalist>
       </div>
-      <Facts
-        facts={priced
-          .slice(0, PREVIEWED)
-          .map(({ name, price }) => ({ label: name, text: `${price}` }))}
-      />
       {path.trim() && unpriced.length > 0 && (
         <p role="status">
-          {t("leftOut", { count: unpriced.length, names: unpriced.slice(0, PREVIEWED).join(", ") })}
-          {unpriced.length > PREVIEWED && "…"}
+          {t("leftOut", { count: unpriced.length, names: unpriced.slice(0, NAMED).join(", ") })}
+          {unpriced.length > NAMED && "…"}
         </p>
       )}
       <p class="help">{t("sameForAll")}</p>
       <Fields fields={others} values={rest} onChange={setRest} upFront={() => false} />
+      <ImportReview {...importing} asRead />
     </Dialog>
   );
 }

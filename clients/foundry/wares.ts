@@ -1,6 +1,9 @@
 // Reads a price from a Foundry item. Game systems keep it in many places and forms.
+import { csv } from "../ui/csv.ts";
 import { read } from "../ui/forms/values.ts";
-import type { Field } from "../ui/schema.ts";
+import type { Field, Values } from "../ui/schema.ts";
+import { humanize } from "../ui/words.ts";
+import { type FoundryDocument, valueAt } from "./foundry.ts";
 
 const MAX_DEPTH = 4;
 
@@ -26,4 +29,34 @@ export function pricePaths(value: unknown, field: Field, path = "system"): strin
   return Object.entries(value).flatMap(([key, inner]) =>
     pricePaths(inner, field, `${path}.${key}`),
   );
+}
+
+/** One that is named like a price, or none: a weight would do as a DC just as well. */
+export const likeliestPath = (paths: string[]) =>
+  paths.find((path) => /price|cost|purchase|availability|rarity/i.test(path)) ?? "";
+
+function weightOf(item: FoundryDocument): string {
+  const amount = valueAt(item, "system.weight.value") ?? valueAt(item, "system.weight");
+  const unit = valueAt(item, "system.weight.units");
+  return typeof amount === "number" ? `${amount} ${typeof unit === "string" ? unit : ""}` : "";
+}
+
+/** As a shop file. Descriptions and folders are left out, since they may be the GM's own. */
+export function tableOf(
+  wares: { item: FoundryDocument; name: string; price: unknown }[],
+  main: Field,
+  common: Values,
+): string {
+  const columns = Object.entries({
+    name: wares.map(({ name }) => name),
+    // A ware with no price is then left out, and not taken to be gone.
+    [main.name]: wares.map(({ price }) => price ?? "n/a"),
+    ...Object.fromEntries(Object.entries(common).map(([key, one]) => [key, wares.map(() => one)])),
+    category: wares.map(({ item }) => humanize(`${valueAt(item, "type") ?? ""}`)),
+    mass: wares.map(({ item }) => weightOf(item)),
+  }).filter(([, cells]) => cells.some((cell) => cell !== ""));
+  return csv([
+    columns.map(([heading]) => heading),
+    ...wares.map((_, row) => columns.map(([, cells]) => cells[row])),
+  ]);
 }

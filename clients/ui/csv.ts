@@ -11,18 +11,30 @@ function cell(value: unknown): string {
 }
 
 /** Without the byte order mark, Excel does not read UTF-8. */
-const csv = (rows: unknown[][]) =>
+export const csv = (rows: unknown[][]) =>
   `\uFEFF${rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
 
+/** It can be imported again. “GM: ” before a heading keeps that detail hidden. */
 export function shopCsv(price: Field, wares: Shelved[]): string {
+  const extras = wares.map(
+    ({ category, weight, details = [], gm_details = [] }) =>
+      new Map([
+        ...(category ? [["category", category] as const] : []),
+        ...details.map(({ label, value }) => [label, value] as const),
+        ...(weight ? [["Weight", `${weight.amount} ${weight.unit ?? ""}`.trim()] as const] : []),
+        ...gm_details.map(({ label, value }) => [`GM: ${label}`, value] as const),
+      ]),
+  );
+  const headings = [...new Set(extras.flatMap((extra) => [...extra.keys()]))];
   return csv([
-    ["name", ...price.fields.map(({ name }) => name), "stock", "hidden", "note"],
-    ...wares.map((ware) => [
+    ["name", ...price.fields.map(({ name }) => name), "stock", "hidden", "note", ...headings],
+    ...wares.map((ware, index) => [
       ware.name,
       ...price.fields.map((part) => (ware.list_price ?? ware.price)[part.name] ?? part.default),
       ware.stock,
       ware.hidden ?? false,
       ware.note,
+      ...headings.map((heading) => extras[index]?.get(heading)),
     ]),
   ]);
 }

@@ -78,7 +78,7 @@ async def test_a_dropped_actor_links_to_a_character_that_its_owner_then_mirrors(
 async def stock(gm, path, count, **dragged):
     await drop(gm, **dragged)
     await gm.get_by_label("Data path that holds").fill(path)
-    return gm.get_by_role("button", name=f"Add to the shop ({count})")
+    return gm.get_by_role("button", name=f"Stock the shop ({count})")
 
 
 async def test_a_compendium_stocks_a_shop_and_names_what_it_leaves_out(gather):
@@ -97,9 +97,23 @@ async def test_a_compendium_stocks_a_shop_and_names_what_it_leaves_out(gather):
     add = await stock(gm, "system.cost.dc", 301, type="Compendium", collection="world.gear")
     await expect(gm.get_by_role("dialog")).to_contain_text("(3): Free, Coins, Huge")
     await add.click()
-    await expect(notice(gm, "Wares added: 301")).to_be_visible()
+    await expect(notice(gm, "Added 301 wares")).to_be_visible()
     wares = (await group.wire.ask("browse_shop", shop=shop, limit=500))["wares"]
     assert {w["name"]: w["price"]["dc"] for w in wares} == {n: int(p) for n, p in prices.items()}
+
+    await group.wire.do("edit_ware", ware=wares[0]["id"], stock=0, hidden=True)
+    changed = {"type": "gear", "system": {"cost": {"dc": 7}, "weight": 2}}
+    group.world.add("Compendium.world.gear.Item.Part 0", "Part 0", pack="world.gear", **changed)
+    await gm.reload()
+    await say(gm, "/vb")
+    add = await stock(gm, "system.cost.dc", 301, type="Compendium", collection="world.gear")
+    await gm.get_by_role("dialog").get_by_label("Shop", exact=True).select_option(label="Scrapyard")
+    await expect(gm.get_by_role("dialog")).to_contain_text("Part 0: DC 0 to DC 7")
+    await add.click()
+    await expect(notice(gm, "Updated Part 0")).to_be_visible()
+    again = await group.wire.ask("browse_shop", shop=shop)
+    kept = {"id": wares[0]["id"], "stock": 0, "hidden": True, "weight": {"amount": 2}}
+    assert (again["total"], again["wares"][0]) == (301, again["wares"][0] | kept)
 
 
 async def test_a_folder_is_priced_by_a_word_and_the_form(gather):
@@ -115,7 +129,7 @@ async def test_a_folder_is_priced_by_a_word_and_the_form(gather):
     await gm.get_by_role("dialog").get_by_label("Shop", exact=True).select_option(label="Chandler")
     await gm.get_by_label("Quantity").select_option(label="Squad")
     await add.click()
-    await expect(notice(gm, "Wares added: 2")).to_be_visible()
+    await expect(notice(gm, "Added 2 wares")).to_be_visible()
     wares = (await group.wire.ask("browse_shop", shop=shop))["wares"]
     assert [(w["price"]["rarity"], w["price"]["quantity"]) for w in wares] == [
         ("very_rare", "squad"),

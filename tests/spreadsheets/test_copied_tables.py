@@ -151,6 +151,8 @@ def test_a_column_that_may_be_the_gms_own_is_hidden_until_the_gm_says_otherwise(
 def test_a_column_is_shown_to_whom_the_shop_shows_it_now():
     [ring] = wares("name,dc,Size,Maker\nRing,9,Fine,Oda", earlier={"size": "gm", "maker": "detail"})
     assert (facts(ring), facts(ring, "gm_details")) == ({"Maker": "Oda"}, {"Size": "Fine"})
+    [ring] = wares("name,dc,Note\nRing,9,Cursed", earlier={"note": "gm"})
+    assert (ring.get("note"), facts(ring, "gm_details")) == (None, {"Note": "Cursed"})
 
 
 def test_the_gm_says_which_column_is_which():
@@ -163,7 +165,7 @@ def test_the_gm_says_which_column_is_which():
     assert "no row of headings" in problem("Axe\t5")
     assert wares("Axe\t5", columns={"Column 1": "name", "Column 2": "price.dc"}) == axe
     assert wares("Item,Cost,Price\nAxe,3,5", columns={"Cost": "skip"}) == axe
-    assert read("name,dc\nAxe,5", columns={"Nome": "name"}).problems == [
+    assert read("name,dc\nAxe,5", columns={"Nome": "name"}).remarks == [
         "There is no column “Nome”."
     ]
 

@@ -125,11 +125,12 @@ async def test_import_names_a_bad_line_and_exports_keep_text_as_text(visit, tabl
     page = await visit(table["links"]["gm"])
     await page.tab("Shop")
     await page.press("Import")
-    await page.fill({"Or paste rows": "Item\tPurchase DC\nRope\t4\nLamp\tcheap"})
+    await page.fill({"Paste a table, with its headings": "Item\tPurchase DC\nRope\t4\nLamp\tcheap"})
     await expect(page.dialog.get_by_role("alert")).to_contain_text("ine 3")
     await expect(page.dialog.locator("[type=submit]")).to_be_disabled()
     rows = 'Item\tPurchase DC\tStock\n=1+1\tDC 15\t2\nÉpée; "fine"\t12\t'
-    await page.fill({"Or paste rows": rows, "Remove what the shop has now": True})
+    await page.fill({"Paste a table, with its headings": rows})
+    await page.fill({"Remove these from the shop": True})
     await page.press("Import 2 items")
     await expect(page.page.locator(".ware .strong")).to_have_text(["=1+1", 'Épée; "fine"'])
 

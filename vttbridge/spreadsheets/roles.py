@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from vttbridge.model.description import MAX_DETAILS
+from vttbridge.model.description import DESCRIPTION, MAX_DETAILS
 from vttbridge.spreadsheets.choices import DETAIL, GM_DETAIL, OTHER_ROLES, SKIP, Choices
 from vttbridge.spreadsheets.columns import Column, claims
 from vttbridge.spreadsheets.details import is_statistic
@@ -44,6 +44,9 @@ class Roles:
         wanted = tuple(c for c in self._columns if c.role not in self.of.values())
         free = ["" if n in self.of else text for n, text in enumerate(self._sheet.headings)]
         for column, places in claims(wanted, free).items():
+            was = self._choices.earlier.get(self.labels[places[0]].casefold())
+            if was == GM_DETAIL and column.role in DESCRIPTION:
+                continue
             for place in places[:1] if column.role in _FIRST_WILL_DO else places:
                 self.of[place] = column.role
             if column.fit(free[places[0]]) < 2:
@@ -81,10 +84,8 @@ class Roles:
 
     def check(self) -> None:
         """Raises if a column that is needed is missing, or two could be the same one."""
-        line, present = self._sheet.line or 1, {heading.casefold() for heading in self.headings}
-        for heading, role in self._choices.columns.items():
-            if heading.casefold() not in present:
-                raise ProblemError(f"There is no column {quoted(heading)}.")
+        line = self._sheet.line or 1
+        for role in self._choices.columns.values():
             if role not in self.known:
                 raise ProblemError(f"{quoted(role)} is not one of: {', '.join(self.known)}.")
         needed = [column for column in self._columns if column.is_needed]
@@ -110,7 +111,9 @@ class Roles:
             GM_DETAIL: "Only the GM will see these details, which may be the GM's own: {}.",
             SKIP: "These columns were left out: {}.",
         }
-        remarks = self.remarks.copy()
+        remarks, present = self.remarks.copy(), {heading.casefold() for heading in self.headings}
+        if absent := [said for said in self._choices.columns if said.casefold() not in present]:
+            remarks.append(f"There is no column {listed(absent)}.")
         for role, sentence in sentences.items():
             guessed = [
                 n for n in self.having(role) if n in self._used and self._said.get(n) != role

@@ -153,6 +153,7 @@ export function CommandDialog({ form }: { form: Form }) {
         onChange={change}
       />
       {odds && (form.preview?.(odds, ready ?? {}) ?? <Odds quote={odds} busy={busy} />)}
+      {ready && form.after?.(ready)}
     </Dialog>
   );
 }

@@ -25,6 +25,8 @@ export interface Form {
   noOdds?: boolean;
   /** Shown in place of the odds. */
   preview?(quote: Quote, command: Values): ComponentChildren;
+  /** Shown below the fields, once they make a whole command. */
+  after?(command: Values): ComponentChildren;
   danger?: boolean;
   /** Ask for other fields than the command's, and turn their values into the command's. */
   fields?(own: Field[]): Field[];

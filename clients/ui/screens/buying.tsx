@@ -4,6 +4,7 @@ import type { Panel } from "../context.ts";
 import type { Form } from "../forms/form.ts";
 import { commandsAt } from "../places.ts";
 import type { Field, Values } from "../schema.ts";
+import { haggleForm, termsOf } from "./haggling.tsx";
 
 const withPurpose = (fields: Field[], wanted: Field["purpose"]) =>
   fields.filter(({ purpose }) => purpose === wanted);
@@ -17,6 +18,8 @@ function purchase(panel: Panel, form: Omit<Form, "type">, type = "buy"): Form {
       label: way.type === "buy" ? "Buy outright" : way.label,
       form: () => purchase(panel, form, way.type),
     }));
+  if (form.fixed?.ware && !panel.gm)
+    instead.push({ label: "Haggle", form: () => haggleForm(form) });
   return { ...form, type, instead };
 }
 
@@ -27,12 +30,14 @@ export function buyForm(panel: Panel, name: string, price: string, fixed: Values
 }
 
 /** The GM's offer, to be taken in the way that it was asked for. */
-export function offerForm(panel: Panel, { id, character, goods, text, price, command }: Pending) {
-  const { type = "buy", ...initial } = command ?? {};
+export function offerForm(panel: Panel, offer: Pending) {
+  const { id, character, goods, price, command } = offer;
+  // What was said to the GM alone does not go on the purchase's card.
+  const { type = "buy", message: _, ...initial } = command ?? {};
   // A request in secret, or for the party, has settled both questions.
   const { secret = false, party = false } = initial;
   const fixed = { character, offer: id, ...(secret || party ? { secret, party } : {}) };
-  const form = buyForm(panel, goods ?? "", text ?? "", fixed, price);
+  const form = buyForm(panel, goods ?? "", termsOf(offer), fixed, price);
   return purchase(panel, { ...form, initial }, `${type}`);
 }
 

@@ -13,6 +13,7 @@ import { plays, waitingOn } from "../waiting.ts";
 import { Facts, Problem, useShowMore } from "../widgets.tsx";
 import { percent } from "../words.ts";
 import { offerForm } from "./buying.tsx";
+import { answerForm, termsOf } from "./haggling.tsx";
 
 const STAGES = {
   request: "Needs a price from the GM",
@@ -81,7 +82,8 @@ function dismissalWarning({ state, system }: Panel, { choice }: Pending): string
 function Waiting({ pending }: { pending: Pending }) {
   const panel = usePanel();
   const { state, gm, ask, run } = panel;
-  const { id, stage, title, character, goods = "", text = "" } = pending;
+  const { id, stage, title, character, goods = "", message } = pending;
+  const text = termsOf(pending);
   const fixed = { pending: id };
   const playing = (who?: string | null) => plays(state, state.characters.get(who ?? ""));
   const held = stage === "approval" || stage === "aid";
@@ -92,7 +94,7 @@ function Waiting({ pending }: { pending: Pending }) {
       lead: `${nameOf(state, character ?? "")} then sees the odds, and buys or walks away.`,
       submit: "Make the offer",
       fixed,
-      initial: { price: pending.price ?? undefined },
+      initial: { price: pending.price ?? undefined, modifier: pending.modifier },
     });
   const mine = pending.seat === state.seat.id;
   const [changed, setChanged] = useState(false);
@@ -113,7 +115,7 @@ function Waiting({ pending }: { pending: Pending }) {
   const leave = stage === "offer" ? "Walk away" : "Withdraw";
   return (
     <article class="waiting">
-      <p class="eyebrow">{STAGES[stage]}</p>
+      <p class="eyebrow">{pending.ware && stage === "request" ? "A haggle" : STAGES[stage]}</p>
       <h3>{title}</h3>
       {changed && (
         <Problem>
@@ -121,6 +123,7 @@ function Waiting({ pending }: { pending: Pending }) {
         </Problem>
       )}
       {text && <p class="muted">{text}</p>}
+      {message && <p>“{message}”</p>}
       {gm && held && <Particulars pending={pending} />}
       <div class="row answers">
         {gm && held && (
@@ -141,8 +144,11 @@ function Waiting({ pending }: { pending: Pending }) {
           </Answer>
         )}
         {gm && (stage === "request" || stage === "offer") && (
-          <Answer primary={stage === "request"} act={offer}>
-            {stage === "request" ? "Set a price" : "Change the price"}
+          <Answer
+            primary={stage === "request"}
+            act={pending.ware ? () => ask(answerForm(pending)) : offer}
+          >
+            {stage === "offer" ? "Change the offer" : pending.ware ? "Answer" : "Set a price"}
           </Answer>
         )}
         {pending.waiting?.filter(playing).map((helper) => (

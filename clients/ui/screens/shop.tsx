@@ -1,19 +1,18 @@
 /** Browsing a shop with the odds of every ware, and the cart. */
 import { useState } from "preact/hooks";
-import type { Shelved, Shop } from "../../sdk/index.ts";
+import type { Shelved } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { Meter } from "../forms/odds.tsx";
-import { useAnswer } from "../hooks.ts";
 import { Icon } from "../icons.tsx";
 import { cartField, commandsAt } from "../places.ts";
 import { plays } from "../waiting.ts";
-import { Actions, Empty, Problem } from "../widgets.tsx";
-import { costText, count, messageOf, numeral, percent } from "../words.ts";
+import { Actions, Empty } from "../widgets.tsx";
+import { costText, count, numeral, percent } from "../words.ts";
 import { buyForm, offShopForm } from "./buying.tsx";
 import { ScoreCoins } from "./party.tsx";
-import { newShopForm, ShopTools, wareActions } from "./shopkeeping.tsx";
-
-const PAGE = 25;
+import { Shelves } from "./shelves.tsx";
+import { newShopForm, Restocking, ShopTools, wareActions } from "./shopkeeping.tsx";
+import { WareDetails, wareLine } from "./ware-details.tsx";
 
 interface CartProps {
   cart: Shelved[];
@@ -59,8 +58,8 @@ function Cart({ cart, setCart }: CartProps) {
   );
 }
 
-function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
-  const { shop, ware, addToCart } = props;
+function WareRow(props: { ware: Shelved; elsewhere?: string; addToCart(): void }) {
+  const { ware, elsewhere, addToCart } = props;
   const panel = usePanel();
   const { me } = panel;
   const { scores, lostOnFailure } = panel.system;
@@ -76,7 +75,9 @@ function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
         {ware.hidden && <span class="tag">Hidden</span>}
         {ware.sold_out && <span class="tag loss">Sold out</span>}
         {ware.stock ? <span class="tag">{numeral(ware.stock)} left</span> : null}
-        <p class="help">{[ware.price_text, ware.note].filter(Boolean).join(" · ")}</p>
+        {elsewhere && <span class="tag">At {elsewhere}</span>}
+        <p class="help">{wareLine(ware)}</p>
+        <WareDetails ware={ware} />
       </div>
       {me && (
         <div class="ware-odds">
@@ -108,60 +109,8 @@ function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
           </button>
         </div>
       )}
-      {panel.gm && <Actions of={ware.name} folded={wareActions(panel, shop.id, ware)} />}
+      {panel.gm && <Actions of={ware.name} folded={wareActions(panel, ware)} />}
     </li>
-  );
-}
-
-function WareList({ shop, cart, setCart }: { shop: Shop } & CartProps) {
-  const { table, me, gm, revision } = usePanel();
-  const [{ search, offset }, setView] = useState({ search: "", offset: 0 });
-  const query = { shop: shop.id, search, offset, limit: PAGE, character: me?.id };
-  const { value, error, busy } = useAnswer(
-    () => table.ask({ type: "browse_shop", ...query }),
-    [JSON.stringify(query), revision],
-  );
-  const { wares = [], total = 0 } = value ?? {};
-  const turn = (to: number) => () => setView({ search, offset: Math.max(0, to) });
-  return (
-    <>
-      <input
-        type="search"
-        aria-label="Search the shop"
-        placeholder="Search the shop"
-        maxLength={100}
-        value={search}
-        onInput={(event) => setView({ search: event.currentTarget.value, offset: 0 })}
-      />
-      {error ? <Problem>{messageOf(error)}</Problem> : null}
-      <ul class="lines" aria-busy={busy}>
-        {wares.map((ware) => (
-          <WareRow key={ware.id} {...{ shop, ware }} addToCart={() => setCart([...cart, ware])} />
-        ))}
-      </ul>
-      {value && total === 0 && (
-        <Empty title={search ? "Nothing by that name" : "The shelves are empty"}>
-          {gm && !search && <p>Add an item, or import a spreadsheet.</p>}
-        </Empty>
-      )}
-      {(total > wares.length || offset > 0) && (
-        <div class="heading">
-          <button type="button" disabled={offset === 0} onClick={turn(offset - PAGE)}>
-            Previous
-          </button>
-          <span class="help">
-            {numeral(offset + 1)} to {numeral(offset + wares.length)} of {numeral(total)}
-          </span>
-          <button
-            type="button"
-            disabled={offset + wares.length >= total}
-            onClick={turn(offset + wares.length)}
-          >
-            Next
-          </button>
-        </div>
-      )}
-    </>
   );
 }
 
@@ -247,7 +196,18 @@ export function Shops({ active }: { active: boolean }) {
             )}
             {gm && <ShopTools shop={shop} adding={adding} />}
           </div>
-          <WareList key={shop.id} {...{ shop, cart, setCart }} />
+          <Shelves
+            key={shop.id}
+            shop={shop}
+            row={(ware, elsewhere) => (
+              <WareRow
+                key={ware.id}
+                {...{ ware, elsewhere }}
+                addToCart={() => setCart([...cart, ware])}
+              />
+            )}
+          />
+          <Restocking shop={shop} />
         </section>
       ) : (
         <Empty title={gm ? "No shops yet" : "No shop is open"}>

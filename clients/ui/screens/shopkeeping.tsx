@@ -6,7 +6,7 @@ import { shopCsv } from "../csv.ts";
 import type { Form } from "../forms/form.ts";
 import { saveFile } from "../sharing.tsx";
 import { type Action, Actions } from "../widgets.tsx";
-import { signed } from "../words.ts";
+import { duration, signed } from "../words.ts";
 import { ImportDialog } from "./import.tsx";
 
 export const newShopForm = (onAdded: (shop: string) => void): Form => ({
@@ -18,8 +18,8 @@ export const newShopForm = (onAdded: (shop: string) => void): Form => ({
 
 const editable = (ware?: Shelved) => ware && { ...ware, price: ware.list_price };
 
-export function wareActions({ table, ask, run }: Panel, shop: string, ware: Shelved): Action[] {
-  const { name, hidden = false } = ware;
+export function wareActions({ table, ask, run }: Panel, ware: Shelved): Action[] {
+  const { name, shop = "", hidden = false } = ware;
   const fixed = { ware: ware.id };
   const find = async (search: string) =>
     (await everyWare(table, shop, search)).find(({ id }) => id === ware.id);
@@ -53,6 +53,17 @@ async function everyWare(table: Table, shop: string, search = ""): Promise<Shelv
   }
 }
 
+/** When sold goods come back, for everyone. */
+export function Restocking({ shop }: { shop: Shop }) {
+  const { state, system } = usePanel();
+  const hours = (shop.restock_days ?? 0) * 24;
+  const times = [
+    hours > 0 && `in ${duration(hours - ((state.clock.hour ?? 0) % hours))}`,
+    shop.restock_each_period && system.period && `next ${system.period.toLowerCase()}`,
+  ].filter(Boolean);
+  return times.length > 0 ? <p class="help">New stock comes {times.join(", and ")}.</p> : null;
+}
+
 export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
   const { table, system, ask, run, show, showError } = usePanel();
   const { name, open = false, shift = 0 } = shop;
@@ -75,7 +86,14 @@ export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
       lead: `Each step of the price shift is ${system.shiftUnit}. Below zero makes a sale.`,
       submit: "Save",
       fixed,
-      initial: { name, open, shift },
+      initial: { ...shop, open, shift },
+      unfolded: true,
+      fields: (own) =>
+        own.flatMap((field) => {
+          if (field.name !== "restock_each_period") return field;
+          const label = `Restock each ${system.period.toLowerCase()}`;
+          return system.period ? { ...field, label } : [];
+        }),
       edits: { now: () => table.state?.shops.get(shop.id) },
     });
   const remove = () =>
@@ -101,7 +119,7 @@ export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
           },
         ]}
         folded={[
-          { label: "Rename or shift prices", act: edit },
+          { label: "Shop settings", act: edit },
           { label: "Export (CSV)", act: save },
           adding,
           { label: "Remove this shop", act: remove },

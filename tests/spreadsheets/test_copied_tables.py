@@ -170,6 +170,11 @@ def test_the_gm_says_which_column_is_which():
     ]
 
 
+@pytest.mark.parametrize("kind", ["Weapon", "Relic"])
+def test_the_names_need_not_come_first(kind):
+    assert names(f"```\nNotes,Damage,DC,{kind}\nCursed,1d6,5,Axe\n```") == [(None, "Axe")]
+
+
 def test_bad_rows_are_left_out_by_name():
     text = "name,dc\nAxe,5\nSpacer’s kit,$20\nSaw,2k"
     assert [row.name for row in read(text).reading.bad_rows] == ["Spacer’s kit", "Saw"]

@@ -24,7 +24,7 @@ STATISTICS = (
 
 _UNIT = r"[^\W\d]{1,12}"
 _WEIGHT = re.compile(
-    rf"(?P<whole>\d{{1,3}}(?:,\d{{3}})+|\d{{0,9}})(?P<decimals>[.,]\d\d?|(?<!\d)\.\d+|(?<=^0)\.\d+)?"
+    rf"(?P<whole>\d{{1,3}}(?:[, ]\d{{3}})+|\d{{0,9}})(?P<decimals>[.,]\d\d?|(?<!\d)\.\d+|(?<=^0)\.\d+)?"
     rf" ?(?P<fraction>\d/[1-9]\d?)? ?(?P<unit>{_UNIT})?\.?"
 )
 
@@ -43,7 +43,9 @@ def weight_of(cell: str, heading: str) -> Weight | None:
     match = _WEIGHT.fullmatch(text)
     if not match or not (match["whole"] or match["decimals"] or match["fraction"]):
         return None
-    digits = (match["whole"].replace(",", "") or "0") + (match["decimals"] or "").replace(",", ".")
+    digits = (re.sub("[, ]", "", match["whole"]) or "0") + (match["decimals"] or "").replace(
+        ",", "."
+    )
     amount = Fraction(digits) + Fraction(match["fraction"] or 0)
     named = re.search(rf"(?:[(,\[] ?| in )({_UNIT})\b", heading)
     unit = match["unit"] or (named[1] if named else "")

@@ -18,6 +18,13 @@ _FIRST_WILL_DO = ("category", "weight")
 _SAMPLES = 3
 
 
+def _unlikeliness(heading: str) -> int:
+    """Of being the names. Among equals, the first column wins."""
+    if re.fullmatch(r"(?i)(weapon|vehicle|ship|tool|service|mount|spell)s?", heading):
+        return 0
+    return 2 if re.search(r"(?i)note|descr|comment|remark|secret|\bGM\b", heading) else 1
+
+
 class Roles:
     def __init__(self, sheet: Sheet, columns: tuple[Column, ...], choices: Choices) -> None:
         self._sheet, self._columns, self._choices = sheet, columns, choices
@@ -53,14 +60,19 @@ class Roles:
                 self._remark_on(places[0], column.title)
         if self._sheet.line and not self.having("name"):
             # A book heads the names with what they are: "Weapon", "Armor" or "Lodging".
-            unclaimed = (n for n in range(len(self.headings)) if n not in self.of)
+            unclaimed = [n for n in range(len(self.headings)) if n not in self.of]
+            unclaimed.sort(key=lambda n: _unlikeliness(self.headings[n]))
             if (first := next(filter(self._holds_names, unclaimed), None)) is not None:
                 self.of[first] = "name"
                 self._remark_on(first, "Name")
 
     def _holds_names(self, place: int) -> bool:
         rows = [line for line in self._sheet.lines[:50] if sum(map(bool, line.cells)) > 1]
-        return sum(bool(re.search(r"[^\W\d]", row.cell(place))) for row in rows) > len(rows) / 2
+        return (
+            not rows
+            or sum(bool(re.search(r"[^\W\d]{2}|[^\W\0-\x7f]", row.cell(place))) for row in rows)
+            > len(rows) / 2
+        )
 
     def _remark_on(self, place: int, title: str) -> None:
         self.remarks.append(f"Column {quoted(self.headings[place])} was taken for the {title}.")

@@ -150,7 +150,7 @@ def _without_asides(lines: list[Line], name_place: int, remarks: list[str]) -> I
     for line in lines:
         alone = sum(map(bool, line.cells)) == 1
         is_prose = alone and line.cell(0).count(" ") > 1 and not title_of(line, name_place)
-        is_comment = alone and line.first.startswith("# ")
+        is_comment = alone and line.first.startswith(("# ", "```"))
         is_total = squeezed(line.cell(name_place)) in _TOTALS
         if is_prose or is_comment or is_total or line.number > last:
             remarks.append(_left_out(line))

@@ -104,7 +104,8 @@ async def test_a_compendium_stocks_a_shop_and_names_what_it_leaves_out(gather):
     await group.wire.do("edit_ware", ware=wares[0]["id"], stock=0, hidden=True)
     changed = {"type": "gear", "system": {"cost": {"dc": 7}, "weight": 2}}
     group.world.add("Compendium.world.gear.Item.Part 0", "Part 0", pack="world.gear", **changed)
-    await gm.reload()
+    await gm.close()
+    gm = await group.open("gm")
     await say(gm, "/vb")
     add = await stock(gm, "system.cost.dc", 301, type="Compendium", collection="world.gear")
     await gm.get_by_role("dialog").get_by_label("Shop", exact=True).select_option(label="Scrapyard")

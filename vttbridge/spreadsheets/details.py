@@ -24,7 +24,8 @@ STATISTICS = (
 
 _UNIT = r"[^\W\d]{1,12}"
 _WEIGHT = re.compile(
-    rf"(?P<whole>\d{{1,3}}(?:[, ]\d{{3}})+|\d{{0,9}})(?P<decimals>[.,]\d\d?|(?<!\d)\.\d+|(?<=^0)\.\d+)?"
+    rf"(?P<whole>\d{{1,3}}(?:[, ]\d{{3}})+|\d{{0,9}})"
+    r"(?P<decimals>[.,]\d\d?|(?<!\d)\.\d+|(?<=^0)\.\d+)?"
     rf" ?(?P<fraction>\d/[1-9]\d?)? ?(?P<unit>{_UNIT})?\.?"
 )
 

@@ -4,7 +4,7 @@ import type { Table } from "../sdk/index.ts";
 import { usePanel } from "../ui/context.ts";
 import { Fields } from "../ui/forms/fields.tsx";
 import { fillAll, readChanged } from "../ui/forms/values.ts";
-import { newField, type Values } from "../ui/schema.ts";
+import { newField, type System, type Values } from "../ui/schema.ts";
 import { Dialog } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
 import { type Actor, t, type User, users, valueAt } from "./foundry.ts";
@@ -51,9 +51,20 @@ async function addOrLink(
   await link(character?.id ?? event.character ?? "", actor.uuid);
 }
 
+/** A sheet whose first score is this number, which is what the actor is then kept at. */
+function startingSheet({ scales, sheet }: System, number: number | undefined): Values {
+  const [[score = "", scale] = []] = Object.entries(scales);
+  const field = sheet.fields.find(({ name }) => name === score);
+  if (number === undefined || !scale) return {};
+  if (!field) return { [scale.coins?.at(-1)?.id ?? ""]: number };
+  const choice = field.choices.find(({ label }) => label === scale.labels?.[number]);
+  return { [score]: field.kind === "choice" ? choice?.value : number };
+}
+
 export function ActorsDialog({ actors }: { actors: Actor[] }) {
   const { table, state, system, show } = usePanel();
-  const [score = ""] = Object.keys(system.scores);
+  const [[score, scale] = []] = Object.entries(system.scales);
+  const scored = [score, ...(scale?.coins ?? []).map(({ id }) => id)];
   const fields = (system.commands.get("add_character")?.fields ?? []).filter(
     // The actor supplies the name and the players, and there is nothing to rule on.
     (field) => !(field.purpose === "name" || field.gmOnly || field.hidden),
@@ -70,7 +81,7 @@ export function ActorsDialog({ actors }: { actors: Actor[] }) {
     actors.map((actor) => ({
       existing: "new",
       ...fillAll(fields, {
-        sheet: { [score]: numberIn(valueAt(actor, setting("scorePath").trim())) },
+        sheet: startingSheet(system, numberIn(valueAt(actor, setting("scorePath").trim()))),
         // An actor that no player owns may be one that the players must not know of yet.
         visibility: playersOf(actor).length > 0 ? "public" : "gm",
       }),
@@ -106,7 +117,7 @@ export function ActorsDialog({ actors }: { actors: Actor[] }) {
         <Fields
           fields={shown.map((field) => ({ ...field, required: true }))}
           {...{ values, onChange }}
-          upFront={({ name }) => name === score}
+          upFront={({ name }) => scored.includes(name)}
         />
       </fieldset>
     );

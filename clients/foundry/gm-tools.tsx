@@ -21,8 +21,10 @@ function offer(panel: Panel, documents: FoundryDocument[], shop?: string): void 
   const items = documents.filter((document) => document.documentName === "Item");
   if (documents.some(foundry.isActor)) {
     offerActors(panel, documents.filter(foundry.isActor));
-  } else if (items.length === 0 || panel.state.shops.size === 0) {
-    throw new Error(t(items.length === 0 ? "nothingToDrop" : "addShopFirst"));
+  } else if (items.length === 0 || panel.system.price.fields.length === 0) {
+    throw new Error(t(items.length === 0 ? "nothingToDrop" : "noPricesInGame"));
+  } else if (panel.state.shops.size === 0) {
+    throw new Error(t("addShopFirst"));
   } else {
     panel.show(<StockDialog key={items} items={items} shop={shop} />);
   }
@@ -52,7 +54,7 @@ export function GmTools() {
       <button type="button" class="small" onClick={() => addSelected().catch(panel.showError)}>
         {t("addSelected")}
       </button>
-      <span class="help">{t("dropHere")}</span>
+      {panel.system.commands.has("buy") && <span class="help">{t("dropHere")}</span>}
     </div>
   );
 }

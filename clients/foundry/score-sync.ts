@@ -47,9 +47,14 @@ export class ScoreSync {
     const character = this.table.state?.characters.get(id);
     // Every player's browser receives an actor's data, whoever owns it.
     const shown = character && (character.visibility ?? "public") === "public" ? character : null;
-    const scores = shown?.scores ?? null;
-    if (JSON.stringify(actor.getFlag(MODULE, "scores") ?? null) !== JSON.stringify(scores)) {
-      await actor.update({ [`flags.${MODULE}.scores`]: scores });
+    for (const flag of ["scores", "words"] as const) {
+      const [old, now] = [actor.getFlag(MODULE, flag) ?? null, shown?.[flag] ?? null];
+      if (JSON.stringify(old) === JSON.stringify(now)) continue;
+      const path = `flags.${MODULE}.${flag}`;
+      // Foundry merges objects, so a score that an edit of the game has removed would stay.
+      const gone = now && Object.keys(old ?? {}).some((field) => !Object.hasOwn(now, field));
+      if (gone) await actor.update({ [path]: null });
+      await actor.update({ [path]: now });
     }
     if (shown) await this.writePath(actor, shown);
   }

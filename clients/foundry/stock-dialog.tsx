@@ -9,11 +9,11 @@ import { ImportReview } from "../ui/screens/import-review.tsx";
 import { useImport } from "../ui/screens/importing.ts";
 import { Dialog, Problem } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
-import { type FoundryDocument, me, notify, t, valueAt } from "./foundry.ts";
+import { type FoundryDocument, me, notify, t } from "./foundry.ts";
 import { shortName } from "./session.ts";
 import { saveSetting, setting } from "./settings.ts";
 import { useSubmit } from "./submit.tsx";
-import { likeliestPath, priceIn, pricePaths, tableOf } from "./wares.ts";
+import { likeliestPath, priceAt, pricePaths, tableOf } from "./wares.ts";
 
 const NAMED = 5;
 
@@ -45,7 +45,7 @@ export function StockDialog({ items, shop }: { items: FoundryDocument[]; shop?: 
   const all = items.map((item) => ({
     item,
     name: shortName(item.name),
-    price: priceIn(valueAt(item, path.trim()), main),
+    price: priceAt(item, path.trim(), main),
   }));
   const priced = all.filter(({ price }) => price !== undefined);
   const unpriced = all.filter(({ price }) => price === undefined).map(({ name }) => name);

@@ -1,6 +1,7 @@
 // Reads a price from a Foundry item. Game systems keep it in many places and forms.
 import { csv } from "../ui/csv.ts";
 import { read } from "../ui/forms/values.ts";
+import { type Coin, moneyText } from "../ui/money.ts";
 import type { Field, Values } from "../ui/schema.ts";
 import { humanize } from "../ui/words.ts";
 import { type FoundryDocument, valueAt } from "./foundry.ts";
@@ -9,11 +10,31 @@ const MAX_DEPTH = 4;
 
 const letters = (word: unknown) => `${word}`.toLowerCase().replace(/[\s_-]/g, "");
 
+/** `{value: 2, denomination: "gp"}` or `{gp: 2, sp: 5}` as typed. A bare number is in the main coin. */
+function sumIn(value: unknown, coins: Coin[]): unknown {
+  if (typeof value === "number") return `${value} ${coins.find(({ change }) => change)?.id}`;
+  if (!value || typeof value !== "object") return value;
+  if ("value" in value && "denomination" in value) return `${value.value} ${value.denomination}`;
+  return Object.entries(value)
+    .map(([coin, count]) => `${count} ${coin}`)
+    .join(" ");
+}
+
+/** A number that has its coin beside it is read with that coin. */
+export function priceAt(item: FoundryDocument, path: string, field: Field): unknown {
+  const whole = valueAt(item, path.replace(/\.value$/, ""));
+  return priceIn(field.coins && Object(whole).denomination ? whole : valueAt(item, path), field);
+}
+
 /** Undefined unless the value is plainly one that the field accepts. */
-export function priceIn(value: unknown, field: Field): unknown {
+function priceIn(given: unknown, field: Field): unknown {
+  const value = field.coins ? sumIn(given, field.coins) : given;
   if (typeof value !== "number" && typeof value !== "string") return undefined;
+  if (value === "") return undefined;
   if (field.kind === "choice") {
-    return field.choices.find((choice) => letters(choice.value) === letters(value))?.value;
+    return field.choices.find((choice) =>
+      [choice.value, choice.label].map(letters).includes(letters(value)),
+    )?.value;
   }
   try {
     return read(field, value);
@@ -50,7 +71,9 @@ export function tableOf(
   const columns = Object.entries({
     name: wares.map(({ name }) => name),
     // A ware with no price is then left out, and not taken to be gone.
-    [main.name]: wares.map(({ price }) => price ?? "n/a"),
+    [main.name]: wares.map(({ price }) =>
+      main.coins && typeof price === "number" ? moneyText(main.coins, price) : (price ?? "n/a"),
+    ),
     ...Object.fromEntries(Object.entries(common).map(([key, one]) => [key, wares.map(() => one)])),
     category: wares.map(({ item }) => humanize(`${valueAt(item, "type") ?? ""}`)),
     mass: wares.map(({ item }) => weightOf(item)),

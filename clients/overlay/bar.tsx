@@ -1,11 +1,13 @@
 import { useRef } from "preact/hooks";
-import type { Character } from "../sdk/index.ts";
+import type { Character, Wording } from "../sdk/index.ts";
+import { PARTY } from "../ui/scores.ts";
+import { own } from "../ui/words.ts";
 import type { Party } from "./scheduler.ts";
 import { numeral, scoreName, signed } from "./words.ts";
 
 const MAX_MEMBERS = 12;
 
-function Score({ field, value }: { field: string; value: number }) {
+function Score({ field, value, words }: { field: string; value: number; words?: Wording }) {
   const last = useRef({ value, by: 0, moves: 0 });
   if (last.current.value !== value) {
     last.current = { value, by: value - last.current.value, moves: last.current.moves + 1 };
@@ -14,14 +16,16 @@ function Score({ field, value }: { field: string; value: number }) {
   // A new key makes a new element, which plays its animation from the start.
   return (
     <span class="score" key={moves} data-up={by ? by > 0 : undefined}>
-      <strong data-field={field}>{numeral(value)}</strong>
-      <span class="field">{scoreName(field)}</span>
-      {by !== 0 && <span class="delta">{signed(by)}</span>}
+      <strong data-field={field} data-long={Boolean(words?.text?.[4])}>
+        {words?.text || numeral(value)}
+      </strong>
+      <span class="field">{words?.label ?? scoreName(field)}</span>
+      {by !== 0 && !words?.text && <span class="delta">{signed(by)}</span>}
     </span>
   );
 }
 
-function Member({ character: { name, condition, scores } }: { character: Character }) {
+function Member({ character: { name, condition, scores, words = {} } }: { character: Character }) {
   return (
     <li class="member">
       <span class="who">
@@ -29,16 +33,19 @@ function Member({ character: { name, condition, scores } }: { character: Charact
         {condition && <span class="condition">{condition}</span>}
       </span>
       {Object.entries(scores).map(([field, value]) => (
-        <Score key={field} field={field} value={value} />
+        <Score key={field} field={field} value={value} words={own(words, field)} />
       ))}
     </li>
   );
 }
 
-/** The public characters, with those that someone plays first. */
+/** Whoever has a score: the party, and then the public characters, those that someone plays first. */
 export function WealthBar({ party }: { party: Party }) {
-  const unplayed = (character: Character) => Number(!character.owners?.length);
-  const members = [...party.values()].sort((a, b) => unplayed(a) - unplayed(b));
+  const unplayed = ({ id, owners }: Character) => (id === PARTY.id ? -1 : Number(!owners?.length));
+  const members = [...party.values()]
+    .filter(({ scores }) => Object.keys(scores).length > 0)
+    .sort((a, b) => unplayed(a) - unplayed(b));
+  if (members.length === 0) return null;
   return (
     <ul class="bar" aria-label="Party Wealth">
       {members.slice(0, MAX_MEMBERS).map((character) => (

@@ -89,14 +89,15 @@ function Repeats({ rolls, tumbling }: { rolls: Rolled[]; tumbling: boolean }) {
   );
 }
 
-function Moved({ change: { name, field, before, after } }: { change: Change }) {
+function Moved({ change }: { change: Change }) {
+  const { name, field, before, after, label, before_text, after_text } = change;
   return (
-    <li class="change" data-up={after > before}>
+    <li class="change" data-up={after > before} data-worded={Boolean(after_text)}>
       <span class="whose">
-        {name} <span class="field">{scoreName(field)}</span>
+        {name} <span class="field">{label || scoreName(field)}</span>
       </span>
-      <span class="before">{numeral(before)} →</span>
-      <strong>{numeral(after)}</strong>
+      <span class="before">{before_text || numeral(before)} →</span>
+      <strong>{after_text || numeral(after)}</strong>
     </li>
   );
 }

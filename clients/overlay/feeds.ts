@@ -1,7 +1,7 @@
 // The scheduler's sources of events. Each feed returns a function that stops it.
 import { type Credentials, connect, type TableState } from "../sdk/index.ts";
 import { SAMPLE_PARTY, SAMPLES, TEST_CARD } from "./samples.ts";
-import type { Scheduler } from "./scheduler.ts";
+import { partyOf, type Scheduler } from "./scheduler.ts";
 import { unaired } from "./unaired.ts";
 
 const SAMPLE_MS = 3500;
@@ -30,8 +30,7 @@ export function tableFeed(
 ): () => void {
   const table = connect(credentials);
   // Only the server's filter for spectators is trusted to keep secrets off a stream.
-  const publicParty = () =>
-    table.state?.seat.role === "spectator" ? table.state.characters : null;
+  const publicParty = () => (table.state?.seat.role === "spectator" ? partyOf(table.state) : null);
 
   /** What comes while the first scores are being worked out waits here, with the time it came. */
   let early: (() => void)[] | null = null;
@@ -57,7 +56,7 @@ export function tableFeed(
     const [now, { state }] = [Date.now(), table];
     if (!state || !publicParty()) return;
     if (scheduler.options.delay && !scheduler.party && !early) rewind(state);
-    inTurn(() => scheduler.snapshot(now, state));
+    inTurn(() => scheduler.snapshot(now, { ...state, characters: partyOf(state) }));
   });
   table.on("event", (event, { live }) => {
     const [now, party] = [Date.now(), publicParty()];

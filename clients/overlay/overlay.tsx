@@ -42,7 +42,7 @@ export function Overlay({ scheduler, notice }: { scheduler: Scheduler; notice: s
           cards.map((card) => <ResultCard key={card.key} card={card} />)
         )}
       </div>
-      {!notice && party && party.size > 0 && options.bar !== "off" && <WealthBar party={party} />}
+      {!notice && party && options.bar !== "off" && <WealthBar party={party} />}
     </main>
   );
 }

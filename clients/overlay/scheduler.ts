@@ -1,10 +1,17 @@
 // Decides what is on screen when.
 // Callers pass in the time, so a hidden page whose timers run slow still catches up.
 import type { Character, TableEvent, TableState, Verdict } from "../sdk/index.ts";
+import { PARTY } from "../ui/scores.ts";
 import { isOffStream } from "../ui/words.ts";
 import type { Options } from "./options.ts";
 
 export type Party = ReadonlyMap<string, Character>;
+
+/** The party's own scores are those of one more member, whose id its changes have. */
+export const partyOf = ({ characters, party }: TableState): Party =>
+  party
+    ? new Map([...characters, [PARTY.id, { ...party, ...PARTY, kind: "character" }]])
+    : characters;
 
 type Snapshot = Pick<TableState, "seq" | "characters" | "undone">;
 
@@ -63,6 +70,8 @@ function takesBack(undo: TableEvent, event: TableEvent): boolean {
     ...change,
     before: change.after,
     after: change.before,
+    before_text: change.after_text,
+    after_text: change.before_text,
   }));
   return (
     undo.type === "hidden" && event.type === "hidden" && back.length > 0 && same(back, reversed)

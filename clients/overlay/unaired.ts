@@ -1,6 +1,6 @@
 // A page that loads behind delayed video must start from the scores that the video has reached.
 import type { HistoryPage, Table, TableEvent, TableState } from "../sdk/index.ts";
-import type { Party } from "./scheduler.ts";
+import { type Party, partyOf } from "./scheduler.ts";
 
 /** The scores after an event, and when the server sent it, by this page's clock. */
 interface Step {
@@ -12,10 +12,11 @@ interface Step {
 /** History has no patches, so a character's former condition is unknown and left out. */
 function partyBefore({ changes, created, access, character }: TableEvent, after: Party): Party {
   const party = new Map(after);
-  for (const { character: id, field, before, item } of changes ?? []) {
+  for (const { character: id, field, before, item, label, before_text: text } of changes ?? []) {
     const moved = !item && party.get(id);
-    if (moved)
-      party.set(id, { ...moved, condition: "", scores: { ...moved.scores, [field]: before } });
+    if (!moved) continue;
+    const words = { ...moved.words, ...(label && { [field]: { label, text } }) };
+    party.set(id, { ...moved, condition: "", scores: { ...moved.scores, [field]: before }, words });
   }
   party.delete(created ?? "");
   // It may have been secret until now.
@@ -26,7 +27,7 @@ function partyBefore({ changes, created, access, character }: TableEvent, after:
 /** The scores as they were `delay` seconds before `state`, and the steps since, oldest first. */
 export async function unaired(table: Table, state: TableState, delay: number) {
   const steps: Step[] = [];
-  let party: Party = state.characters;
+  let party = partyOf(state);
   let before: number | null = state.seq + 1;
   while (before !== null) {
     const query = { type: "history", before, limit: 500, within: Math.ceil(delay) } as const;

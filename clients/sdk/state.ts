@@ -23,6 +23,7 @@ function patched(state: TableState, seq: number, patches: readonly Patch[]): Tab
   for (const { kind, id, after } of patches) {
     if (after?.kind === "campaign") next.campaign = after;
     else if (after?.kind === "clock") next.clock = after;
+    else if (kind === "party") next.party = after?.kind === "party" ? after : null;
     else if (Object.hasOwn(MARKS, kind)) {
       const name = MARKS[kind as keyof typeof MARKS];
       if (next[name] === state[name]) next[name] = new Set(state[name]);
@@ -60,6 +61,7 @@ export function fromSnapshot(
     seat,
     campaign: { kind: "campaign", id: "only", name: "", system, rules: {} },
     clock: { kind: "clock", id: "only" },
+    party: null,
     seats: new Map(),
     characters: new Map(),
     dossiers: new Map(),

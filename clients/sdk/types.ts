@@ -84,6 +84,8 @@ export interface TableState {
   readonly seat: server.Seat;
   readonly campaign: server.Campaign;
   readonly clock: server.Clock;
+  /** The scores that everyone shares, in a game that has any. */
+  readonly party: server.Party | null;
   readonly seats: ReadonlyMap<string, server.Seat>;
   readonly characters: ReadonlyMap<string, server.Character>;
   readonly dossiers: ReadonlyMap<string, server.Dossier>;

@@ -1,7 +1,8 @@
 /** Shops and the ledger as files that a spreadsheet opens without running anything. */
 import type { Shelved, TableEvent } from "../sdk/index.ts";
+import { moneyText } from "./money.ts";
 import type { Field } from "./schema.ts";
-import { rollText, type Scores, scoreName, titleOf } from "./words.ts";
+import { changeWords, own, rollText, type Scores, titleOf } from "./words.ts";
 
 function cell(value: unknown): string {
   if (typeof value !== "string") return `${value ?? ""}`;
@@ -13,6 +14,11 @@ function cell(value: unknown): string {
 /** Without the byte order mark, Excel does not read UTF-8. */
 export const csv = (rows: unknown[][]) =>
   `\uFEFF${rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
+
+function priceCell({ name, coins, default: usual }: Field, price: Record<string, unknown>) {
+  const value = own(price, name) ?? usual;
+  return coins && typeof value === "number" ? moneyText(coins, value) : value;
+}
 
 /** It can be imported again. “GM: ” before a heading keeps that detail hidden. */
 export function shopCsv(price: Field, wares: Shelved[]): string {
@@ -30,7 +36,7 @@ export function shopCsv(price: Field, wares: Shelved[]): string {
     ["name", ...price.fields.map(({ name }) => name), "stock", "hidden", "note", ...headings],
     ...wares.map((ware, index) => [
       ware.name,
-      ...price.fields.map((part) => (ware.list_price ?? ware.price)[part.name] ?? part.default),
+      ...price.fields.map((part) => priceCell(part, ware.list_price ?? ware.price)),
       ware.stock,
       ware.hidden ?? false,
       ware.note,
@@ -41,6 +47,8 @@ export function shopCsv(price: Field, wares: Shelved[]): string {
 
 /** A row for each change of a score, and one for each purchase that changed none. */
 export function ledgerCsv(events: TableEvent[], undone: ReadonlySet<number>, scores: Scores) {
+  // Before and After stay numbers, which a spreadsheet can add up.
+  const worded = events.some(({ changes }) => changes?.some((change) => change.after_text));
   const rows = events.flatMap((event) =>
     (event.changes?.length ? event.changes : [undefined]).map((change) => [
       event.seq,
@@ -50,12 +58,16 @@ export function ledgerCsv(events: TableEvent[], undone: ReadonlySet<number>, sco
       event.outcome,
       event.rolls?.map(rollText).join(" | "),
       change?.name,
-      change && scoreName(change.field, scores),
+      change && changeWords(change, scores).label,
       change?.before,
       change?.after,
       undone.has(event.seq),
+      ...(worded ? [change?.before_text, change?.after_text] : []),
     ]),
   );
   const header = "Event,Time (UTC),Asked by,What,Outcome,Dice,Whose,Score,Before,After,Undone";
-  return csv([header.split(","), ...rows]);
+  return csv([
+    [...header.split(","), ...(worded ? ["Before in words", "After in words"] : [])],
+    ...rows,
+  ]);
 }

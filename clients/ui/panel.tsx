@@ -4,12 +4,13 @@ import { RefusedError, type Table, type TableEvent, type TableState } from "../s
 import { type Panel, PanelContext, type PanelOptions } from "./context.ts";
 import { keptText, PAGE_FORM_STATE } from "./form-state.ts";
 import { CommandDialog } from "./forms/command.tsx";
-import { sizeOf, useAnswer, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
+import { sizeOf, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
-import { type System, systemOf } from "./schema.ts";
+import type { System } from "./schema.ts";
 import { Header, Shell, tabsFor } from "./shell.tsx";
+import { useSystem } from "./use-system.ts";
 import { plays } from "./waiting.ts";
 import { Empty, Problem } from "./widgets.tsx";
 import { isShown, messageOf } from "./words.ts";
@@ -50,7 +51,8 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
   const [errorText, setErrorText] = useExpiring<string>(12_000);
   const [latest, setLatest] = useExpiring<TableEvent>(8000);
   const [running] = useState(() => new Set<string>());
-  const tab = tabsFor(state, wide).find((one) => one === wantedTab) ?? "party";
+  const tabs = tabsFor(state, system, wide);
+  const tab = tabs.find((one) => one === wantedTab) ?? tabs[0] ?? "party";
 
   const panel: Panel = {
     table,
@@ -138,12 +140,7 @@ export function TablePanel(props: { table: Table; options: PanelOptions; record?
   const width = useWidth(root);
   const theme = useTheme(options.theme);
   const { state, status } = table;
-  const [loaded, setLoaded] = useState<System>();
-  const system = loaded?.id === state?.system ? loaded : undefined;
-  const { error } = useAnswer(state && !system ? () => systemOf(table).then(setLoaded) : null, [
-    state?.system,
-    status.state,
-  ]);
+  const { system, error } = useSystem(table);
   const size = sizeOf(width);
   const wide = size === "wide";
   const closed = status.state === "closed";

@@ -1,7 +1,8 @@
 /** A system's client schema, reduced to what a form needs. */
 import type { Table } from "../sdk/index.ts";
 import type { Coin } from "./money.ts";
-import { humanize, type Scores } from "./words.ts";
+import type { Scale, Scales } from "./scores.ts";
+import { humanize, own, type Scores } from "./words.ts";
 
 export type Values = Record<string, unknown>;
 export type AnyCommand = Values & { type: string };
@@ -14,7 +15,16 @@ export interface When {
 }
 
 export type Place =
-  "purchase" | "cart" | "item" | "character" | "newcomer" | "choice" | "game" | "tool" | "editor";
+  | "purchase"
+  | "cart"
+  | "item"
+  | "character"
+  | "newcomer"
+  | "choice"
+  | "party"
+  | "game"
+  | "tool"
+  | "editor";
 
 type Purpose =
   "name" | "goods" | "party" | "secrecy" | "next_period" | "game_hour" | "upper_limit" | "dice";
@@ -80,7 +90,15 @@ export interface CommandSpec {
 export interface System {
   id: string;
   name: string;
+  /** Whom its rules come from. */
+  credit: string;
+  /** It is data, which the GM can edit in play. */
+  editable: boolean;
   scores: Scores;
+  scales: Scales;
+  partyScales: Scales;
+  /** An award adds to a field that onlookers do not see. */
+  privateAward: boolean;
   period: string;
   /** The number of the period that a table starts in. */
   firstPeriod: number;
@@ -91,6 +109,7 @@ export interface System {
   price: Field;
   rules: Field;
   detail: Field;
+  /** Without those that this game has no use for. */
   commands: ReadonlyMap<string, CommandSpec>;
 }
 
@@ -136,6 +155,8 @@ interface Node {
   "x-shortcut"?: CommandSpec["shortcut"];
 }
 
+type Formats = Record<string, Omit<Scale, "label">>;
+
 export interface Schema {
   $defs: Record<string, Node>;
   "x-system": Record<"sheet" | "price" | "rules" | "detail", Node> & {
@@ -148,6 +169,12 @@ export interface Schema {
     lost_on_failure: boolean;
     dismissals: Record<string, string>;
     commands: string[];
+    credit?: string;
+    editable?: boolean;
+    award?: { score: string | null };
+    score_formats?: Formats;
+    party?: Scores;
+    party_formats?: Formats;
   };
 }
 
@@ -186,6 +213,11 @@ function choicesOf(node: Node): Field["choices"] {
   if (choices.length > MAX_UNSORTED) choices.sort((a, b) => a.label.localeCompare(b.label));
   return choices;
 }
+
+const scalesOf = (labels: Scores = {}, formats: Formats = {}): Scales =>
+  Object.fromEntries(
+    Object.entries(labels).map(([field, label]) => [field, { label, ...own(formats, field) }]),
+  );
 
 export function readSystem(schema: Schema): System {
   const about = schema["x-system"];
@@ -246,7 +278,7 @@ export function readSystem(schema: Schema): System {
 
   const commands = new Map<string, CommandSpec>();
   for (const node of Object.values(schema.$defs)) {
-    if (node["x-kind"] !== "command") continue;
+    if (node["x-kind"] !== "command" || node["x-hidden"]) continue;
     const { tag: type = "", fields, help } = read("", node, true);
     commands.set(type, {
       type,
@@ -266,7 +298,12 @@ export function readSystem(schema: Schema): System {
   return {
     id: about.id,
     name: about.name,
+    credit: about.credit ?? "",
+    editable: about.editable ?? false,
     scores: about.scores,
+    scales: scalesOf(about.scores, about.score_formats),
+    partyScales: scalesOf(about.party, about.party_formats),
+    privateAward: about.award?.score === null,
     period: about.period,
     firstPeriod: about.first_period,
     shiftUnit: about.shift_unit,

@@ -7,6 +7,8 @@ import { DiceBox, DiceDock } from "./dice/box.tsx";
 import { useChoice } from "./form-state.ts";
 import { Icon } from "./icons.tsx";
 import { Log } from "./log/log.tsx";
+import type { System } from "./schema.ts";
+import { hasScores } from "./scores.ts";
 import { Chart } from "./screens/chart.tsx";
 import { Connect } from "./screens/connect.tsx";
 import { Game } from "./screens/game.tsx";
@@ -23,8 +25,13 @@ const TABS: Record<string, Tab[]> = {
   gm: ["party", "shop", "log", "chart", "game", "people", "connect"],
 };
 
-export const tabsFor = (state: TableState, wide: boolean) =>
-  (TABS[state.seat.role] ?? []).filter((one) => !wide || one !== "log");
+/** At a table with dice only, the log comes first. */
+export function tabsFor(state: TableState, system: System, wide: boolean): Tab[] {
+  const [shops, scores] = [system.commands.has("buy"), hasScores(system)];
+  const left: Partial<Record<Tab, boolean>> = { log: wide, shop: !shops, chart: !scores };
+  const tabs = (TABS[state.seat.role] ?? []).filter((one) => !left[one]);
+  return shops || scores ? tabs : tabs.sort((a, b) => Number(b === "log") - Number(a === "log"));
+}
 
 export function Header(props: { table: Table; about?: string; children?: ComponentChildren }) {
   const { table, about, children } = props;
@@ -115,7 +122,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
       <div class="columns">
         <div class="column">
           <nav aria-label="Screens">
-            {tabsFor(state, wide).map((one) => (
+            {tabsFor(state, system, wide).map((one) => (
               <button
                 key={one}
                 type="button"

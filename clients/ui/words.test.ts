@@ -1,18 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Quote } from "../sdk/index.ts";
-import { costText, eventLines, percent } from "./words.ts";
+import { eventLines, percent } from "./words.ts";
 
 test("only certainty reads as 0% or 100%", () => {
   assert.deepEqual([0, 0.001, 0.85, 0.999, 1].map(percent), ["0%", "<1%", "85%", ">99%", "100%"]);
-});
-
-test("at even odds, a loss that comes with failure is still only a risk", () => {
-  const half = { value: 0.5 };
-  const amounts = [-1, 0].map((amount) => ({ amount, chance: half }));
-  const quote = { success: half, changes: [{ field: "credits", amounts }] } as Quote;
-  assert.equal(costText(quote, {}, true), "Risks 1 Credit");
-  assert.equal(costText(quote, {}, false), "Costs 1 Credit");
 });
 
 test("a hidden event gives only its visible changes", () => {

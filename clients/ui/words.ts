@@ -1,5 +1,5 @@
 /** Results and odds in plain words. No DOM, so adapters can use these anywhere. */
-import type { Change, Clock, Die, Quote, Rolled, Spread, TableEvent } from "../sdk/index.ts";
+import type { Change, Clock, Die, Rolled, Spread, TableEvent } from "../sdk/index.ts";
 
 /** The labels of a system's scores, by sheet field. */
 export type Scores = Readonly<Record<string, string>>;
@@ -56,11 +56,22 @@ export function clockText(clock: Clock, system: { period: string; firstPeriod: n
   return system.period && period ? `${system.period} ${period} · ${time}` : time;
 }
 
-export const scoreName = (field: string, scores: Scores = {}) => scores[field] ?? humanize(field);
+/** A game may call a field "constructor", which every object seems to have. */
+export const own = <T>(values: Readonly<Record<string, T>>, name: string) =>
+  Object.hasOwn(values, name) ? values[name] : undefined;
+
+/** A game that is data puts the words on each change. Otherwise `scores` has its label. */
+export function changeWords(change: Change, scores: Scores = {}) {
+  return {
+    label: change.label || (own(scores, change.field) ?? humanize(change.field)),
+    before: change.before_text || numeral(change.before),
+    after: change.after_text || numeral(change.after),
+  };
+}
 
 export function changeText(change: Change, scores?: Scores): string {
-  const { name, field, before, after } = change;
-  return `${name}: ${scoreName(field, scores)} ${numeral(before)} → ${numeral(after)}`;
+  const { label, before, after } = changeWords(change, scores);
+  return `${change.name}: ${label} ${before} → ${after}`;
 }
 
 export function dieText(die: Die): string {
@@ -128,12 +139,12 @@ export function span(amounts: number[], word: (n: number) => string): string {
 }
 
 /** Each amount with its chance or, where there are many, their range. */
-export function spreadText({ amounts }: Spread, word = signed): string {
+export function spreadText({ amounts }: Spread, word = signed, listed = 3): string {
   const moves = amounts.filter(({ amount }) => amount !== 0);
   const moved = moves.reduce((sum, { chance }) => sum + chance.value, 0);
   if (amounts.length === 1) return word(amounts[0]?.amount ?? 0);
   const still = amounts.length > moves.length ? [`no change (${percent(1 - moved)})`] : [];
-  if (moves.length <= 3) {
+  if (moves.length <= listed) {
     const each = moves.map(({ amount, chance }) => `${word(amount)} (${percent(chance.value)})`);
     return [...each, ...still].join(", ");
   }
@@ -141,22 +152,4 @@ export function spreadText({ amounts }: Spread, word = signed): string {
   const sizes = moves.map(({ amount }) => amount);
   const range = `${span(sizes, word)}, about ${word(Math.round(mean))} on average`;
   return [range, ...still].join(", or ");
-}
-
-/** What a purchase would cost, in a few words for a shop's list. */
-export function costText(quote: Quote, scores: Scores, lostOnFailure: boolean): string {
-  const costs = quote.changes.flatMap(({ field, amounts }) => {
-    const losses = amounts.filter(({ amount }) => amount < 0);
-    if (losses.length === 0) return [];
-    const chance = losses.reduce((sum, loss) => sum + loss.chance.value, 0);
-    const onSuccess = !lostOnFailure && Math.abs(chance - (quote.success?.value ?? 1)) < 1e-9;
-    const size = span(
-      losses.map(({ amount }) => -amount),
-      numeral,
-    );
-    const score = scoreName(field, scores);
-    const verb = onSuccess || chance > 1 - 1e-9 ? "Costs" : "Risks";
-    return [`${verb} ${size} ${size === "1" ? score.replace(/s$/, "") : score}`];
-  });
-  return costs.join(", ") || "No loss";
 }

@@ -136,3 +136,36 @@ async def test_a_folder_is_priced_by_a_word_and_the_form(gather):
         ("very_rare", "squad"),
         ("near_unique", "squad"),
     ]
+
+
+async def test_coins_are_read_from_items_and_shown_in_the_chat_and_on_an_actor(gather):
+    group = await gather(system="coins")
+    prices = {
+        "Axe": {"value": 25, "denomination": "sp"},
+        "Bow": {"value": {"gp": 2, "sp": 5}},
+        "Cap": {"value": "2 gp 5 sp"},
+        "Dye": {"value": 2.5},
+        "Egg": {"value": {}},
+    }
+    for name, price in prices.items():
+        uuid = f"Compendium.world.gear.Item.{name}"
+        group.world.add(uuid, name, pack="world.gear", system={"price": price})
+    group.world.packs["world.gear"] = "Gear"
+    actor = group.world.add("Actor.kay", "Kay", owners=["ann"], system={})
+    shop = (await group.wire.do("add_shop", name="Docks"))["created"]
+    gm = await group.open("gm")
+    await say(gm, "/vb")
+    add = await stock(gm, "system.price.value", 4, type="Compendium", collection="world.gear")
+    await expect(gm.get_by_role("dialog").locator("dd")).to_have_text(["2 gp 5 sp"] * 4)
+    await add.click()
+    await expect(notice(gm, "Wares added: 4")).to_be_visible()
+
+    await drop(gm, type="Actor", uuid="Actor.kay")
+    await gm.get_by_label("Gold").fill("20")
+    await gm.get_by_role("button", name="Add characters").click()
+    await until(lambda: mirrored(actor) == {"purse": 2000})
+    [axe, *_] = (await group.wire.ask("browse_shop", shop=shop))["wares"]
+    await group.wire.do("buy", character=(await characters(gm))["Kay"]["id"], ware=axe["id"])
+    await expect(gm.locator(".vttbridge-change")).to_have_text("Kay: Purse 20 gp → 17 gp 5 sp")
+    words = {"purse": {"label": "Purse", "text": "17 gp 5 sp"}}
+    await until(lambda: actor["flags"]["vttbridge"].get("words") == words)

@@ -1,15 +1,21 @@
 """Each system's own example, for the tests that all systems share."""
 
 import msgspec
+from msgspec.structs import replace
 
 from tests.invariants.moves import schema_of
 from vttbridge.model.example import Example
 from vttbridge.systems import SYSTEMS
 
+_MISSES = {"blades": {"faces": [1, 1]}}
+"""A definition has no place for a ruling that makes its sample buyer miss."""
+
 
 def example_of(system):
     """Without one, a default sheet buys the last thing in the starter shop."""
     rules = SYSTEMS[system]
+    if system in _MISSES:
+        return replace(rules.example, misses=({"ruling": _MISSES[system]},))
     return rules.example or Example(
         msgspec.to_builtins(rules.sheet()), msgspec.to_builtins(rules.starter_shop()[-1][1])
     )

@@ -32,7 +32,10 @@ async ({ commands, rows }) => {
 
   async function complete() {
     for (const control of all("[role=dialog] [aria-required=true]")) {
-      if (control.value === "") await enter(control, "5");
+      if (control.value === "") {
+        // A sum of money has an example.
+        await enter(control, /\d.*/.exec(control.placeholder)?.[0] ?? "5");
+      }
       if (control.value === "-1" && control.options) await enter(control, "0");
     }
     for (const box of all("[role=dialog] .body > .fields .pick input").slice(0, 1)) await press(box);

@@ -1,4 +1,4 @@
-"""A short game in every system, with a GM, two players and an overlay."""
+"""A short game in unlike systems, with a GM, two players and an overlay."""
 
 import asyncio
 import re
@@ -8,9 +8,12 @@ from playwright.async_api import expect
 
 from tests.support.examples import as_typed
 from tests.support.server import Server
-from vttbridge.systems import SYSTEMS
+from vttbridge.systems import PRESETS, SYSTEMS
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+PLAYED_ELSEWHERE = {"d20-modern", "potestas", "solar-blades", *PRESETS} - {"burning-wheel"}
+"""This story takes four browsers. A system that is not named here plays it, so a new one does."""
 
 
 async def happened(wire, kind):
@@ -27,7 +30,7 @@ async def expect_dice(card, event):
     await expect(card.locator(".die")).to_have_text(faces)
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", [system for system in SYSTEMS if system not in PLAYED_ELSEWHERE])
 async def test_a_short_game(server, visit, system):
     sheet, price = as_typed(system, "sheet"), as_typed(system, "price")
     start = next(iter(sheet.values()))

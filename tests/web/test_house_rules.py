@@ -85,3 +85,15 @@ async def test_the_header_counts_the_season_under_way(server, visit):
     await gm.finish()
     await expect(gm.page.locator(".bar")).to_contain_text("Season 2")
     await expect(gm.card("Season 1 ends")).to_be_visible()
+
+
+async def test_a_new_tables_mistake_is_shown_at_its_row(server, visit):
+    host = await visit(server.host_link)
+    await host.press("New table")
+    await host.dialog.get_by_label("Alternity").check()
+    await host.dialog.get_by_text("House rules and tables").click()
+    await host.dialog.get_by_text("Wealth amounts").click()
+    await host.submit({"Name": "The Verge", "Amount, row 9": "$1"})
+    mistake = host.dialog.locator(".mistake")
+    await expect(mistake).to_have_text("Wealth 8 cannot have less than Wealth 7.")
+    await host.finish({"Amount, row 9": "$5,000"})

@@ -81,7 +81,7 @@ async def test_a_secret_purchase_stays_secret_by_any_way_to_pay(visit, table, gm
     await expect(tick).to_be_checked()
     await expect(tick).to_be_visible()
     await ann.press("Buy outright instead")
-    await expect(ann.dialog).to_contain_text("100%")
+    await expect(ann.dialog.locator(".price")).to_have_text("Costs 1 Wealth")
     await gm.do("edit_ware", ware=ids["Rifle"], price={"dc": 14})
     await ann.submit()
     await ann.press("Buy at the new price")

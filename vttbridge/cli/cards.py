@@ -36,8 +36,9 @@ def _details(event: Event[Any]) -> Iterator[str]:
     yield ", ".join(f"{modifier.name} {modifier.value:+}" for modifier in event.modifiers or ())
     yield event.outcome
     for change in event.changes or ():
-        score = change.field.replace("_", " ")
-        yield f"{change.name}: {score} {change.before:,} -> {change.after:,}"
+        score = change.label or change.field.replace("_", " ")
+        before = change.before_text or f"{change.before:,}"
+        yield f"{change.name}: {score} {before} -> {change.after_text or f'{change.after:,}'}"
     if event.called and not event.call:
         yield f"Called on: {', '.join(called.name for called in event.called)}"
     for note in event.notes or ():

@@ -72,6 +72,8 @@ class Quote(Struct, frozen=True, omit_defaults=True):
     price: Any = None
     outcomes: list[Forecast] = []
     lines: list[Line] = []
+    diceless: bool = False
+    """Nothing would be rolled."""
 
 
 class Average(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Changes to a state that are not made yet, and who may see each entity."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -142,19 +142,32 @@ class Draft:
             patch.former = patch.audience = narrowed(patch.audience, widened(knew, knows))
 
 
+def _moved_scores(
+    old: Character | Party, new: Character | Party, seen: Audience
+) -> Iterator[Change]:
+    who, name = (new.id, new.name) if isinstance(new, Character) else (PARTY, "The party")
+    for field, score in new.scores.items():
+        if (was := old.scores.get(field, score)) == score:
+            continue
+        change = Change(who, name, field, was, score, audience=seen)
+        if (now := new.words.get(field)) and (then := old.words.get(field)):
+            # A new smallest coin changes the number, and not the sum.
+            if now.text and now.text == then.text:
+                continue
+            change.label, change.before_text, change.after_text = now.label, then.text, now.text
+        yield change
+
+
 def changes_in(patches: Iterable[Patch[Any]]) -> list[Change]:
     """The scores and balances that these patches move."""
-    changes = []
+    changes: list[Change] = []
     for patch in patches:
         old, new = patch.before, patch.after
         if not (old and new and isinstance(old, (Character, Party, Item))):
             continue
         seen = narrowed(patch.audience, patch.former)
         if isinstance(old, (Character, Party)):
-            who, name = (new.id, new.name) if isinstance(old, Character) else (PARTY, "The party")
-            for field, score in new.scores.items():
-                if (was := old.scores.get(field, score)) != score:
-                    changes.append(Change(who, name, field, was, score, audience=seen))
+            changes += _moved_scores(old, new, seen)
         elif old.balance != new.balance:
             moved = (old.balance or 0, new.balance or 0)
             changes.append(Change(new.holder, new.name, "balance", *moved, new.id, audience=seen))

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic
 
 from msgspec.structs import astuple, replace
 
-from vttbridge.model.entities import Item
+from vttbridge.model.entities import Item, Wording
 from vttbridge.model.example import Example
 from vttbridge.model.fields import DetailT, OptionsT, PriceT, RulesT, SheetT
 from vttbridge.model.formats import Migration
@@ -86,8 +86,9 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     def scores_of(self, sheet: SheetT) -> dict[str, int]:
         return {field: getattr(sheet, field) for field in self.scores}
 
-    def score_text(self, field: str, score: int) -> str:
-        return str(score)
+    def words_for(self, scores: Mapping[str, int]) -> dict[str, Wording]:
+        """For scores that a client with no schema could not name or show."""
+        return {}
 
     def item_summary(self, item: Item[PriceT, DetailT]) -> str:
         """One line for an inventory. Raise `RefusedError` for an item that makes no sense."""

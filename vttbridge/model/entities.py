@@ -52,11 +52,19 @@ class Rulebook(Entity, frozen=True):
     definition: dict[str, Any]
 
 
+class Wording(Struct, frozen=True, omit_defaults=True):
+    """A score's name and, unless it is a plain number, the score in words: "2 gp 5 sp" or "d8"."""
+
+    label: str
+    text: str = ""
+
+
 class Party(Entity, frozen=True):
     """What everyone shares, in a game that has such fields. `scores` has each as a number."""
 
     sheet: dict[str, Any]
     scores: dict[str, int]
+    words: dict[str, Wording] = {}
 
 
 class Clock(Entity, frozen=True):
@@ -91,13 +99,17 @@ class Key(Entity, frozen=True):
 
 
 class Character(Entity, frozen=True):
-    """What anyone who can see a character knows of it."""
+    """What anyone who can see a character knows of it.
+
+    In a game that is data, each of its `scores` also has `words`.
+    """
 
     name: str
     scores: dict[str, int]
     condition: str = ""
     owners: tuple[str, ...] = ()
     visibility: Visibility = "public"
+    words: dict[str, Wording] = {}
 
 
 class Dossier(Entity, Generic[SheetT], frozen=True):

@@ -49,7 +49,10 @@ class Rolled(Part):
 
 
 class Change(Part):
-    """A character's score or, with `item`, that item's balance, before and after."""
+    """A character's score or, with `item`, that item's balance, before and after.
+
+    A score that has `words` gives them as they were at the time, since a game can be edited.
+    """
 
     character: str
     name: str
@@ -57,6 +60,9 @@ class Change(Part):
     before: int
     after: int
     item: str | None = None
+    label: str = ""
+    before_text: str = ""
+    after_text: str = ""
 
 
 class LedgerLine(Part):

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Place = Literal[
-    "purchase", "cart", "item", "character", "newcomer", "choice", "game", "tool", "editor"
+    "purchase", "cart", "item", "character", "newcomer", "choice", "party", "game", "tool", "editor"
 ]
 
 

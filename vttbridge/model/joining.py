@@ -49,4 +49,5 @@ def new_character(turn: AnyTurn, command: NewCharacter) -> Character:
     turn.need_approval("A new character.")
     character = Character(turn.new_id(), command.name, {}, "", owners, command.visibility)
     turn.card.about(character, f"{character.name} joins the table")
+    turn.card.created = character.id
     return character

@@ -118,7 +118,8 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         draft.put(replace(dossier, sheet=sheet) if dossier else Dossier(character.id, sheet))
         scores, condition = self.system.scores_of(sheet), self.system.condition(sheet, self.rules)
         latest = draft.get(Character, character.id) or character
-        draft.put(replace(latest, scores=scores, condition=condition))
+        words = self.system.words_for(scores)
+        draft.put(replace(latest, scores=scores, words=words, condition=condition))
 
     # Choices that outlast the command
 

@@ -62,5 +62,12 @@ def fit_to_system(definitions: dict[str, Node], system: AnySystem) -> None:
     amount |= {"title": f"{unit} to add", "maximum": system.max_award}
     if coins := system.extras.get("award", {}).get("coins"):
         amount["x-coins"] = coins
+    main = system.extras.get("score_formats", {}).get(next(iter(system.scores), None), {})
+    for name in ("GiveItem", "EditItem") if "coins" in main else ():
+        definitions[name]["properties"]["paid"]["x-coins"] = main["coins"]
+    for unused in system.extras.get("unused", ()):
+        name, _, part = unused.partition(".")
+        node = definitions[name.title().replace("_", "")]
+        (node["properties"][part] if part else node)["x-hidden"] = True
     helpers = definitions["Buy"]["properties"]["helpers"]
     helpers["maxItems"] = min(helpers["maxItems"], system.max_helpers)

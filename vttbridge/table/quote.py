@@ -88,6 +88,7 @@ class _Tally:
             None if first.card.success is None else Chance.of(success),
             first.card.price,
             [Forecast(name, Chance.of(p)) for name, p in self._outcomes.items()],
+            diceless=not first.dice.drawn,
         )
 
 

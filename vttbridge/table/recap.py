@@ -109,13 +109,9 @@ class Recap:
             keep(self._rolls, entry)
 
     def _net(self, first: Change, last: Change) -> str:
-        system, field, moved = self._system, last.field, last.after - first.before
-        # The game may have been edited since, and an item's balance is no score.
-        ends = [f"{n:,}" for n in (first.before, last.after)]
-        if field in system.scores:
-            ends = [system.score_text(field, n) for n in (first.before, last.after)]
-        net = f" ({moved:+,})" if ends[1] in (str(last.after), f"{last.after:,}") else ""
-        label = system.scores.get(field, field.replace("_", " "))
+        ends = first.before_text or f"{first.before:,}", last.after_text or f"{last.after:,}"
+        net = "" if last.after_text else f" ({last.after - first.before:+,})"
+        label = last.label or self._system.scores.get(last.field, last.field.replace("_", " "))
         return f"{last.name}: {label} {ends[0]} → {ends[1]}{net}"
 
     def sections(self) -> list[Section]:

@@ -9,7 +9,7 @@ from vttbridge.model.entities import PARTY, Character, Item, Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
 
-Kind = Literal["dice", "calls", "secret", "mine", "money"]
+Kind = Literal["dice", "calls", "secret", "mine", "money", "scores"]
 
 # Nobody need type the same apostrophe, and what is left is stored in JSON as it is.
 _BETWEEN_WORDS = re.compile(r"""[\s'"\u2018\u2019\u201c\u201d\\]+""")
@@ -37,6 +37,10 @@ def _happened_to(event: Event[Any], holders: frozenset[str]) -> bool:
     return event.secret or not holders.isdisjoint(named)
 
 
+def _sets_scores(event: Event[Any]) -> bool:
+    return bool(event.changes or (event.created and event.created == event.character))
+
+
 # For each kind, its test, and JSON of which a stored event must have some to pass it.
 _KINDS: dict[Kind, tuple[Callable[[Event[Any]], bool], tuple[str, ...]]] = {
     "dice": (lambda event: event.type in ("roll", "reveal"), ('"type":"roll"', '"type":"reveal"')),
@@ -44,6 +48,7 @@ _KINDS: dict[Kind, tuple[Callable[[Event[Any]], bool], tuple[str, ...]]] = {
     "secret": (lambda event: event.secret and event.type == "roll", ('"audience"',)),
     "money": (_is_money, ('"changes"', '"success"', '"rolls"', '"patches"')),
     "mine": (lambda _: True, ("",)),
+    "scores": (_sets_scores, ('"changes"', '"created"')),
 }
 
 

@@ -214,6 +214,7 @@ class _Walk:
             self._chance(all_passed) if self._lines else None,
             self._opened.card.price,
             lines=self._lines,
+            diceless=not any(position.drawn for position in self._positions),
         )
 
 

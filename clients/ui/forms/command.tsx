@@ -15,6 +15,8 @@ import { Odds, useQuote } from "./odds.tsx";
 import { useSecrecy } from "./secrecy.tsx";
 import { asValues, FormError, fillAll, passes, readChanged, tidied } from "./values.ts";
 
+const OUTDATED = new Error("The game's rules have just changed. Close this and start again.");
+
 function attempt(make: () => AnyCommand): AnyCommand | FormError {
   try {
     return make();
@@ -31,9 +33,13 @@ export function CommandDialog({ form }: { form: Form }) {
   const secrecy = useSecrecy(spec, form.fixed);
   const wanted = (form.fields?.(own) ?? own).filter((field) => field !== secrecy.field);
   const acting = wanted.find((field) => field.ref === "own_character");
-  const [draft, setDraft] = useState(() =>
+  const [typed, setDraft] = useState(() =>
     fillAll(wanted, { ...(acting && { [acting.name]: me?.id }), ...form.initial, ...form.carried }),
   );
+  // The game may be edited while the form is open, and gain a field.
+  const draft = fillAll(wanted, typed);
+  const [edition] = useState(state.campaign.edition);
+  const outdated = !spec || (form.quoted !== undefined && edition !== state.campaign.edition);
   const [quoted, setQuoted] = useState(form.quoted);
   const [lead, setLead] = useState(form.lead ?? spec?.help);
   const [failure, setFailure] = useState<Error>();
@@ -49,7 +55,7 @@ export function CommandDialog({ form }: { form: Form }) {
   });
   const save = useEdit(form, fields, setDraft, signal);
   const ready = command instanceof FormError ? null : command;
-  const { quote, refusal, busy } = useQuote(form.noOdds ? null : ready);
+  const { quote, refusal, busy } = useQuote(form.noOdds || outdated ? null : ready);
 
   async function send(more: Values = {}) {
     setDraft(tidied(fields, draft));
@@ -86,7 +92,7 @@ export function CommandDialog({ form }: { form: Form }) {
 
   // With one character to act for, there is nothing to choose.
   const shown = fields.filter((field) => field.ref !== "own_character" || field.choices.length > 1);
-  const problem = failure ?? refusal;
+  const problem = outdated ? OUTDATED : (failure ?? refusal);
   const fault = faultIn(shown, problem);
   const { reset } = form;
   const code = problem instanceof RefusedError ? problem.code : "";
@@ -95,7 +101,7 @@ export function CommandDialog({ form }: { form: Form }) {
   // A long form can push the odds out of sight.
   const success = odds?.success?.value ?? 1;
   const chance = success < 1 ? ` (${percent(success)})` : "";
-  let action = { label: `${form.submit ?? spec?.label}${chance}`, more: {} };
+  let action = { label: `${form.submit ?? spec?.label ?? "Send"}${chance}`, more: {} };
   if (code === "price_changed") action = { label: "Buy at the new price", more: {} };
   else if (code === "refund_only") action = { label: "Refund it", more: { type: "refund" } };
   else if (waivable && !gm) action = { label: "Ask the GM", more: { appeal: true } };
@@ -108,7 +114,7 @@ export function CommandDialog({ form }: { form: Form }) {
     <Dialog
       title={form.title ?? spec?.label ?? ""}
       onClose={() => show(null)}
-      onSubmit={() => sending || send(action.more)}
+      onSubmit={() => sending || outdated || send(action.more)}
       footer={
         <>
           {secrecy.control(() => setFailure(undefined))}
@@ -131,7 +137,11 @@ export function CommandDialog({ form }: { form: Form }) {
               {reset.label}
             </button>
           )}
-          <button type="submit" class={form.danger ? "danger" : "primary"} disabled={sending}>
+          <button
+            type="submit"
+            class={form.danger ? "danger" : "primary"}
+            disabled={sending || outdated}
+          >
             {sending ? "Waiting for the server…" : action.label}
           </button>
         </>

@@ -2,10 +2,9 @@
 import type { TableState } from "../../sdk/index.ts";
 import { characterField, fits } from "../places.ts";
 import type { CommandSpec, Field, System, Values } from "../schema.ts";
+import { PARTY } from "../scores.ts";
 import { plays } from "../waiting.ts";
 import { asValues, passes } from "./values.ts";
-
-export const PARTY = { id: "party", name: "The party" };
 
 export function nameOf(state: TableState, id: string): string {
   const named = state.characters.get(id) ?? state.items.get(id) ?? state.seats.get(id);

@@ -2,7 +2,9 @@ import { type Modifier, type Note, type Quote, RefusedError } from "../../sdk/in
 import { usePanel } from "../context.ts";
 import { useAnswer } from "../hooks.ts";
 import type { AnyCommand } from "../schema.ts";
-import { duration, NOTE_MARKS, percent, scoreName, signed, span, spreadText } from "../words.ts";
+import { costText, isCertain, movesText, scaleOf } from "../scores.ts";
+import { Facts } from "../widgets.tsx";
+import { duration, NOTE_MARKS, percent, signed, span } from "../words.ts";
 
 /** The odds of a command, kept fresh as it and the table change. */
 export function useQuote(command: AnyCommand | null) {
@@ -11,6 +13,7 @@ export function useQuote(command: AnyCommand | null) {
   const { value, error, busy } = useAnswer(quotable ? () => table.quote(command) : null, [
     JSON.stringify(command),
     revision,
+    system,
   ]);
   return { quote: value, refusal: error instanceof RefusedError ? error : undefined, busy };
 }
@@ -50,32 +53,43 @@ export function Meter({ chance }: { chance: number }) {
 }
 
 export function Odds({ quote, busy }: { quote: Quote; busy?: boolean }) {
-  const { system, gm } = usePanel();
+  const panel = usePanel();
+  const { system, gm } = panel;
   const hours = quote.hours.map(({ amount }) => amount);
   const waits = quote.waits.filter((who) => !gm || who !== "the GM");
-  const bare = !quote.success && quote.changes.length === 0;
+  const certain = isCertain(quote);
+  const outcomes = [...(quote.outcomes ?? [])].sort((a, b) => b.chance.value - a.chance.value);
+  const bare = !quote.success && quote.changes.length === 0 && outcomes.length < 2;
+  const [mainScore] = Object.values(system.scores);
   return (
     <div class="odds" aria-live="polite" aria-busy={busy}>
       {bare && <p class="strong">{quote.title}</p>}
-      {quote.success && (
+      {certain && <p class="price">{costText(panel, quote) || "No roll needed"}</p>}
+      {quote.success && !certain && (
         <div class="chance">
           <b>{percent(quote.success.value)}</b>
           <span>chance of success</span>
           <Meter chance={quote.success.value} />
         </div>
       )}
+      <Facts
+        facts={(outcomes[1] ? outcomes : []).map(({ label, chance }) => ({
+          label,
+          text: percent(chance.value),
+        }))}
+      />
       <dl class="facts">
         {quote.changes.map((spread, index) => (
           <div key={index}>
             <dt>
-              {spread.name}: {scoreName(spread.field, system.scores)}
+              {spread.name}: {scaleOf(panel, spread).label}
             </dt>
-            <dd>{spreadText(spread)}</dd>
+            <dd>{movesText(panel, spread)}</dd>
           </div>
         ))}
-        {quote.success && quote.changes.length === 0 && (
+        {quote.success && quote.changes.length === 0 && mainScore && (
           <div>
-            <dt>{Object.values(system.scores)[0]}</dt>
+            <dt>{mainScore}</dt>
             <dd>No change</dd>
           </div>
         )}

@@ -1,7 +1,7 @@
 /** Converts between a form's draft, which may be half typed, and what the server takes. */
 import { moneyIn, moneyText, sampleSum } from "../money.ts";
 import type { Field, Values, When } from "../schema.ts";
-import { count, hourText, humanize, numeral } from "../words.ts";
+import { count, hourText, humanize, numeral, own } from "../words.ts";
 
 /** `path` leads to the field or row at fault, and `sentence` is what to say there. */
 export class FormError extends Error {
@@ -44,10 +44,6 @@ export const kindName = (kind?: Field) => kind?.kindLabel ?? humanize(kind?.tag 
 
 export const kindOf = (variant: Field, draft: unknown) =>
   variant.fields.find((kind) => kind.tag === asValues(draft).type);
-
-/** A game may call a field "constructor", which every object seems to have. */
-export const own = <T>(values: Readonly<Record<string, T>>, name: string) =>
-  Object.hasOwn(values, name) ? values[name] : undefined;
 
 export const fillAll = (fields: Field[], given: Values = {}): Values =>
   Object.fromEntries(fields.map((field) => [field.name, fill(field, own(given, field.name))]));

@@ -1,20 +1,12 @@
 import type { ComponentChildren } from "preact";
-import type { TableEvent } from "../../sdk/index.ts";
+import type { Change, TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { RollAgain } from "../dice/quick-rolls.tsx";
 import { Modifiers, Notes } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
+import { moveText, scaleOf, scoreText } from "../scores.ts";
 import { Problem } from "../widgets.tsx";
-import {
-  duration,
-  isOffStream,
-  isReveal,
-  momentText,
-  numeral,
-  scoreName,
-  signed,
-  titleOf,
-} from "../words.ts";
+import { changeWords, duration, isOffStream, isReveal, momentText, titleOf } from "../words.ts";
 import { RecordDialog } from "./record.tsx";
 import { RollRow } from "./roll-row.tsx";
 import { SharingActions } from "./sharing-actions.tsx";
@@ -23,8 +15,27 @@ import { SharingActions } from "./sharing-actions.tsx";
 const NOT_UNDOABLE =
   /^(hidden|create_table|undo|refund|invite|reissue|rename_seat|revoke|pair_code|redeem|admit)$/;
 
+function Moved({ change }: { change: Change }) {
+  const panel = usePanel();
+  const { label, before, after } = changeWords(change, panel.system.scores);
+  const [scale, by] = [scaleOf(panel, change), change.after - change.before];
+  // A choice moves by no amount, and a sum is in coins that the game may since have changed.
+  const counted = !scale.labels && after === scoreText(scale, change.after);
+  return (
+    <p class="change">
+      <span>
+        {change.name} <span class="muted">{label}</span>
+      </span>
+      <b>
+        {before} → {after}
+      </b>
+      {counted && <span class={`tag ${by < 0 ? "loss" : "gain"}`}>{moveText(scale, by)}</span>}
+    </p>
+  );
+}
+
 export function Card({ event, children }: { event: TableEvent; children?: ComponentChildren }) {
-  const { table, state, system, gm, ask, show } = usePanel();
+  const { table, state, gm, ask, show } = usePanel();
   const [title, verdict] = [titleOf(event), table.verdict(event)];
   const undone = state.undone.has(event.seq);
   const revealed = state.revealed.has(event.seq) || Boolean(event.reveals);
@@ -64,16 +75,8 @@ export function Card({ event, children }: { event: TableEvent; children?: Compon
           {event.hours ? <span class="muted">{duration(event.hours)}</span> : null}
         </p>
       )}
-      {event.changes?.map(({ name, field, before, after }, index) => (
-        <p key={index} class="change">
-          <span>
-            {name} <span class="muted">{scoreName(field, system.scores)}</span>
-          </span>
-          <b>
-            {numeral(before)} → {numeral(after)}
-          </b>
-          <span class={`tag ${after < before ? "loss" : "gain"}`}>{signed(after - before)}</span>
-        </p>
+      {event.changes?.map((change, index) => (
+        <Moved key={index} change={change} />
       ))}
       <Notes notes={event.notes} />
       <div class="byline">

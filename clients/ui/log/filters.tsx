@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { usePanel } from "../context.ts";
+import { hasScores } from "../scores.ts";
 import type { Filter } from "./history.ts";
 
 const TYPING_PAUSE_MS = 350;
@@ -20,7 +21,7 @@ export function Filters(props: { filter: Filter; onChange(changed: Filter): void
     return () => clearTimeout(timer);
   }, [typed]);
   const unused = {
-    money: Object.keys(system.scores).length === 0,
+    money: !(hasScores(system) || system.commands.has("buy")),
     secret: state.seat.role === "spectator",
   } as Record<string, boolean>;
   const people = [...state.seats.values()].filter(({ role }) => role !== "spectator");

@@ -4,20 +4,21 @@ import { usePanel } from "../context.ts";
 import { nameOf } from "../forms/fields-for-seat.ts";
 import type { Form } from "../forms/form.ts";
 import { asList } from "../forms/values.ts";
+import { scaleOf, scoreNow, scoreText } from "../scores.ts";
 import { Facts } from "../widgets.tsx";
-import { numeral, scoreName } from "../words.ts";
 
 function Gains({ quote, to }: { quote: Quote; to: string[] }) {
-  const { state, system } = usePanel();
+  const panel = usePanel();
+  const { state, system } = panel;
+  if (system.privateAward) return null;
   const facts = to.map((id) => {
     const name = nameOf(state, id);
     const gain = quote.changes.find(({ character, item }) => (item ?? character) === id);
     if (!gain) return { label: name, text: "No change" };
-    const before =
-      state.items.get(id)?.balance ?? state.characters.get(id)?.scores[gain.field] ?? 0;
+    const [scale, before] = [scaleOf(panel, gain), scoreNow(panel, gain)];
     const after = before + (gain.amounts[0]?.amount ?? 0);
-    const label = `${name}: ${scoreName(gain.field, system.scores)}`;
-    return { label, text: `${numeral(before)} → ${numeral(after)}` };
+    const text = `${scoreText(scale, before)} → ${scoreText(scale, after)}`;
+    return { label: `${name}: ${scale.label}`, text };
   });
   return (
     <div class="odds" aria-live="polite">

@@ -1,59 +1,85 @@
 import { useRef, useState } from "preact/hooks";
+import type { Character, TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { ledgerCsv } from "../csv.ts";
 import { useWidth } from "../hooks.ts";
 import { useHistory, wholeHistory } from "../log/history.ts";
+import { PARTY, type Scale, scoreText } from "../scores.ts";
 import { saveFile } from "../sharing.tsx";
 import { Empty } from "../widgets.tsx";
-import { numeral } from "../words.ts";
+import { dateText, own } from "../words.ts";
 
-const [HEIGHT, LEFT, EDGE, BOTTOM] = [260, 40, 12, 26];
+const [HEIGHT, EDGE, BOTTOM] = [260, 12, 26];
 const COLOURS = 8;
+/** How far apart lines are drawn where their scores are equal. */
+const APART = 4;
+const CHARACTER_WIDTH = 7;
 
 interface Line {
   id: string;
   name: string;
-  /** The score at the start, and after each event. */
-  scores: number[];
+  /** The score at the start, and after each event. Null until the character has joined. */
+  scores: (number | null)[];
 }
 
-function Plot({ lines, times, label }: { lines: Line[]; times: number[]; label: string }) {
-  const box = useRef<HTMLDivElement>(null);
-  const width = Math.max(useWidth(box), 200);
-  const ends = lines.flatMap(({ scores }) => [...new Set(scores)]);
-  const [least, most] = [Math.min(0, ...ends), Math.max(1, ...ends)];
+/** The scores to mark on the axis, from low to high. */
+function ticksFor({ labels }: Scale, scores: number[]): number[] {
+  const choices = Object.keys(labels ?? {}).map(Number);
+  const [least, most] = [Math.min(0, ...scores), Math.max(1, ...scores)];
+  if (choices.length > 1) return choices.sort((a, b) => a - b);
   const rough = (most - least) / 5;
   const unit = 10 ** Math.max(0, Math.floor(Math.log10(rough)));
   const step = unit * ([1, 2, 5].find((times) => times * unit >= rough) ?? 10);
   const [low, high] = [Math.floor(least / step) * step, Math.ceil(most / step) * step];
-  const ticks = Array.from({ length: (high - low) / step + 1 }, (_, n) => low + n * step);
-  const x = (place: number) => LEFT + (place / (times.length + 1)) * (width - LEFT - EDGE);
+  return Array.from({ length: (high - low) / step + 1 }, (_, n) => low + n * step);
+}
+
+function Plot(props: { lines: Line[]; times: number[]; scale: Scale; label: string }) {
+  const { lines, times, scale, label } = props;
+  const box = useRef<HTMLDivElement>(null);
+  const width = Math.max(useWidth(box), 200);
+  const ticks = ticksFor(
+    scale,
+    lines.flatMap(({ scores }) => [...new Set(scores)].map(Number)),
+  );
+  const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
+  const longest = Math.max(...ticks.map((tick) => scoreText(scale, tick).length));
+  const left = Math.min(width / 3, EDGE + CHARACTER_WIDTH * (longest + 1));
+  const x = (place: number) => left + (place / (times.length + 1)) * (width - left - EDGE);
   const y = (score: number) => EDGE + ((high - score) / (high - low)) * (HEIGHT - EDGE - BOTTOM);
-  const when = (at = 0) =>
-    new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const path = ([first = 0, ...later]: number[]) =>
-    `M${x(0)} ${y(first)}${later.map((score, n) => `H${x(n + 1)}V${y(score)}`).join("")}H${width - EDGE}`;
+  function heightOf(line: Line, place: number): number {
+    const score = line.scores[place] ?? 0;
+    const tied = lines.filter(({ scores }) => scores[place] === score);
+    const apart = Math.min(APART, (2 * EDGE - APART) / tied.length);
+    return y(score) + apart * (tied.indexOf(line) - (tied.length - 1) / 2);
+  }
+  const step = (line: Line, place: number) =>
+    line.scores[place - 1] == null
+      ? `M${x(place)} ${heightOf(line, place)}`
+      : `H${x(place)}V${heightOf(line, place)}`;
+  const path = (line: Line) =>
+    `${line.scores.map((score, place) => (score === null ? "" : step(line, place))).join("")}H${width - EDGE}`;
   return (
     <div ref={box}>
       <svg class="plot" viewBox={`0 0 ${width} ${HEIGHT}`} role="img" aria-label={label}>
         {ticks.map((tick) => (
           <g key={tick}>
-            <line x1={LEFT} x2={width - EDGE} y1={y(tick)} y2={y(tick)} />
-            <text x={LEFT - 8} y={y(tick) + 4} text-anchor="end">
-              {numeral(tick)}
+            <line x1={left} x2={width - EDGE} y1={y(tick)} y2={y(tick)} />
+            <text x={left - 8} y={y(tick) + 4} text-anchor="end">
+              {scoreText(scale, tick)}
             </text>
           </g>
         ))}
-        <text x={LEFT} y={HEIGHT - 4}>
-          {when(times[0])}
+        <text x={left} y={HEIGHT - 4}>
+          {dateText(times[0] ?? 0)}
         </text>
         <text x={width - EDGE} y={HEIGHT - 4} text-anchor="end">
           Now
         </text>
-        {lines.map(({ id, scores }, index) => (
-          <g key={id} class={`series s${index % COLOURS}`}>
-            <path d={path(scores)} />
-            <circle cx={width - EDGE} cy={y(scores.at(-1) ?? 0)} r={4} />
+        {lines.map((line, index) => (
+          <g key={line.id} class={`series s${index % COLOURS}`}>
+            <path d={path(line)} />
+            <circle cx={width - EDGE} cy={heightOf(line, times.length)} r={3} />
           </g>
         ))}
       </svg>
@@ -61,26 +87,68 @@ function Plot({ lines, times, label }: { lines: Line[]; times: number[]; label: 
   );
 }
 
+const joins = ({ created, character }: TableEvent) => Boolean(created) && created === character;
+
+/** One score of each of these characters, worked back from now through `events`, newest first. */
+function linesOf(
+  scorers: Pick<Character, "id" | "name" | "scores">[],
+  field: string,
+  events: TableEvent[],
+) {
+  const changeIn = ({ changes }: TableEvent, id: string) =>
+    changes?.find((c) => c.character === id && c.field === field && !c.item);
+  const moves = (event: TableEvent) => scorers.some(({ id }) => changeIn(event, id));
+  // Whoever joined before anything moved was there from the start.
+  const since = events.filter(moves).at(-1)?.seq ?? Infinity;
+  const arrives = (event: TableEvent) => scorers.some(({ id }) => id === event.created);
+  const steps = events.filter((event) => moves(event) || (event.seq > since && arrives(event)));
+  const lines = scorers.map(({ id, name, scores }): Line => {
+    const back: Line["scores"] = [own(scores, field) ?? 0];
+    for (const event of steps) {
+      back.push(event.created === id ? null : (changeIn(event, id)?.before ?? back.at(-1) ?? null));
+    }
+    return { id, name, scores: back.reverse() };
+  });
+  return { lines, times: steps.map(({ at }) => at).reverse() };
+}
+
 export function Chart() {
   const { table, state, system, showError } = usePanel();
-  const { events, loading, older } = useHistory(table, 200, { changes_only: true }, (event) =>
-    Boolean(event.changes?.length),
+  const { events, loading, older } = useHistory(
+    table,
+    200,
+    { kind: "scores" },
+    (event) => Boolean(event.changes?.length) || joins(event),
   );
-  const scores = Object.entries(system.scores);
-  const [field, setField] = useState(scores[0]?.[0] ?? "");
+  const characters = [...state.characters.values()].slice(0, 3 * COLOURS);
+  const party = [{ ...PARTY, scores: state.party?.scores ?? {} }];
+  const charts = [
+    ...Object.entries(system.scales).map(([field, scale]) => ({
+      key: field,
+      field,
+      scale,
+      scorers: characters,
+      name: scale.label,
+    })),
+    ...Object.entries(system.partyScales).map(([field, scale]) => ({
+      key: `party ${field}`,
+      field,
+      scale,
+      scorers: party,
+      name: `The party's ${scale.label}`,
+    })),
+  ];
+  const [chosen, choose] = useState("");
   const [saving, setSaving] = useState(false);
-
-  const moves = events
-    .map(({ at, changes }) => ({ at, of: changes?.filter((c) => c.field === field && !c.item) }))
-    .filter(({ of }) => of?.length);
-  const lines = [...state.characters.values()].slice(0, 3 * COLOURS).map((character): Line => {
-    const back = [character.scores[field] ?? 0];
-    for (const { of } of moves) {
-      back.push(of?.find((c) => c.character === character.id)?.before ?? back.at(-1) ?? 0);
-    }
-    return { id: character.id, name: character.name, scores: back.reverse() };
-  });
-  const title = `${system.scores[field]} over time`;
+  const chart = charts.find(({ key }) => key === chosen) ?? charts[0];
+  if (!chart) return null;
+  const { scale } = chart;
+  const { lines, times } = linesOf(chart.scorers, chart.field, events);
+  const title = `${chart.name} over time`;
+  const ends = ({ scores }: Line) =>
+    [scores.find((score) => score !== null), scores.at(-1)]
+      .map((score) => scoreText(scale, score ?? 0))
+      .join(" → ");
 
   async function save({ currentTarget: button }: { currentTarget: Element }) {
     setSaving(true);
@@ -101,27 +169,27 @@ export function Chart() {
     <section class="box">
       <div class="heading">
         <h2>{title}</h2>
-        {scores.length > 1 && (
+        {charts.length > 1 && (
           <select
             aria-label="Score"
-            value={field}
-            onChange={(e) => setField(e.currentTarget.value)}
+            value={chart.key}
+            onChange={(e) => choose(e.currentTarget.value)}
           >
-            {scores.map(([name, label]) => (
-              <option key={name} value={name}>
-                {label}
+            {charts.map(({ key, name }) => (
+              <option key={key} value={key}>
+                {name}
               </option>
             ))}
           </select>
         )}
       </div>
-      {moves.length > 0 && lines.length > 0 ? (
+      {times.length > 0 ? (
         <>
-          <Plot lines={lines} times={moves.map(({ at }) => at).reverse()} label={title} />
+          <Plot {...{ lines, times, scale }} label={title} />
           <ul class="legend">
-            {lines.map(({ id, name, scores: [first = 0, ...later] }, index) => (
-              <li key={id} class={`s${index % COLOURS}`}>
-                {name} <b>{`${numeral(first)} → ${numeral(later.at(-1) ?? first)}`}</b>
+            {lines.map((line, index) => (
+              <li key={line.id} class={`s${index % COLOURS}`}>
+                {line.name} <b>{ends(line)}</b>
               </li>
             ))}
           </ul>

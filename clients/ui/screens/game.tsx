@@ -41,6 +41,10 @@ function gameForm({ type, fields, warning }: CommandSpec, { period = 0 }: Clock)
 export function Game({ onEditGame }: Pick<PanelOptions, "onEditGame">) {
   const { table, state, system } = usePanel();
   const { clock, campaign } = state;
+  const { fields = [] } = system.commands.get("advance_clock") ?? {};
+  const timed = fields.some(({ name, hidden }) => name === "downtime" && !hidden);
+  const awards = system.commands.has("award");
+  const heading = awards ? "Awards and rules" : "Rules";
   const passTime: Form = {
     type: "advance_clock",
     initial: { days: 1, downtime: clock.downtime },
@@ -72,24 +76,32 @@ export function Game({ onEditGame }: Pick<PanelOptions, "onEditGame">) {
           <h2 class="clock">{clockText(clock, system)}</h2>
           <p class="muted">
             {clock.phase && `${humanize(clock.phase)}. `}
-            {clock.downtime == null
-              ? "Shopping time has no limit."
-              : `Everyone may shop for ${duration(clock.downtime)}.`}
+            {timed &&
+              (clock.downtime == null
+                ? "Shopping time has no limit."
+                : `Everyone may shop for ${duration(clock.downtime)}.`)}
           </p>
         </div>
         <ul class="lines">
-          <CommandRow help="Move the clock on, and set downtime." form={passTime} />
+          <CommandRow
+            help={timed ? "Move the clock on, and set downtime." : "Move the clock on."}
+            form={passTime}
+          />
           {commandsAt("game", system, state).map((command) => (
             <CommandRow key={command.type} form={gameForm(command, clock)} />
           ))}
         </ul>
       </section>
-      <section class="box" aria-label="Awards and rules">
-        <h2>Awards and rules</h2>
+      <section class="box" aria-label={heading}>
+        <h2>{heading}</h2>
         <ul class="lines">
-          <CommandRow help="Reward one character, or share it out." form={AWARD_FORM} />
+          {awards && <CommandRow help="Reward one character, or share it out." form={AWARD_FORM} />}
           <CommandRow
-            help={`The table's name, what needs your approval, and the rules of ${system.name}.`}
+            help={
+              system.rules.fields[0]
+                ? `The table's name, what needs your approval, and the rules of ${system.name}.`
+                : "The table's name, and what needs your approval."
+            }
             form={settings}
           />
           {commandsAt("editor", system, state).map(({ type, label, help }) => (

@@ -2,14 +2,16 @@
 import { useMemo } from "preact/hooks";
 import type { Character, Item } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
-import { nameOf, PARTY } from "../forms/fields-for-seat.ts";
+import { nameOf } from "../forms/fields-for-seat.ts";
 import type { Form } from "../forms/form.ts";
 import { facts, passes } from "../forms/values.ts";
 import { characterField, commandsAt, fits, itemField } from "../places.ts";
-import type { CommandSpec } from "../schema.ts";
+import type { CommandSpec, Field, Values } from "../schema.ts";
+import { PARTY } from "../scores.ts";
 import { plays } from "../waiting.ts";
 import { type Action, Actions, Empty, Facts, useShowMore } from "../widgets.tsx";
 import { duration, numeral } from "../words.ts";
+import { ScoreRow } from "./score-row.tsx";
 
 /** The system's own commands come first, and removal last. */
 const inOrder = (commands: CommandSpec[]) => {
@@ -26,6 +28,7 @@ function actionOn(panel: Panel, command: CommandSpec, name: string, form: Partia
 function ItemRow({ item }: { item: Item }) {
   const panel = usePanel();
   const { state, system } = panel;
+  const { quantity = 1 } = item;
   const party = item.holder === PARTY.id;
   const usable = party ? panel.me || panel.gm : plays(state, state.characters.get(item.holder));
   const offered = inOrder(usable ? commandsAt("item", system, state) : []).flatMap((command) => {
@@ -40,7 +43,10 @@ function ItemRow({ item }: { item: Item }) {
       initial: { ...item },
       edits: { now: () => panel.table.state?.items.get(item.id) },
     };
-    const usual = { command, action: actionOn(panel, command, item.name, { fixed, ...edit }) };
+    // Of a single item, there is no choosing how many.
+    const fields = (all: Field[]) => all.filter(({ name }) => name !== "quantity" || quantity > 1);
+    const form = { fixed, ...(edit || { fields }) };
+    const usual = { command, action: actionOn(panel, command, item.name, form) };
     const { shortcut } = command;
     if (!shortcut || !passes(shortcut.when, system.detail, item.detail)) return [usual];
     const action = actionOn(panel, command, item.name, { fixed, initial: shortcut.values });
@@ -56,7 +62,9 @@ function ItemRow({ item }: { item: Item }) {
   return (
     <li class="line belonging">
       <div class="what">
-        <span class="strong">{item.name}</span>
+        <span class="strong">
+          {quantity > 1 ? `${numeral(quantity)} × ${item.name}` : item.name}
+        </span>
         {marks.filter(Boolean).map((mark) => (
           <span key={mark} class="tag">
             {mark}
@@ -93,20 +101,6 @@ const giving = ({ ask, gm, system }: Panel, holder: { id: string; name: string }
   const act = () => ask({ type: "give_item", ...form, fixed: { holder: holder.id } });
   return gm ? [{ label: system.commands.get("give_item")?.label ?? "", act }] : [];
 };
-
-export function ScoreCoins({ character }: { character: Character }) {
-  const { system } = usePanel();
-  return (
-    <div class="scores">
-      {Object.entries(system.scores).map(([field, label]) => (
-        <p key={field} class="score">
-          <b key={character.scores[field]}>{numeral(character.scores[field] ?? 0)}</b>
-          <span>{label}</span>
-        </p>
-      ))}
-    </div>
-  );
-}
 
 const editable = (character?: Character) =>
   character && { owners: [], visibility: "public", ...character };
@@ -145,7 +139,7 @@ function CharacterCard({ character, items }: { character: Character; items: Item
       ? { label: "Time spent shopping", text: duration(hours) }
       : { label: "Downtime left", text: duration(Math.max(0, downtime - hours)) };
   const rest = system.sheet.fields.filter(
-    (field) => !(field.name in system.scores || field.bookkeeping),
+    (field) => !(Object.hasOwn(system.scores, field.name) || field.bookkeeping),
   );
   return (
     <section class="box character" aria-label={name}>
@@ -160,14 +154,16 @@ function CharacterCard({ character, items }: { character: Character; items: Item
             )}
           </p>
         </div>
-        <ScoreCoins character={character} />
+        <ScoreRow scales={system.scales} scores={character.scores} />
       </div>
       {plays(state, character) && (
         <div class="line">
           <Actions
             of={name}
             shown={[
-              { label: "Go shopping", act: shop, primary: true },
+              ...(system.commands.has("buy")
+                ? [{ label: "Go shopping", act: shop, primary: true }]
+                : []),
               ...giving(panel, character),
             ]}
             folded={folded}
@@ -182,6 +178,36 @@ function CharacterCard({ character, items }: { character: Character; items: Item
           ]}
         />
       )}
+      <Inventory items={items} />
+    </section>
+  );
+}
+
+function PartyCard({ items }: { items: Item[] }) {
+  const panel = usePanel();
+  const { table, state, system, gm, me } = panel;
+  const edit = {
+    initial: { sheet: state.party?.sheet },
+    edits: { now: () => table.state?.party ?? undefined, expected: (now: Values) => now.sheet },
+    unfolded: true,
+  };
+  const actions = (state.seat.role === "spectator" ? [] : commandsAt("party", system, state)).map(
+    (command) =>
+      actionOn(panel, command, "", {
+        title: command.label,
+        ...(command.type === "edit_party" && edit),
+      }),
+  );
+  if (!(state.party || items[0] || actions[0] || (gm && me))) return null;
+  const title = state.party ? PARTY.name : "Party property";
+  const gift = giving(panel, { ...PARTY, name: "the party" });
+  return (
+    <section class="box" aria-label={title}>
+      <div class="heading">
+        <h3>{title}</h3>
+        <Actions of="the party" shown={[...actions, ...gift]} />
+      </div>
+      {state.party && <ScoreRow scales={system.partyScales} scores={state.party.scores} />}
       <Inventory items={items} />
     </section>
   );
@@ -205,7 +231,7 @@ function newcomers({ ask, state, system, gm }: Panel): Action[] {
 
 export function Party() {
   const panel = usePanel();
-  const { state, gm } = panel;
+  const { state, system, gm } = panel;
   const watching = state.seat.role === "spectator";
   const held = useMemo(() => {
     const byHolder = new Map<string, Item[]>();
@@ -223,7 +249,8 @@ export function Party() {
   const joining = [...state.pending.values()].find(
     ({ seat, command }) => seat === state.seat.id && command?.name,
   );
-  const shared = held.get(PARTY.id) ?? [];
+  const shared = <PartyCard items={held.get(PARTY.id) ?? []} />;
+  const start = system.commands.has("buy") ? "Add one and go shopping" : "Add one to roll as";
   return (
     <>
       {panel.me ? (
@@ -241,27 +268,26 @@ export function Party() {
         <Empty title={gm ? "Start with a character" : "You have no character yet"}>
           <p>
             {gm
-              ? "Add one and go shopping, or invite your players to make their own."
+              ? `${start}, or invite your players to make their own.`
               : "Make one, or wait for the GM to give you one."}
           </p>
           <Actions of="characters" shown={[...adding, ...inviting]} />
         </Empty>
       )}
       <div class="boxes">
+        {state.party && shared}
         {characters.map((one) => (
           <CharacterCard key={one.id} character={one} items={held.get(one.id) ?? []} />
         ))}
-        {(shared.length > 0 || (gm && panel.me)) && (
-          <section class="box" aria-label="Party property">
-            <div class="heading">
-              <h3>Party property</h3>
-              <Actions of="the party" shown={giving(panel, { ...PARTY, name: "the party" })} />
-            </div>
-            <Inventory items={shared} />
-          </section>
-        )}
+        {!state.party && shared}
       </div>
       {more}
+      {system.credit && (
+        <details class="credit">
+          <summary>About {system.name}</summary>
+          <p class="help">{system.credit}</p>
+        </details>
+      )}
     </>
   );
 }

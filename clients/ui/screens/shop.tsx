@@ -1,15 +1,16 @@
 /** Browsing a shop with the odds of every ware, and the cart. */
 import { useState } from "preact/hooks";
-import type { Shelved } from "../../sdk/index.ts";
+import type { Quote, Shelved } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { Meter } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
 import { cartField, commandsAt } from "../places.ts";
+import { costText, isCertain } from "../scores.ts";
 import { plays } from "../waiting.ts";
 import { Actions, Empty } from "../widgets.tsx";
-import { costText, count, numeral, percent } from "../words.ts";
+import { count, numeral, percent } from "../words.ts";
 import { buyForm, offShopForm } from "./buying.tsx";
-import { ScoreCoins } from "./party.tsx";
+import { ScoreRow } from "./score-row.tsx";
 import { Shelves } from "./shelves.tsx";
 import { newShopForm, Restocking, ShopTools, wareActions } from "./shopkeeping.tsx";
 import { WareDetails, wareLine } from "./ware-details.tsx";
@@ -58,12 +59,25 @@ function Cart({ cart, setCart }: CartProps) {
   );
 }
 
+function WareOdds({ quote, price }: { quote: Quote; price: string }) {
+  const cost = costText(usePanel(), quote);
+  const chance = quote.success?.value ?? 0;
+  if (isCertain(quote)) {
+    return cost === `Costs ${price}` ? null : <p class="help">{cost || "No roll, and no loss"}</p>;
+  }
+  return (
+    <>
+      <b>{percent(chance)}</b>
+      <Meter chance={chance} />
+      <p class="help">{chance ? cost || "No loss" : "Out of reach"}</p>
+    </>
+  );
+}
+
 function WareRow(props: { ware: Shelved; elsewhere?: string; addToCart(): void }) {
   const { ware, elsewhere, addToCart } = props;
   const panel = usePanel();
   const { me } = panel;
-  const { scores, lostOnFailure } = panel.system;
-  const chance = ware.quote?.success?.value;
   const buy = () =>
     panel.ask(
       buyForm(panel, ware.name, ware.price_text, { character: me?.id, ware: ware.id }, ware.price),
@@ -81,15 +95,7 @@ function WareRow(props: { ware: Shelved; elsewhere?: string; addToCart(): void }
       </div>
       {me && (
         <div class="ware-odds">
-          {ware.quote && chance !== undefined && (
-            <>
-              <b>{percent(chance)}</b>
-              <Meter chance={chance} />
-              <p class="help">
-                {chance ? costText(ware.quote, scores, lostOnFailure) : "Out of reach"}
-              </p>
-            </>
-          )}
+          {ware.quote?.success && <WareOdds quote={ware.quote} price={ware.price_text} />}
           {ware.refusal && !ware.sold_out && <p class="help">{ware.refusal.message}</p>}
         </div>
       )}
@@ -156,7 +162,7 @@ function Shopper() {
           )}
           <p class="help">{me.condition}</p>
         </div>
-        <ScoreCoins character={me} />
+        <ScoreRow scales={system.scales} scores={me.scores} />
       </div>
       <Actions of="" shown={[other, ...tools]} />
     </section>

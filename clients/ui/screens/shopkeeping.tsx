@@ -83,7 +83,9 @@ export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
     ask({
       type: "edit_shop",
       title: name,
-      lead: `Each step of the price shift is ${system.shiftUnit}. Below zero makes a sale.`,
+      lead:
+        system.shiftUnit &&
+        `Each step of the price shift is ${system.shiftUnit}. Below zero makes a sale.`,
       submit: "Save",
       fixed,
       initial: { ...shop, open, shift },
@@ -106,7 +108,7 @@ export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
     <>
       <div class="what" ref={anchor}>
         <span class={open ? "tag gain" : "tag loss"}>{open ? "Open" : "Closed"}</span>
-        {shift !== 0 && <span class="tag">Prices {signed(shift)}</span>}
+        {shift !== 0 && system.shiftUnit && <span class="tag">Prices {signed(shift)}</span>}
       </div>
       <Actions
         of={name}

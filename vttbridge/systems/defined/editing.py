@@ -15,7 +15,7 @@ from vttbridge.model.fields import Input, Role
 from vttbridge.model.hints import Hints
 from vttbridge.model.turn import AnyTurn
 from vttbridge.systems.defined.commands import game_of
-from vttbridge.systems.defined.fields import FieldSet, Values
+from vttbridge.systems.defined.fields import FieldSet, Values, words_for
 from vttbridge.systems.defined.game import Game, is_required
 from vttbridge.systems.defined.interpreter import party_of, put_party
 from vttbridge.systems.defined.problems import DefinitionError
@@ -42,7 +42,7 @@ def edit_party(sheet: Any) -> Any:
     ]
     namespace = {
         "__doc__": "Change what the party shares.",
-        "hints": Hints("Edit the party", "game"),
+        "hints": Hints("Edit the party", "party"),
     }
     return msgspec.defstruct(
         "EditParty", fields, bases=(PartyEdit,), namespace=namespace, kw_only=True
@@ -127,7 +127,8 @@ class EditGame(Act, frozen=True):
             sheet = move.sheet(dossier.sheet)
             draft.put(replace(dossier, sheet=sheet))
             scores, condition = new.scores_of(sheet), new.condition(sheet, rules)
-            draft.put(replace(character, scores=scores, condition=condition))
+            words = words_for(new.scores, scores)
+            draft.put(replace(character, scores=scores, words=words, condition=condition))
         for item in draft.all(Item):
             if (price := move.price(item.price)) is not None:
                 draft.put(replace(item, price=price, summary=new.price_text(price)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from keyword import iskeyword
 from typing import Any
 
+from vttbridge.model.entities import Wording
 from vttbridge.systems.defined.definition import MAX_NUMBER, Field
 from vttbridge.systems.defined.money import Currency
 from vttbridge.systems.defined.problems import Problems
@@ -73,6 +74,12 @@ class FieldType:
             return "Yes" if value else "No"
         return self._currency.text(value) if self.kind == "money" else f"{value:,}"
 
+    def wording(self, score: int) -> Wording:
+        if self.kind == "number":
+            return Wording(self.label)
+        value = score if self.kind == "money" else self.of_number(score)
+        return Wording(self.label, self.text(value))
+
     def allowed(self) -> str:
         if self.kind == "choice":
             return f"one of {', '.join(self.options)}"
@@ -120,6 +127,10 @@ class FieldSet(Mapping[str, FieldType]):
                 problems.add(f"{path}.{name}", f"There is no field with the id “{name}”.")
             elif not self[name].accepts(value):
                 problems.add(f"{path}.{name}", f"This must be {self[name].allowed()}.")
+
+
+def words_for(fields: Mapping[str, FieldType], scores: Mapping[str, int]) -> dict[str, Wording]:
+    return {name: fields[name].wording(score) for name, score in scores.items()}
 
 
 def check_fields(fields: Sequence[Field], path: str, problems: Problems) -> None:

@@ -19,7 +19,7 @@ from vttbridge.model.masking import Mask
 from vttbridge.model.turn import AnyTurn
 from vttbridge.model.wealth_check import with_bonus
 from vttbridge.systems.defined.facts import Facts, UnrolledError
-from vttbridge.systems.defined.fields import Values
+from vttbridge.systems.defined.fields import Values, words_for
 from vttbridge.systems.defined.formulas import Exact
 from vttbridge.systems.defined.names import Vocabulary
 from vttbridge.systems.defined.procedure import Line, Procedure, Result, lines
@@ -38,7 +38,7 @@ def party_of(turn: AnyTurn, words: Vocabulary) -> Values:
 
 def put_party(turn: AnyTurn, words: Vocabulary, sheet: Values) -> None:
     if scores := words.party.numbers(sheet):
-        turn.draft.put(Party(ONLY, sheet, scores))
+        turn.draft.put(Party(ONLY, sheet, scores, words_for(words.party, scores)))
     elif party := turn.draft.get(Party, ONLY):
         turn.draft.remove(party)
 

@@ -1,6 +1,6 @@
 """A definition behind the interface that every system shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.downtime import hours_text
-from vttbridge.model.entities import ONLY, Character, Party, Rulebook
+from vttbridge.model.entities import ONLY, Character, Party, Rulebook, Wording
 from vttbridge.model.example import Example
 from vttbridge.model.fields import Input
 from vttbridge.model.hints import Hints
@@ -19,7 +19,7 @@ from vttbridge.model.system import System
 from vttbridge.model.turn import AnyTurn
 from vttbridge.systems.defined import commands, editing
 from vttbridge.systems.defined.definition import MAX_NUMBER, Definition
-from vttbridge.systems.defined.fields import FieldSet, Values
+from vttbridge.systems.defined.fields import FieldSet, Values, words_for
 from vttbridge.systems.defined.game import Game, is_required, wire_name
 from vttbridge.systems.defined.interpreter import party_of, put_party
 from vttbridge.systems.defined.procedure import Procedure
@@ -51,9 +51,8 @@ class DefinedSystem(System[Values, Values, Values, Values, None, commands.Follow
     def scores_of(self, sheet: Values) -> dict[str, int]:
         return self.game.scores_of(sheet)
 
-    def score_text(self, field: str, score: int) -> str:
-        kind = self.game.scores[field]
-        return kind.text(score if kind.kind == "money" else kind.of_number(score))
+    def words_for(self, scores: Mapping[str, int]) -> dict[str, Wording]:
+        return words_for(self.game.scores, scores)
 
     def condition(self, sheet: Values, rules: Values) -> str:
         return self.game.condition(sheet, rules)
@@ -139,11 +138,12 @@ def _command(procedure: Procedure) -> type[Command]:
         options: Any = Annotated[inputs, Input("Options", up_front=True)]
         required = any(map(is_required, procedure.inputs.values()))
         fields = [("options", options) if required else ("options", options | None, None)]
+    on_party = action.on == "party" and action.who == "player"
     namespace = {
         "__doc__": action.help,
         "action": action.id,
         "role": action.who,
-        "hints": Hints(action.label),
+        "hints": Hints(action.label, "party" if on_party else None),
     }
     base = commands.BASES[action.on]
     made: Any = msgspec.defstruct(
@@ -205,6 +205,31 @@ def system_from(definition: Definition, system_id: str = CUSTOM) -> DefinedSyste
     return system
 
 
+_SHOPPING = (
+    *("buy", "buy_list", "offer", "give_item.paid", "edit_item.paid"),
+    *(
+        "add_shop",
+        "edit_shop",
+        "remove_shop",
+        "stock_shop",
+        "import_shop",
+        "edit_ware",
+        "remove_ware",
+    ),
+)
+
+
+def _unused(game: Game) -> list[str]:
+    """The commands that every table has, and their fields, for which this game has no use."""
+    unused = ["allow_retries", "advance_clock.downtime"]
+    unused += [f"{verb}_item.{field}" for verb in ("give", "edit") for field in ("balance", "lien")]
+    unused += () if game.buying else _SHOPPING
+    unused += () if game.definition.shift else ["edit_shop.shift"]
+    unused += () if game.awarded else ["award"]
+    unused += () if game.words.sheet else ["edit_sheet"]
+    return unused
+
+
 def _extras(game: Game) -> dict[str, Any]:
     """What a page needs to know of the game besides its forms."""
     coins = game.words.currency.published
@@ -220,14 +245,17 @@ def _extras(game: Game) -> dict[str, Any]:
             if kind.kind != "number"
         }
 
+    award = described({"": game.awarded}).get("", {}) if game.awarded else {}
+    score = game.awarded.id if game.awarded and game.awarded.id in game.scores else None
     return {
         "editable": True,
         "credit": game.definition.credit,
         "shops": game.buying is not None,
-        **({"award": described({"": game.awarded}).get("", {})} if game.awarded else {}),
+        **({"award": {"score": score, **award}} if game.awarded else {}),
         "score_formats": described(game.scores),
         "party": {name: kind.label for name, kind in game.words.party.items()},
         "party_formats": described(game.words.party),
+        "unused": _unused(game),
     }
 
 

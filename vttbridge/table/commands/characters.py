@@ -25,12 +25,15 @@ class AddCharacter(NewCharacter, Generic[SheetT], frozen=True):
     def perform(self, turn: TableTurn) -> None:
         character = new_character(turn, self)
         turn.set_sheet(character, self.sheet)
-        scores = turn.draft.stored(Character, character.id).scores
+        character = turn.draft.stored(Character, character.id)
+        texts = {field: words.text for field, words in character.words.items()}
         figures = ", ".join(
-            f"{turn.system.scores[field]} {turn.system.score_text(field, n)}"
-            for field, n in scores.items()
+            f"{turn.system.scores[field]} {texts.get(field) or n}"
+            for field, n in character.scores.items()
         )
-        turn.ask_gm(f"The figures on its sheet ({figures}) are the player's own.")
+        if turn.sheet(character) != {}:
+            listed = f" ({figures})" if figures else ""
+            turn.ask_gm(f"The figures on its sheet{listed} are the player's own.")
         turn.card.conclude(figures)
 
 

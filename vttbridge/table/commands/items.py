@@ -67,7 +67,7 @@ class GiveItem(Command, Generic[PriceT, DetailT], frozen=True):
     stolen: Stolen = False
     borrowed: Borrowed = False
     note: Text = ""
-    quantity: Quantity = 1
+    quantity: Annotated[Quantity, Input(up_front=True)] = 1
 
     def perform(self, turn: TableTurn) -> None:
         check_room(turn, self.holder)

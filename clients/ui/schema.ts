@@ -94,6 +94,8 @@ export interface System {
   credit: string;
   /** It is data, which the GM can edit in play. */
   editable: boolean;
+  /** No purchase is rolled for. */
+  diceless: boolean;
   scores: Scores;
   scales: Scales;
   partyScales: Scales;
@@ -171,6 +173,7 @@ export interface Schema {
     commands: string[];
     credit?: string;
     editable?: boolean;
+    diceless?: boolean;
     award?: { score: string | null };
     score_formats?: Formats;
     party?: Scores;
@@ -300,6 +303,7 @@ export function readSystem(schema: Schema): System {
     name: about.name,
     credit: about.credit ?? "",
     editable: about.editable ?? false,
+    diceless: about.diceless ?? false,
     scores: about.scores,
     scales: scalesOf(about.scores, about.score_formats),
     partyScales: scalesOf(about.party, about.party_formats),

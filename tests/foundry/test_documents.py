@@ -156,16 +156,17 @@ async def test_coins_are_read_from_items_and_shown_in_the_chat_and_on_an_actor(g
     gm = await group.open("gm")
     await say(gm, "/vb")
     add = await stock(gm, "system.price.value", 4, type="Compendium", collection="world.gear")
-    await expect(gm.get_by_role("dialog").locator("dd")).to_have_text(["2 gp 5 sp"] * 4)
     await add.click()
-    await expect(notice(gm, "Wares added: 4")).to_be_visible()
+    await expect(gm.get_by_role("dialog")).to_have_count(0)
+    wares = (await group.wire.ask("browse_shop", shop=shop))["wares"]
+    assert [ware["price"]["cost"] for ware in wares] == [250] * 4
 
     await drop(gm, type="Actor", uuid="Actor.kay")
     await gm.get_by_label("Gold").fill("20")
     await gm.get_by_role("button", name="Add characters").click()
     await until(lambda: mirrored(actor) == {"purse": 2000})
-    [axe, *_] = (await group.wire.ask("browse_shop", shop=shop))["wares"]
-    await group.wire.do("buy", character=(await characters(gm))["Kay"]["id"], ware=axe["id"])
+    kay = (await characters(gm))["Kay"]["id"]
+    await group.wire.do("buy", character=kay, ware=wares[0]["id"])
     await expect(gm.locator(".vttbridge-change")).to_have_text("Kay: Purse 20 gp → 17 gp 5 sp")
     words = {"purse": {"label": "Purse", "text": "17 gp 5 sp"}}
     await until(lambda: actor["flags"]["vttbridge"].get("words") == words)

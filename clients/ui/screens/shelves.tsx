@@ -17,6 +17,10 @@ const ORDERS = {
   "Best chance": { sort: "chance", descending: true },
 } as const;
 const CHANCES = { "Any chance": 0, Possible: 1e-9, "50% or better": 0.5, Certain: 1 };
+const AFFORDABLE: [keyof typeof CHANCES, string][] = [
+  ["Any chance", "Everything"],
+  ["Possible", "Affordable"],
+];
 
 interface View {
   search: string;
@@ -54,7 +58,7 @@ function Pick(props: {
 
 function Filters(props: { view: View; page?: ShopPage; change(part: Partial<View>): void }) {
   const { view, page, change } = props;
-  const { me } = usePanel();
+  const { me, system } = usePanel();
   const plain = (words: string[]) => words.map((word): [string, string] => [word, word]);
   // What is chosen stays on its list, also when a search finds none of it.
   const counts = new Map(Object.entries(page?.categories ?? {}));
@@ -75,7 +79,11 @@ function Filters(props: { view: View; page?: ShopPage; change(part: Partial<View
       <Pick
         label="Order"
         value={view.order}
-        options={plain(Object.keys(ORDERS).filter((order) => me || !order.includes("chance")))}
+        options={plain(
+          Object.keys(ORDERS).filter(
+            (order) => (me && !system.diceless) || !order.includes("chance"),
+          ),
+        )}
         onPick={(order) => change({ order: order as View["order"] })}
       />
       <Pick
@@ -88,9 +96,9 @@ function Filters(props: { view: View; page?: ShopPage; change(part: Partial<View
         onPick={(text) => change({ most: prices.get(text) })}
       />
       <Pick
-        label="Lowest chance"
+        label={system.diceless ? "What you can afford" : "Lowest chance"}
         value={view.chance}
-        options={plain(me ? Object.keys(CHANCES) : [])}
+        options={!me ? [] : system.diceless ? AFFORDABLE : plain(Object.keys(CHANCES))}
         onPick={(chance) => change({ chance: chance as View["chance"] })}
       />
     </>

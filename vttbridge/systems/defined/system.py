@@ -251,6 +251,7 @@ def _extras(game: Game) -> dict[str, Any]:
         "editable": True,
         "credit": game.definition.credit,
         "shops": game.buying is not None,
+        "diceless": not (game.buying and game.buying.rolls),
         **({"award": {"score": score, **award}} if game.awarded else {}),
         "score_formats": described(game.scores),
         "party": {name: kind.label for name, kind in game.words.party.items()},

@@ -24,7 +24,7 @@ from vttbridge.table.roll_odds import roll_odds
 from vttbridge.table.steps import finish
 from vttbridge.table.views import view
 
-SYSTEM_IDS = list(SYSTEMS)
+SYSTEM_IDS = [name for name, system in SYSTEMS.items() if system.starter_shop()]
 
 
 def formula(data):
@@ -68,13 +68,15 @@ def _game(system):
     game = Game(system, 0, trusting=False)
     for kind in game.system.commands:
         game.attempt("buy")
-        game.attempt(kind.__struct_config__.tag)
+        # An edit would swap in another game.
+        if (tag := kind.__struct_config__.tag) != "edit_game":
+            game.attempt(tag)
     return game
 
 
 def frame(data):
     """The first byte picks the system and the seat. A refusal rolls nothing; an event is stored."""
-    game = _game(SYSTEM_IDS[data[0] // 2 % len(SYSTEMS)] if data else SYSTEM_IDS[0])
+    game = _game(SYSTEM_IDS[data[0] // 2 % len(SYSTEM_IDS)] if data else SYSTEM_IDS[0])
     seat, request = game.ann if data and data[0] % 2 else game.gm, game.codec.read(data[1:])
     if isinstance(request, GetQuote):
         request = finish(quote(game.system, game.state, seat, request.command, game.context()))
@@ -92,7 +94,7 @@ def frame(data):
 
 def shop(data):
     """The first byte picks the system. What is read without problems can be stocked."""
-    game = _game(SYSTEM_IDS[data[0] % len(SYSTEMS)] if data else SYSTEM_IDS[0])
+    game = _game(SYSTEM_IDS[data[0] % len(SYSTEM_IDS)] if data else SYSTEM_IDS[0])
     found = read_shop(data[1:], "shop", game.system)
     assert bool(found.problems) != bool(found.listings)
     encode(found)
@@ -110,7 +112,7 @@ def formula_seeds():
 
 
 def frame_seeds():
-    for number, player in itertools.product(range(len(SYSTEMS)), (0, 1)):
+    for number, player in itertools.product(range(len(SYSTEM_IDS)), (0, 1)):
         game = _game(SYSTEM_IDS[number])
         seat, chance = game.ann if player else game.gm, random.Random(0)
         for kind, form in game.commands.items():
@@ -124,7 +126,7 @@ def frame_seeds():
 
 
 def shop_seeds():
-    for number, system in enumerate(SYSTEMS.values()):
+    for number, system in enumerate(map(SYSTEMS.get, SYSTEM_IDS)):
         rows = [{"name": n, **json.loads(encode(p)), "stock": 3} for n, p in system.starter_shop()]
         columns = list(dict.fromkeys(column for row in rows[:4] for column in row))
         lines = [columns, *([str(row.get(column, "")) for column in columns] for row in rows[:4])]

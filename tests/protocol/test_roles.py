@@ -9,7 +9,6 @@ import pytest
 from tests.invariants.moves import Inventor, requests_of
 from tests.support.server import new_id
 from tests.support.table import Table
-from vttbridge.model.commands import wire_name
 from vttbridge.protocol import host
 from vttbridge.protocol.codec import QUERIES
 from vttbridge.protocol.messages import Refused
@@ -79,7 +78,7 @@ def turned_away(answer):
 async def test_a_role_can_send_what_is_listed_and_nothing_else(live, system, role):
     requests, forms = examples(system), requests_of(system, "command", "query")
     # A system that is not listed is held to the roles that it declares.
-    declared = {wire_name(c.__name__) for c in SYSTEMS[system].commands if c.role != "gm"}
+    declared = {c.__struct_config__.tag for c in SYSTEMS[system].commands if c.role != "gm"}
     players = PLAYERS | SYSTEM_PLAYERS.get(system, declared)
     allowed = {"gm": set(requests), "player": players, "spectator": SPECTATORS}[role]
     table = await live.create_table(system)

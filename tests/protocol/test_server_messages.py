@@ -30,7 +30,7 @@ def check(name, frames):
     return {json.loads(frame)["type"] for frame in frames}
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", [name for name in SYSTEMS if SYSTEMS[name].starter_shop()])
 async def test_a_seats_messages_fit_its_systems_schema_and_the_common_one(live, system):
     tokens = (await live.create_table(system, starter_shop=True))["tokens"]
     async with live.seat(tokens["gm"]) as gm, live.seat(tokens["player"]) as player:

@@ -42,7 +42,9 @@ async def test_a_blind_roll_reaches_the_gm_alone(server, tokens, gm, player, ove
     assert "987654" not in json.dumps(await gm.ask("history", public=True))
     async with server.seat(tokens["player"], resume=player.welcome["cursor"]) as replayed:
         await replayed.event(seq)
-    assert "987654" not in "".join(player.frames + overlay.frames + replayed.frames)
+    assert "987654" not in "".join(overlay.frames)
+    # The roller sees the formula that they sent, and not its total.
+    assert "987654001" not in "".join(player.frames + replayed.frames)
 
 
 async def test_contending_sockets_all_get_one_order(gm, player, overlay):

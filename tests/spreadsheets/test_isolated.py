@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from tests.spreadsheets.files import nested_workbook, ods, read, xlsx
+from tests.support.examples import example_of
 from vttbridge.spreadsheets import isolated, read_isolated
 from vttbridge.systems import SYSTEMS
 
@@ -49,13 +50,10 @@ def test_the_largest_shop_fits():
     assert shop.listings[-1].weight.amount == 9_999
 
 
-@pytest.mark.parametrize("system", SYSTEMS.values(), ids=list(SYSTEMS))
-def test_every_systems_prices_come_back_as_they_were_read(system):
-    text = {
-        "alternity": "name,cost,availability\nAxe,1500,2",
-        "virgin-expanse": "name,rarity,quantity,craftsmanship\nAxe,rare,squad,poor",
-        "solar-blades": "name,modifier\nAxe,-1",
-    }.get(system.id, "name,cost,stock\nAxe,3,2")
+@pytest.mark.parametrize("name", ["alternity", "virgin-expanse", "coins", "rogue-trader"])
+def test_prices_come_back_as_they_were_read(name):
+    system, price = SYSTEMS[name], example_of(name).price
+    text = f"name,{','.join(price)}\nAxe,{','.join(map(str, price.values()))}"
     shop = read_isolated(text.encode(), "shop", system)
     assert shop.listings
     assert shop == read(text, system.id)

@@ -6,7 +6,7 @@ import type * as hostServer from "./generated/host.server.js";
 
 export type * from "./generated/common.client.js";
 export type * from "./generated/common.server.js";
-export type { Event as TableEvent } from "./generated/common.server.js";
+export type { CartWare, Event as TableEvent, Fact, Weight } from "./generated/common.server.js";
 export type { CreateTable } from "./generated/host.client.js";
 export type {
   Addresses,
@@ -42,6 +42,9 @@ export interface QueryResults {
   roll_odds: server.Odds;
   history: server.HistoryPage;
   browse_shop: server.ShopPage;
+  check_cart: server.CheckedCart;
+  recap_night: server.NightRecap;
+  last_seen: server.Seen;
   cue_overlay: server.Done;
   join_link: server.JoinLink;
   turn_away: server.Done;
@@ -83,6 +86,8 @@ export interface TableState {
   readonly seat: server.Seat;
   readonly campaign: server.Campaign;
   readonly clock: server.Clock;
+  /** The scores that everyone shares, in a game that has any. */
+  readonly party: server.Party | null;
   readonly seats: ReadonlyMap<string, server.Seat>;
   readonly characters: ReadonlyMap<string, server.Character>;
   readonly dossiers: ReadonlyMap<string, server.Dossier>;
@@ -90,6 +95,8 @@ export interface TableState {
   readonly shops: ReadonlyMap<string, server.Shop>;
   readonly pending: ReadonlyMap<string, server.Pending>;
   readonly savedRolls: ReadonlyMap<string, server.SavedRoll>;
+  /** Oldest first. One with no `last` is under way. */
+  readonly nights: ReadonlyMap<string, server.Night>;
   /** For a GM, the dice that were drawn for a tabletop and that no roll has used. */
   readonly draws: ReadonlyMap<string, server.Draw>;
   /** The `seq` of each event that was undone, revealed, or taken off the stream. */

@@ -78,7 +78,7 @@ async def test_a_dropped_actor_links_to_a_character_that_its_owner_then_mirrors(
 async def stock(gm, path, count, **dragged):
     await drop(gm, **dragged)
     await gm.get_by_label("Data path that holds").fill(path)
-    return gm.get_by_role("button", name=f"Add to the shop ({count})")
+    return gm.get_by_role("button", name=f"Stock the shop ({count})")
 
 
 async def test_a_compendium_stocks_a_shop_and_names_what_it_leaves_out(gather):
@@ -97,9 +97,24 @@ async def test_a_compendium_stocks_a_shop_and_names_what_it_leaves_out(gather):
     add = await stock(gm, "system.cost.dc", 301, type="Compendium", collection="world.gear")
     await expect(gm.get_by_role("dialog")).to_contain_text("(3): Free, Coins, Huge")
     await add.click()
-    await expect(notice(gm, "Wares added: 301")).to_be_visible()
+    await expect(notice(gm, "Added 301 wares")).to_be_visible()
     wares = (await group.wire.ask("browse_shop", shop=shop, limit=500))["wares"]
     assert {w["name"]: w["price"]["dc"] for w in wares} == {n: int(p) for n, p in prices.items()}
+
+    await group.wire.do("edit_ware", ware=wares[0]["id"], stock=0, hidden=True)
+    changed = {"type": "gear", "system": {"cost": {"dc": 7}, "weight": 2}}
+    group.world.add("Compendium.world.gear.Item.Part 0", "Part 0", pack="world.gear", **changed)
+    await gm.close()
+    gm = await group.open("gm")
+    await say(gm, "/vb")
+    add = await stock(gm, "system.cost.dc", 301, type="Compendium", collection="world.gear")
+    await gm.get_by_role("dialog").get_by_label("Shop", exact=True).select_option(label="Scrapyard")
+    await expect(gm.get_by_role("dialog")).to_contain_text("Part 0: DC 0 to DC 7")
+    await add.click()
+    await expect(notice(gm, "Updated Part 0")).to_be_visible()
+    again = await group.wire.ask("browse_shop", shop=shop)
+    kept = {"id": wares[0]["id"], "stock": 0, "hidden": True, "weight": {"amount": 2}}
+    assert (again["total"], again["wares"][0]) == (301, again["wares"][0] | kept)
 
 
 async def test_a_folder_is_priced_by_a_word_and_the_form(gather):
@@ -115,9 +130,43 @@ async def test_a_folder_is_priced_by_a_word_and_the_form(gather):
     await gm.get_by_role("dialog").get_by_label("Shop", exact=True).select_option(label="Chandler")
     await gm.get_by_label("Quantity").select_option(label="Squad")
     await add.click()
-    await expect(notice(gm, "Wares added: 2")).to_be_visible()
+    await expect(notice(gm, "Added 2 wares")).to_be_visible()
     wares = (await group.wire.ask("browse_shop", shop=shop))["wares"]
     assert [(w["price"]["rarity"], w["price"]["quantity"]) for w in wares] == [
         ("very_rare", "squad"),
         ("near_unique", "squad"),
     ]
+
+
+async def test_coins_are_read_from_items_and_shown_in_the_chat_and_on_an_actor(gather):
+    group = await gather(system="coins")
+    prices = {
+        "Axe": {"value": 25, "denomination": "sp"},
+        "Bow": {"value": {"gp": 2, "sp": 5}},
+        "Cap": {"value": "2 gp 5 sp"},
+        "Dye": {"value": 2.5},
+        "Egg": {"value": {}},
+    }
+    for name, price in prices.items():
+        uuid = f"Compendium.world.gear.Item.{name}"
+        group.world.add(uuid, name, pack="world.gear", system={"price": price})
+    group.world.packs["world.gear"] = "Gear"
+    actor = group.world.add("Actor.kay", "Kay", owners=["ann"], system={})
+    shop = (await group.wire.do("add_shop", name="Docks"))["created"]
+    gm = await group.open("gm")
+    await say(gm, "/vb")
+    add = await stock(gm, "system.price.value", 4, type="Compendium", collection="world.gear")
+    await add.click()
+    await expect(gm.get_by_role("dialog")).to_have_count(0)
+    wares = (await group.wire.ask("browse_shop", shop=shop))["wares"]
+    assert [ware["price"]["cost"] for ware in wares] == [250] * 4
+
+    await drop(gm, type="Actor", uuid="Actor.kay")
+    await gm.get_by_label("Gold").fill("20")
+    await gm.get_by_role("button", name="Add characters").click()
+    await until(lambda: mirrored(actor) == {"purse": 2000})
+    kay = (await characters(gm))["Kay"]["id"]
+    await group.wire.do("buy", character=kay, ware=wares[0]["id"])
+    await expect(gm.locator(".vttbridge-change")).to_have_text("Kay: Purse 20 gp → 17 gp 5 sp")
+    words = {"purse": {"label": "Purse", "text": "17 gp 5 sp"}}
+    await until(lambda: actor["flags"]["vttbridge"].get("words") == words)

@@ -81,7 +81,7 @@ async def test_a_secret_purchase_stays_secret_by_any_way_to_pay(visit, table, gm
     await expect(tick).to_be_checked()
     await expect(tick).to_be_visible()
     await ann.press("Buy outright instead")
-    await expect(ann.dialog).to_contain_text("100%")
+    await expect(ann.dialog.locator(".price")).to_have_text("Costs 1 Wealth")
     await gm.do("edit_ware", ware=ids["Rifle"], price={"dc": 14})
     await ann.submit()
     await ann.press("Buy at the new price")
@@ -100,7 +100,7 @@ async def test_a_secret_cart_with_a_limited_ware_waits_for_the_gm(visit, table, 
     await expect(shelf).to_contain_text("2 left")
     for name in ("Knife", "Rifle"):
         await ann.press(f"Add {name} to the cart")
-    await ann.press("Buy one by one")
+    await ann.press("Buy everything")
     await ann.fill({"Keep it secret": True})
     await expect(ann.dialog).to_contain_text("This will wait for the GM")
     await ann.finish()

@@ -36,7 +36,7 @@ async def test_odds_follow_the_options_and_a_changed_price_is_shown_first(visit,
     await ann.press("Buy Rifle")
     await expect(ann.dialog).to_contain_text("85%")
     await ann.fill({"Take 10 or 20": "10"})
-    await expect(ann.dialog).to_contain_text("100%")
+    await expect(ann.dialog.locator(".price")).to_have_text("Costs 1 Wealth")
 
     await gm.do("edit_ware", ware=ids["Rifle"], price={"dc": 15})
     await ann.submit()
@@ -100,7 +100,7 @@ async def test_a_cart_then_a_refund_and_a_stale_sheet(visit, table, gm, ids):
     await page.press("Go shopping")
     for name in ("Rifle", "Knife"):
         await page.press(f"Add {name} to the cart")
-    await page.press("Buy one by one")
+    await page.press("Buy everything")
     await page.finish({"Take 10 or 20": "10"})
     await expect(page.card("goes shopping")).to_contain_text("Bought 2 of 2")
 
@@ -125,11 +125,12 @@ async def test_import_names_a_bad_line_and_exports_keep_text_as_text(visit, tabl
     page = await visit(table["links"]["gm"])
     await page.tab("Shop")
     await page.press("Import")
-    await page.fill({"Or paste rows": "Item\tPurchase DC\nRope\t4\nLamp\tcheap"})
+    await page.fill({"Paste a table, with its headings": "Item\tPurchase DC\nRope\t4\nLamp\tcheap"})
     await expect(page.dialog.get_by_role("alert")).to_contain_text("ine 3")
     await expect(page.dialog.locator("[type=submit]")).to_be_disabled()
     rows = 'Item\tPurchase DC\tStock\n=1+1\tDC 15\t2\nÉpée; "fine"\t12\t'
-    await page.fill({"Or paste rows": rows, "Remove what the shop has now": True})
+    await page.fill({"Paste a table, with its headings": rows})
+    await page.fill({"Remove these from the shop": True})
     await page.press("Import 2 items")
     await expect(page.page.locator(".ware .strong")).to_have_text(["=1+1", 'Épée; "fine"'])
 

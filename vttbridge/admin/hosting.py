@@ -13,6 +13,7 @@ from vttbridge.live.access_record import AccessRecord
 from vttbridge.live.chain_guard import dice_source
 from vttbridge.live.chat_lease import LEASES
 from vttbridge.live.join_link import JOIN_STATE, change_join_link
+from vttbridge.live.last_seen import LAST_SEEN
 from vttbridge.live.pauses import PAUSES
 from vttbridge.live.table_log import (
     NoSuchTableError,
@@ -152,6 +153,7 @@ async def delete_table(
     await damage.forget(store, table)
     await table_index.forget(store, table)
     await LEASES.forget(store, table)
+    await LAST_SEEN.forget(store, table)
     await PAUSES.forget(store, table)
     # The link itself stays, so that one that was closed is still closed after a restore.
     await JOIN_STATE.edit(store, table, lambda state: state.guests.clear())

@@ -1,12 +1,13 @@
 """The result that a turn shows, as it is being written."""
 
 from fractions import Fraction
+from typing import Any
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
-from vttbridge.model.events import Called, Mark, Modifier, Note, Rolled, Seed
+from vttbridge.model.events import Called, LedgerLine, Mark, Modifier, Note, Rolled, Seed
 
 
 class Card:
@@ -44,6 +45,10 @@ class Card:
         """Why the stage in hand was left out."""
         self.undoes: int | None = None
         self.price: object = None
+        self.orders: list[Any] = []
+        """Each `Order` that the command tries to fill."""
+        self.goods: list[LedgerLine] = []
+        """For the ledger, those that neither an order nor a change to an item will show."""
         self.modifiers: list[Modifier] = []
         self.rolls: list[Rolled] = []
         self.notes: list[Note] = []

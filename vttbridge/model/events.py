@@ -49,7 +49,10 @@ class Rolled(Part):
 
 
 class Change(Part):
-    """A character's score or, with `item`, that item's balance, before and after."""
+    """A character's score or, with `item`, that item's balance, before and after.
+
+    A score that has `words` gives them as they were at the time, since a game can be edited.
+    """
 
     character: str
     name: str
@@ -57,6 +60,25 @@ class Change(Part):
     before: int
     after: int
     item: str | None = None
+    label: str = ""
+    before_text: str = ""
+    after_text: str = ""
+
+
+class LedgerLine(Part):
+    """Goods that a `holder`, named `whose`, got, lost, failed to buy, kept up or still owes.
+
+    `price` is that of one, in words. `paid` is what they took from the buyer's main score.
+    """
+
+    result: Literal["bought", "missed", "gained", "lost", "kept", "unkept", "owed"]
+    name: str
+    holder: str
+    whose: str
+    quantity: int
+    price: str
+    paid: int | None = None
+    debt: bool = False
 
 
 class Note(Part):
@@ -182,5 +204,6 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     formula: str | None = None
     call: int | None = None
     called: list[Called] | None = None
+    goods: list[LedgerLine] | None = None
     format: int = 1
     system_format: int = 1

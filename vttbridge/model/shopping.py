@@ -147,6 +147,7 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Ord
         if ware.price != price:
             order = replace(order, normal_price=ware.price)
     check_deliverable(turn, order)
+    turn.card.orders.append(order)
     return order
 
 
@@ -181,6 +182,7 @@ def deliver(turn: AnyTurn, order: Order[Any], paid: int, **fields: Any) -> Item[
     elif ware and ware.stock:
         text = f"The stock of {ware.name} is left as it is, since everyone can see it."
         turn.card.private_note(text, GM_ONLY)
+    turn.card.orders = turn.card.orders or [order]
     price = order.price if order.normal_price is None else order.normal_price
     turn.card.created = item_id = turn.new_id()
     return put_item(

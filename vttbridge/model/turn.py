@@ -118,7 +118,8 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         draft.put(replace(dossier, sheet=sheet) if dossier else Dossier(character.id, sheet))
         scores, condition = self.system.scores_of(sheet), self.system.condition(sheet, self.rules)
         latest = draft.get(Character, character.id) or character
-        draft.put(replace(latest, scores=scores, condition=condition))
+        words = self.system.words_for(scores)
+        draft.put(replace(latest, scores=scores, words=words, condition=condition))
 
     # Choices that outlast the command
 
@@ -185,6 +186,10 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
     def need_consent(self, character: Character) -> None:
         """Wait for one of this character's owners, or the GM."""
         self.approvals.need_consent(character)
+
+    def warn_helper(self, helper: Character, cost: str) -> None:
+        """Say what helping may cost, and nothing secret. Their consent covers only these words."""
+        self.approvals.warn_helper(helper, cost)
 
     def ruled(self) -> int:
         """The GM's named modifiers, listed on the card, to be added to the main check."""

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from vttbridge.model.description import MAX_DETAILS
+from vttbridge.model.description import DESCRIPTION, MAX_DETAILS
 from vttbridge.spreadsheets.choices import DETAIL, GM_DETAIL, OTHER_ROLES, SKIP, Choices
 from vttbridge.spreadsheets.columns import Column, claims
 from vttbridge.spreadsheets.details import is_statistic
@@ -16,6 +16,13 @@ _FOR_GM = re.compile(r"GM: (?=\S)")
 """How an export heads the GM's own details."""
 _FIRST_WILL_DO = ("category", "weight")
 _SAMPLES = 3
+
+
+def _unlikeliness(heading: str) -> int:
+    """Of being the names. Among equals, the first column wins."""
+    if re.fullmatch(r"(?i)(weapon|vehicle|ship|tool|service|mount|spell)s?", heading):
+        return 0
+    return 2 if re.search(r"(?i)note|descr|comment|remark|secret|\bGM\b", heading) else 1
 
 
 class Roles:
@@ -44,20 +51,28 @@ class Roles:
         wanted = tuple(c for c in self._columns if c.role not in self.of.values())
         free = ["" if n in self.of else text for n, text in enumerate(self._sheet.headings)]
         for column, places in claims(wanted, free).items():
+            was = self._choices.earlier.get(self.labels[places[0]].casefold())
+            if was == GM_DETAIL and column.role in DESCRIPTION:
+                continue
             for place in places[:1] if column.role in _FIRST_WILL_DO else places:
                 self.of[place] = column.role
             if column.fit(free[places[0]]) < 2:
                 self._remark_on(places[0], column.title)
         if self._sheet.line and not self.having("name"):
             # A book heads the names with what they are: "Weapon", "Armor" or "Lodging".
-            unclaimed = (n for n in range(len(self.headings)) if n not in self.of)
+            unclaimed = [n for n in range(len(self.headings)) if n not in self.of]
+            unclaimed.sort(key=lambda n: _unlikeliness(self.headings[n]))
             if (first := next(filter(self._holds_names, unclaimed), None)) is not None:
                 self.of[first] = "name"
                 self._remark_on(first, "Name")
 
     def _holds_names(self, place: int) -> bool:
         rows = [line for line in self._sheet.lines[:50] if sum(map(bool, line.cells)) > 1]
-        return sum(bool(re.search(r"[^\W\d]", row.cell(place))) for row in rows) > len(rows) / 2
+        return (
+            not rows
+            or sum(bool(re.search(r"[^\W\d]{2}|[^\W\0-\x7f]", row.cell(place))) for row in rows)
+            > len(rows) / 2
+        )
 
     def _remark_on(self, place: int, title: str) -> None:
         self.remarks.append(f"Column {quoted(self.headings[place])} was taken for the {title}.")
@@ -81,10 +96,8 @@ class Roles:
 
     def check(self) -> None:
         """Raises if a column that is needed is missing, or two could be the same one."""
-        line, present = self._sheet.line or 1, {heading.casefold() for heading in self.headings}
-        for heading, role in self._choices.columns.items():
-            if heading.casefold() not in present:
-                raise ProblemError(f"There is no column {quoted(heading)}.")
+        line = self._sheet.line or 1
+        for role in self._choices.columns.values():
             if role not in self.known:
                 raise ProblemError(f"{quoted(role)} is not one of: {', '.join(self.known)}.")
         needed = [column for column in self._columns if column.is_needed]
@@ -110,7 +123,9 @@ class Roles:
             GM_DETAIL: "Only the GM will see these details, which may be the GM's own: {}.",
             SKIP: "These columns were left out: {}.",
         }
-        remarks = self.remarks.copy()
+        remarks, present = self.remarks.copy(), {heading.casefold() for heading in self.headings}
+        if absent := [said for said in self._choices.columns if said.casefold() not in present]:
+            remarks.append(f"There is no column {listed(absent)}.")
         for role, sentence in sentences.items():
             guessed = [
                 n for n in self.having(role) if n in self._used and self._said.get(n) != role

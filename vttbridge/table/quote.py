@@ -27,7 +27,9 @@ from vttbridge.table.staged_quote import quote_stages
 from vttbridge.table.steps import Steps
 from vttbridge.table.views import visible_parts
 
-TOO_MANY_OUTCOMES = Refusal("too_many_outcomes", "That can go too many ways to work out the odds.")
+TOO_MANY_OUTCOMES = Refusal(
+    "too_many_outcomes", "The odds would take too long to work out. You can still go ahead."
+)
 
 
 def _outcomes(
@@ -86,6 +88,7 @@ class _Tally:
             None if first.card.success is None else Chance.of(success),
             first.card.price,
             [Forecast(name, Chance.of(p)) for name, p in self._outcomes.items()],
+            diceless=not first.dice.drawn,
         )
 
 

@@ -1,19 +1,19 @@
 /** Browsing a shop with the odds of every ware, and the cart. */
 import { useState } from "preact/hooks";
-import type { Shelved, Shop } from "../../sdk/index.ts";
+import type { Quote, Shelved } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { Meter } from "../forms/odds.tsx";
-import { useAnswer } from "../hooks.ts";
 import { Icon } from "../icons.tsx";
 import { cartField, commandsAt } from "../places.ts";
+import { costText, isCertain } from "../scores.ts";
 import { plays } from "../waiting.ts";
-import { Actions, Empty, Problem } from "../widgets.tsx";
-import { costText, count, messageOf, numeral, percent } from "../words.ts";
+import { Actions, Empty } from "../widgets.tsx";
+import { count, numeral, percent } from "../words.ts";
 import { buyForm, offShopForm } from "./buying.tsx";
-import { ScoreCoins } from "./party.tsx";
-import { newShopForm, ShopTools, wareActions } from "./shopkeeping.tsx";
-
-const PAGE = 25;
+import { ScoreRow } from "./score-row.tsx";
+import { Shelves } from "./shelves.tsx";
+import { newShopForm, Restocking, ShopTools, wareActions } from "./shopkeeping.tsx";
+import { WareDetails, wareLine } from "./ware-details.tsx";
 
 interface CartProps {
   cart: Shelved[];
@@ -59,12 +59,25 @@ function Cart({ cart, setCart }: CartProps) {
   );
 }
 
-function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
-  const { shop, ware, addToCart } = props;
+function WareOdds({ quote, price }: { quote: Quote; price: string }) {
+  const cost = costText(usePanel(), quote);
+  const chance = quote.success?.value ?? 0;
+  if (isCertain(quote)) {
+    return cost === `Costs ${price}` ? null : <p class="help">{cost || "No roll, and no loss"}</p>;
+  }
+  return (
+    <>
+      <b>{percent(chance)}</b>
+      <Meter chance={chance} />
+      <p class="help">{chance ? cost || "No loss" : "Out of reach"}</p>
+    </>
+  );
+}
+
+function WareRow(props: { ware: Shelved; elsewhere?: string; addToCart(): void }) {
+  const { ware, elsewhere, addToCart } = props;
   const panel = usePanel();
   const { me } = panel;
-  const { scores, lostOnFailure } = panel.system;
-  const chance = ware.quote?.success?.value;
   const buy = () =>
     panel.ask(
       buyForm(panel, ware.name, ware.price_text, { character: me?.id, ware: ware.id }, ware.price),
@@ -76,19 +89,13 @@ function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
         {ware.hidden && <span class="tag">Hidden</span>}
         {ware.sold_out && <span class="tag loss">Sold out</span>}
         {ware.stock ? <span class="tag">{numeral(ware.stock)} left</span> : null}
-        <p class="help">{[ware.price_text, ware.note].filter(Boolean).join(" · ")}</p>
+        {elsewhere && <span class="tag">At {elsewhere}</span>}
+        <p class="help">{wareLine(ware)}</p>
+        <WareDetails ware={ware} />
       </div>
       {me && (
         <div class="ware-odds">
-          {ware.quote && chance !== undefined && (
-            <>
-              <b>{percent(chance)}</b>
-              <Meter chance={chance} />
-              <p class="help">
-                {chance ? costText(ware.quote, scores, lostOnFailure) : "Out of reach"}
-              </p>
-            </>
-          )}
+          {ware.quote?.success && <WareOdds quote={ware.quote} price={ware.price_text} />}
           {ware.refusal && !ware.sold_out && <p class="help">{ware.refusal.message}</p>}
         </div>
       )}
@@ -108,60 +115,8 @@ function WareRow(props: { shop: Shop; ware: Shelved; addToCart(): void }) {
           </button>
         </div>
       )}
-      {panel.gm && <Actions of={ware.name} folded={wareActions(panel, shop.id, ware)} />}
+      {panel.gm && <Actions of={ware.name} folded={wareActions(panel, ware)} />}
     </li>
-  );
-}
-
-function WareList({ shop, cart, setCart }: { shop: Shop } & CartProps) {
-  const { table, me, gm, revision } = usePanel();
-  const [{ search, offset }, setView] = useState({ search: "", offset: 0 });
-  const query = { shop: shop.id, search, offset, limit: PAGE, character: me?.id };
-  const { value, error, busy } = useAnswer(
-    () => table.ask({ type: "browse_shop", ...query }),
-    [JSON.stringify(query), revision],
-  );
-  const { wares = [], total = 0 } = value ?? {};
-  const turn = (to: number) => () => setView({ search, offset: Math.max(0, to) });
-  return (
-    <>
-      <input
-        type="search"
-        aria-label="Search the shop"
-        placeholder="Search the shop"
-        maxLength={100}
-        value={search}
-        onInput={(event) => setView({ search: event.currentTarget.value, offset: 0 })}
-      />
-      {error ? <Problem>{messageOf(error)}</Problem> : null}
-      <ul class="lines" aria-busy={busy}>
-        {wares.map((ware) => (
-          <WareRow key={ware.id} {...{ shop, ware }} addToCart={() => setCart([...cart, ware])} />
-        ))}
-      </ul>
-      {value && total === 0 && (
-        <Empty title={search ? "Nothing by that name" : "The shelves are empty"}>
-          {gm && !search && <p>Add an item, or import a spreadsheet.</p>}
-        </Empty>
-      )}
-      {(total > wares.length || offset > 0) && (
-        <div class="heading">
-          <button type="button" disabled={offset === 0} onClick={turn(offset - PAGE)}>
-            Previous
-          </button>
-          <span class="help">
-            {numeral(offset + 1)} to {numeral(offset + wares.length)} of {numeral(total)}
-          </span>
-          <button
-            type="button"
-            disabled={offset + wares.length >= total}
-            onClick={turn(offset + wares.length)}
-          >
-            Next
-          </button>
-        </div>
-      )}
-    </>
   );
 }
 
@@ -207,7 +162,7 @@ function Shopper() {
           )}
           <p class="help">{me.condition}</p>
         </div>
-        <ScoreCoins character={me} />
+        <ScoreRow scales={system.scales} scores={me.scores} />
       </div>
       <Actions of="" shown={[other, ...tools]} />
     </section>
@@ -247,7 +202,18 @@ export function Shops({ active }: { active: boolean }) {
             )}
             {gm && <ShopTools shop={shop} adding={adding} />}
           </div>
-          <WareList key={shop.id} {...{ shop, cart, setCart }} />
+          <Shelves
+            key={shop.id}
+            shop={shop}
+            row={(ware, elsewhere) => (
+              <WareRow
+                key={ware.id}
+                {...{ ware, elsewhere }}
+                addToCart={() => setCart([...cart, ware])}
+              />
+            )}
+          />
+          <Restocking shop={shop} />
         </section>
       ) : (
         <Empty title={gm ? "No shops yet" : "No shop is open"}>

@@ -16,6 +16,8 @@ export interface PanelOptions {
   gmContent?: ComponentChildren;
   /** Shown at the end of the panel's header, also while it is connecting. */
   headerContent?: ComponentChildren;
+  /** Shown beside a join link that works on this computer only: a way to share the server. */
+  shareContent?: ComponentChildren;
   /** A problem from outside the panel, shown for a while like its own. */
   errorText?: string;
   /** Where to keep the seat's choices, if the page that draws the panel may be destroyed. */
@@ -24,7 +26,7 @@ export interface PanelOptions {
   onEditGame?(): void;
 }
 
-export interface Panel {
+export interface Panel extends Pick<PanelOptions, "shareContent"> {
   table: Table;
   state: TableState;
   system: System;

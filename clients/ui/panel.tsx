@@ -63,6 +63,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
     redraw,
     actAs,
     goTo,
+    shareContent: options.shareContent,
     gm: state.seat.role === "gm",
     me: mine.find(({ id }) => id === chosen) ?? mine[0],
     show: (content) => setDialog(({ key }) => ({ key: key + 1, content })),

@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { useChanges, useClosing } from "../ui/hooks.ts";
 import { Dialog, Problem, Unsent } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
-import type { Hosting } from "./hosting.ts";
+import type { HostDialogs } from "./hosting.ts";
 
 interface ActionDialogProps {
-  hosting: Hosting;
+  hosting: HostDialogs;
   title: string;
   submit: string;
   /** A second button that closes it, where doing nothing is a choice of its own. */

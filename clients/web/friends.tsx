@@ -7,7 +7,7 @@ import { Actions, Problem } from "../ui/widgets.tsx";
 import { messageOf } from "../ui/words.ts";
 import { ActionDialog } from "./action-dialog.tsx";
 import { AddressCheck } from "./address-check.tsx";
-import type { Hosting } from "./hosting.ts";
+import type { HostDialogs } from "./hosting.ts";
 
 type Sharing = NonNullable<Addresses["sharing"]>;
 type Ask = (operation: Operation) => Promise<void>;
@@ -45,7 +45,7 @@ const OWN_ADVICE =
   "Links that start with it may not work. Check the spelling, and that your tunnel or proxy is " +
   "running. Some routers let only outsiders through, so ask a friend to try too.";
 
-function Download(hosting: Hosting) {
+function Download(hosting: HostDialogs) {
   async function agree(signal: AbortSignal) {
     await hosting.host.ask({ type: "share", way: "cloudflare", download: true }, { signal });
     return "";
@@ -153,7 +153,8 @@ function tagOf(sharing: Sharing | undefined, local: boolean) {
   return local && <span class="tag ruling">Links work on this computer only</span>;
 }
 
-export function Friends({ hosting }: { hosting: Hosting }) {
+/** With `brief`, it is only the usual way to share, and how that is going. */
+export function Friends({ hosting, brief }: { hosting: HostDialogs; brief?: boolean }) {
   const { host, show } = hosting;
   const [problem, setProblem] = useState("");
   const [tries, setTries] = useState(0);
@@ -179,6 +180,18 @@ export function Friends({ hosting }: { hosting: Hosting }) {
       if ((error as RefusedError).code === "needs_download") show(<Download {...hosting} />);
       else setProblem(messageOf(error));
     }
+  }
+
+  if (brief) {
+    const act = () => ask({ type: "share", way: "cloudflare" });
+    const share = { label: WAYS.cloudflare.button, act, primary: true };
+    return (
+      <>
+        {status && status.state !== "on" && <Progress sharing={status} />}
+        {!fixed && !sharing && <Actions of="" shown={[share]} />}
+        {problem && <Problem>{problem}</Problem>}
+      </>
+    );
   }
 
   const way = sharing && WAYS[sharing.way];

@@ -14,7 +14,7 @@ import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
 import { Tables } from "./tables.tsx";
 
 /** Tries a link's code, which may be spent, and then the token from an earlier visit. */
-function useHost(code: string | undefined) {
+export function useHost(code: string | undefined) {
   const [spent, setSpent] = useState(false);
   const [current, setCurrent] = useState<{ host?: Host }>({});
   const token = (!spent && code) || loadSettings().host;

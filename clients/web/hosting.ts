@@ -14,6 +14,9 @@ export interface Hosting {
   report(notice: string, problem?: string): void;
 }
 
+/** The part that a table's own page can give too. */
+export type HostDialogs = Pick<Hosting, "host" | "show" | "report">;
+
 export interface Report {
   notice: string;
   problem?: string;

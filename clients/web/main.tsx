@@ -10,6 +10,7 @@ import { Home } from "./home.tsx";
 import { Join } from "./join.tsx";
 import { type KnownLink, takeOverStoredSeats, updateLink } from "./known-links.ts";
 import { useRoute } from "./route.ts";
+import { ShareOnline } from "./share-online.tsx";
 import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
 import { dropForgottenCommands, useUnsent } from "./unsent.ts";
 import "./page.css";
@@ -52,7 +53,13 @@ function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatPr
     };
   }, [waiting, state?.campaign.name]);
 
-  const options = { theme, errorText, onEditGame, headerContent: children };
+  const options = {
+    theme,
+    errorText,
+    onEditGame,
+    headerContent: children,
+    shareContent: <ShareOnline />,
+  };
   const edited = editing && state?.seat.role === "gm" && status.state !== "closed";
   return (
     <GameEditor theme={theme} subject={edited && { table }} draftName={`table ${state?.table}`}>

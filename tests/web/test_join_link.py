@@ -5,9 +5,12 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.server.rig import in_process
+from tests.sharing.stand_ins import release, tunnels
 from tests.support.browser import serious_axe_findings
 from tests.support.server import Server
 
+__all__ = ["release", "tunnels"]
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
@@ -16,6 +19,19 @@ async def ask(guest, name):
     await guest.page.get_by_label("Your name").fill(name)
     await guest.press("Ask to join")
     return await guest.page.locator(".join-number").inner_text()
+
+
+async def test_a_new_table_is_shared_from_its_first_screen(visit, tmp_path, tunnels, release):
+    tunnels.set(mode="work", name="lan.test")
+    async with in_process(tmp_path) as server:
+        gm = await visit(server.host_link, width=360)
+        await gm.press("New table")
+        await gm.finish({"Name": "Verge"})
+        box = gm.page.get_by_role("region", name="Join link")
+        await gm.press("Share online", box)
+        await gm.finish()
+        await expect(box).not_to_contain_text("This computer only")
+        assert (await gm.reveal("Link for your group", box)).startswith("https://lan.test/#join=")
 
 
 async def test_one_link_seats_a_player_on_two_evenings(visit, tmp_path):

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Asking, GetJoinLink, Seat } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
 import { useExpiring } from "../hooks.ts";
-import { Copyable, shareable } from "../sharing.tsx";
+import { Copyable, isLoopback, shareable } from "../sharing.tsx";
 import { type Action, Actions, Dialog, useShowMore } from "../widgets.tsx";
 
 const SETTLING_MS = 600;
@@ -43,6 +43,7 @@ export function JoinLink() {
   // A table has no link until one is wanted.
   useEffect(() => void (joining || change(panel)), [!joining]);
   if (!joining) return null;
+  const url = shareable(panel.table, `${address}/#join=${joining.code}`);
   const opening = { label: "Open the join link", act: () => change(panel, "open") };
   const closing = { label: "Close the join link", act: () => change(panel, "close") };
   return (
@@ -60,13 +61,8 @@ export function JoinLink() {
           ? "It is closed, so nobody can ask to join. Those who have a seat keep it."
           : "Paste it in your group's chat. You let each person in, new or returning."}
       </p>
-      {!joining.closed && (
-        <Copyable
-          label="Link for your group"
-          text={shareable(panel.table, `${address}/#join=${joining.code}`)}
-          qr
-        />
-      )}
+      {!joining.closed && isLoopback(url) && panel.shareContent}
+      {!joining.closed && <Copyable label="Link for your group" text={url} qr />}
     </section>
   );
 }

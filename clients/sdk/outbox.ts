@@ -1,6 +1,6 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { errorOf, RefusedError } from "./refusal.ts";
-import type { Command, Refused } from "./types.ts";
+import type { Command, Refused, Unanswered } from "./types.ts";
 import { backoff, FRAME_BYTES, newId } from "./wire.ts";
 
 export interface Handling {
@@ -14,6 +14,7 @@ export interface Handling {
   once?: boolean;
   /** It changes nothing, so it does not matter whether it was done. */
   harmless?: boolean;
+  label?: string;
   signal?: AbortSignal;
   /** `signal` has aborted while it was on its way. */
   onCancel?: () => void;
@@ -31,6 +32,9 @@ interface Request extends Handling {
   /** It has gone out at some time, so it may have been done. */
   tried?: boolean;
   refusals: number;
+  /** `signal` is this one's, which the sender's signal aborts too. */
+  controller: AbortController;
+  answer: Promise<unknown>;
   pause?: ReturnType<typeof setTimeout>;
   resolve: (answer: unknown) => void;
   reject: (error: RefusedError) => void;
@@ -39,10 +43,12 @@ interface Request extends Handling {
 const interrupted = () =>
   new RefusedError("interrupted", "The answer was lost. Check whether it worked, then try again.");
 
-const cancelled = ({ tried, harmless }: Partial<Request>) =>
-  tried && !harmless
+function cancelled({ tried, harmless, signal }: Partial<Request>): RefusedError {
+  if (signal?.reason instanceof RefusedError) return signal.reason;
+  return tried && !harmless
     ? new RefusedError("interrupted", "That was cancelled on its way. Check whether it was done.")
     : new RefusedError("cancelled", "That was cancelled, and nothing was done.");
+}
 
 /** Requests that have no answer yet, oldest first. They outlive any one socket. */
 export class Outbox {
@@ -63,23 +69,44 @@ export class Outbox {
     return this.#inFlight().some((request) => request.slow);
   }
 
+  get unanswered(): Unanswered[] {
+    return this.ordered.flatMap(({ id }) => {
+      const request = this.#requests.get(id);
+      if (!request) return [];
+      const { body: command, label, tried = false, answer, controller } = request;
+      const cancel = (reason?: Error) => controller.abort(reason);
+      return { command, label, tried, answer, signal: controller.signal, cancel };
+    });
+  }
+
   request<Answer>(fields: { type: string }, handling: Handling = {}): Promise<Answer> {
-    return new Promise<unknown>((resolve, reject) => {
-      if (this.#closed) throw this.#closed;
-      if (handling.signal?.aborted) throw cancelled({});
-      const frame = JSON.stringify({ ...fields, id: handling.id ?? newId() });
-      // The server would close the socket, and every reconnection would send it again.
-      if (utf8ToBytes(frame).length > FRAME_BYTES) {
-        throw new RefusedError("limit", "The limit is 256 kB for one request.");
-      }
-      const body: Command = JSON.parse(frame);
-      const request = { ...handling, body, frame, sent: 0, refusals: 0, resolve, reject };
-      this.#requests.set(body.id, request);
-      handling.signal?.addEventListener("abort", () => this.#cancel(request));
-      if (handling.ordered) this.ordered = [...this.ordered, body];
-      this.#flush();
-      if (handling.ordered) this.#onChange();
-    }) as Promise<Answer>;
+    if (this.#closed) return Promise.reject(this.#closed);
+    if (handling.signal?.aborted) return Promise.reject(cancelled({}));
+    const frame = JSON.stringify({ ...fields, id: handling.id ?? newId() });
+    // The server would close the socket, and every reconnection would send it again.
+    if (utf8ToBytes(frame).length > FRAME_BYTES) {
+      return Promise.reject(new RefusedError("limit", "The limit is 256 kB for one request."));
+    }
+    const body: Command = JSON.parse(frame);
+    const controller = new AbortController();
+    const { signal } = controller;
+    const request = {
+      ...handling,
+      body,
+      frame,
+      sent: 0,
+      refusals: 0,
+      controller,
+      signal,
+    } as Request;
+    request.answer = new Promise((resolve, reject) => Object.assign(request, { resolve, reject }));
+    this.#requests.set(body.id, request);
+    signal.addEventListener("abort", () => this.#cancel(request));
+    handling.signal?.addEventListener("abort", () => controller.abort());
+    if (handling.ordered) this.ordered = [...this.ordered, body];
+    this.#flush();
+    if (handling.ordered) this.#onChange();
+    return request.answer as Promise<Answer>;
   }
 
   open(transmit: (frame: string) => void): void {

@@ -2,6 +2,7 @@
 import { Listeners } from "./listeners.ts";
 import { connect } from "./table.ts";
 import type { Credentials, LinkCommand, Table, TableListeners, TableState } from "./types.ts";
+import { withMembers } from "./with-members.ts";
 
 /** Like `connect`. `onReplaced` gets the token to keep in place of the old one. */
 export function connectOwnSeat(
@@ -40,11 +41,5 @@ export function connectOwnSeat(
       return link;
     },
   };
-  return new Proxy(own as Table, {
-    get(_, name) {
-      const source = Object.hasOwn(own, name) ? own : current;
-      const member = Reflect.get(source, name);
-      return typeof member === "function" ? member.bind(source) : member;
-    },
-  });
+  return withMembers(() => current, own);
 }

@@ -19,6 +19,7 @@ import type {
   QueryResults,
   Quote,
   Quoted,
+  SendOptions,
   Table,
   TableEvent,
   TableListeners,
@@ -63,6 +64,10 @@ class LiveTable implements Table {
     return this.#outbox.ordered;
   }
 
+  get unanswered() {
+    return this.#outbox.unanswered;
+  }
+
   get #outbox() {
     return this.#connection.outbox;
   }
@@ -71,9 +76,9 @@ class LiveTable implements Table {
     return this.#listeners.on(name, listener);
   }
 
-  send(command: NewCommand, { signal }: Cancellable = {}): Promise<TableEvent> {
+  send(command: NewCommand, { signal, label }: SendOptions = {}): Promise<TableEvent> {
     const onSend = (body: Command) => this.#verifier.sending(body, this.state);
-    return this.#outbox.request(command, { ordered: true, onSend, signal });
+    return this.#outbox.request(command, { ordered: true, onSend, signal, label });
   }
 
   resend(command: Command): Promise<TableEvent> {

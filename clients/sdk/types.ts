@@ -130,6 +130,23 @@ export interface Cancellable {
   signal?: AbortSignal;
 }
 
+export interface SendOptions extends Cancellable {
+  /** What to call it in a list of `unanswered` commands. It is not sent. */
+  label?: string;
+}
+
+export interface Unanswered {
+  readonly command: Command;
+  readonly label?: string;
+  /** It has gone out at some time, so it may have been done. */
+  readonly tried: boolean;
+  readonly answer: Promise<unknown>;
+  /** Aborts when it is cancelled, by `cancel` or by its sender's own signal. */
+  readonly signal: AbortSignal;
+  /** Its sender's promise rejects with `reason`, if there is one. */
+  cancel(reason?: Error): void;
+}
+
 /** A seat at a table. It reconnects by itself, and its promises reject with `RefusedError`. */
 export interface Table {
   /** The http(s) base that it connects through, with no trailing slash. */
@@ -139,10 +156,12 @@ export interface Table {
   readonly state: TableState | null;
   /** Commands that are sent or queued, and not answered yet. */
   readonly unconfirmed: readonly Command[];
+  /** The same commands, each with its progress and a way to cancel it. */
+  readonly unanswered: readonly Unanswered[];
   /** Returns a function that removes the listener. */
   on<K extends keyof TableListeners>(name: K, listener: TableListeners[K]): () => void;
   /** Commands take effect once each, in the order of the calls. */
-  send(command: NewCommand, options?: Cancellable): Promise<server.Event>;
+  send(command: NewCommand, options?: SendOptions): Promise<server.Event>;
   /** Send one of an earlier page's `unconfirmed` commands. If it was done, nothing happens twice. */
   resend(command: Command): Promise<server.Event>;
   issue(command: LinkCommand, options?: Cancellable): Promise<server.Link>;

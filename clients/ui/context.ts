@@ -2,6 +2,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Character, Table, TableEvent, TableState } from "../sdk/index.ts";
 import type { Form } from "./forms/form.ts";
+import type { PendingAction } from "./pending-actions.ts";
 import type { AnyCommand, System } from "./schema.ts";
 
 export type Theme = "light" | "dark" | "auto";
@@ -18,8 +19,10 @@ export interface PanelOptions {
   headerContent?: ComponentChildren;
   /** Shown beside a join link that works on this computer only: a way to share the server. */
   shareContent?: ComponentChildren;
-  /** A problem from outside the panel, shown for a while like its own. */
-  errorText?: string;
+  /** What waits for the server, where the page knows of more than this connection's commands. */
+  pending?: PendingAction[];
+  /** The table's system as it last was, to draw with until the server has described it. */
+  lastSystem?: System;
   /** Where to keep the seat's choices, if the page that draws the panel may be destroyed. */
   formState?: FormState;
   /** Opens the game's editor, on a page that has room for it. */
@@ -35,6 +38,7 @@ export interface Panel extends Pick<PanelOptions, "shareContent"> {
   me: Character | undefined;
   /** Changes with every event that could move a price or the odds. */
   revision: number;
+  pending: PendingAction[];
   formState: FormState;
   redraw(): void;
   actAs(character: string): void;

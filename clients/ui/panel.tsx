@@ -8,6 +8,8 @@ import { sizeOf, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts"
 import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
+import { actionName, pendingActions } from "./pending-actions.ts";
+import { PendingStrip } from "./pending-strip.tsx";
 import type { System } from "./schema.ts";
 import { Header, Shell, tabsFor } from "./shell.tsx";
 import { useSystem } from "./use-system.ts";
@@ -59,6 +61,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
     state,
     system,
     revision,
+    pending: options.pending ?? pendingActions(table),
     formState,
     redraw,
     actAs,
@@ -74,7 +77,8 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
       const key = JSON.stringify(command);
       if (running.has(key)) return undefined;
       running.add(key);
-      const event = await table.send(command).catch((error) => {
+      const label = actionName(command, panel);
+      const event = await table.send(command, { label }).catch((error) => {
         const waivable = error instanceof RefusedError && error.waivable;
         if (waivable) panel.ask({ type: command.type, fixed: command });
         else panel.showError(error);
@@ -105,8 +109,6 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
       for (const stop of stops) stop();
     };
   }, [table, system]);
-
-  useLayoutEffect(() => setErrorText(options.errorText ?? null), [options.errorText]);
 
   useLayoutEffect(() => {
     if (record) panel.show(<RecordDialog seq={record.seq} />);
@@ -141,7 +143,7 @@ export function TablePanel(props: { table: Table; options: PanelOptions; record?
   const width = useWidth(root);
   const theme = useTheme(options.theme);
   const { state, status } = table;
-  const { system, error } = useSystem(table);
+  const { system = options.lastSystem, error } = useSystem(table);
   const size = sizeOf(width);
   const wide = size === "wide";
   const closed = status.state === "closed";
@@ -152,6 +154,9 @@ export function TablePanel(props: { table: Table; options: PanelOptions; record?
       ) : (
         <div class="frame">
           <Header table={table}>{options.headerContent}</Header>
+          {!closed && options.pending?.[0] && (
+            <PendingStrip table={table} actions={options.pending} />
+          )}
           <div class="screen">
             <Empty title={closed ? "This seat is closed" : "Finding your table…"}>
               <p>{error ? messageOf(error) : status.message}</p>

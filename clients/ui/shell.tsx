@@ -1,12 +1,13 @@
 /** The header, the tabs, and the strips that report on the connection. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Command, Table, TableState } from "../sdk/index.ts";
+import type { Table, TableState } from "../sdk/index.ts";
 import { type PanelOptions, type Tab, usePanel } from "./context.ts";
 import { DiceBox, DiceDock } from "./dice/box.tsx";
 import { useChoice } from "./form-state.ts";
 import { Icon } from "./icons.tsx";
 import { Log } from "./log/log.tsx";
+import { PendingStrip } from "./pending-strip.tsx";
 import type { System } from "./schema.ts";
 import { hasScores } from "./scores.ts";
 import { Chart } from "./screens/chart.tsx";
@@ -48,23 +49,6 @@ export function Header(props: { table: Table; about?: string; children?: Compone
       <Connection status={table.status} />
       {children}
     </header>
-  );
-}
-
-function Unconfirmed() {
-  const { table, system } = usePanel();
-  const { status, unconfirmed } = table;
-  const down = status.state !== "online";
-  if (!down && unconfirmed.length === 0) return null;
-  // The screen may be on stream, and the address may be someone's home.
-  const cause = status.message?.replace(table.address, "the server");
-  const name = ({ type, formula }: Command) =>
-    `${system.commands.get(type)?.label ?? humanize(type)} ${formula ?? ""}`.trim();
-  return (
-    <div class={down ? "strip" : "strip delayed"} role="status">
-      {down && <p>{cause} What you do now is sent when the server is back.</p>}
-      {unconfirmed.length > 0 && <p class="strong">Pending: {unconfirmed.map(name).join(", ")}</p>}
-    </div>
   );
 }
 
@@ -110,7 +94,7 @@ interface ShellProps {
 }
 
 export function Shell({ tab, wide, options, children }: ShellProps) {
-  const { table, state, system, gm, goTo } = usePanel();
+  const { table, state, system, gm, pending, goTo } = usePanel();
   const rolls = state.seat.role !== "spectator";
   const main = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => main.current?.scrollTo(0, 0), [tab]);
@@ -137,7 +121,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
           </nav>
           {tab !== "connect" && <Paused />}
           <RestoreNotice />
-          <Unconfirmed />
+          <PendingStrip table={table} actions={pending} />
           <JoinRequests />
           <Inbox />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Status } from "../sdk/index.ts";
 import type { Fact } from "./forms/values.ts";
-import { useId } from "./hooks.ts";
+import { useClosing, useId } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
 
 interface DialogProps {
@@ -15,13 +15,26 @@ interface DialogProps {
   onSubmit?(): void;
 }
 
+/** An event that bubbles from each new dialog, so that a page can have Back close it. */
+export const DIALOG_OPENED = "vttbridge-dialog";
+
+export interface OpenDialog {
+  close(): void;
+  closed: AbortSignal;
+}
+
 /** It covers the panel alone: a native modal would freeze the tabletop around it. */
 export function Dialog({ title, children, alert, footer, onClose, onSubmit }: DialogProps) {
   const id = useId();
   const backdrop = useRef<HTMLDivElement>(null);
   const [typing, setTyping] = useState<"none" | "unsaved" | "warned">("none");
+  const closed = useClosing();
+  const close = useRef(onClose);
+  close.current = onClose;
   useLayoutEffect(() => {
     const box = backdrop.current;
+    const detail: OpenDialog = { close: () => close.current(), closed };
+    box?.dispatchEvent(new CustomEvent(DIALOG_OPENED, { bubbles: true, detail }));
     const opener = box?.ownerDocument.activeElement as HTMLElement | null;
     const behind = box?.closest(".vb")?.querySelector(".frame");
     behind?.setAttribute("inert", "");
@@ -103,6 +116,14 @@ export const Unsent = ({ state }: Status) =>
       The server cannot be reached. This is sent when it is back, unless you close it first.
     </p>
   );
+
+/** In place of what only the server can give, while it is away. */
+export const Offline = ({ status, what }: { status: Status; what: string }) =>
+  status.state === "offline" ? (
+    <Empty title={`${what} cannot load while the server is away`}>
+      <p>The page keeps trying, so there is no need to reload.</p>
+    </Empty>
+  ) : null;
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
   return (

@@ -5,6 +5,7 @@ import type { mountEditor } from "../editor/main.tsx";
 import type { Draft, Page, Subject } from "../editor/page.ts";
 import { useAnswer } from "../ui/hooks.ts";
 import { Empty } from "../ui/widgets.tsx";
+import { navigate } from "./back.ts";
 import { ADDRESS, erase, load, save } from "./storage.ts";
 
 let loading: Promise<{ mountEditor: typeof mountEditor }> | undefined;
@@ -32,7 +33,7 @@ function usePage(name: string): Page {
       },
       close() {
         // A double click must not go back twice.
-        if (!closed) history.back();
+        if (!closed) navigate(() => history.back());
         closed = true;
       },
     };

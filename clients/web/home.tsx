@@ -9,6 +9,7 @@ import { Friends } from "./friends.tsx";
 import { GameEditor } from "./game-editor.tsx";
 import type { Report } from "./hosting.ts";
 import { forgetSeat, knownSeats } from "./known-links.ts";
+import { LeftUnsent } from "./left-unsent.tsx";
 import type { Editing } from "./route.ts";
 import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
 import { Tables } from "./tables.tsx";
@@ -98,6 +99,7 @@ export function Home({ code, theme, editing, open, edit, children }: HomeProps) 
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
         <div class="screen" tabIndex={0}>
           {host?.status.message && <Problem>{host.status.message}</Problem>}
+          <LeftUnsent />
           {hosting && <Tables {...{ hosting, latest }} />}
           <KnownSeats hosting={Boolean(hosting)} open={open} />
           {hosting && <Friends hosting={hosting} />}

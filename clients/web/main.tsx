@@ -8,7 +8,8 @@ import { TablePanel } from "../ui/panel.tsx";
 import { GameEditor } from "./game-editor.tsx";
 import { Home } from "./home.tsx";
 import { Join } from "./join.tsx";
-import { type KnownLink, takeOverStoredSeats, updateLink } from "./known-links.ts";
+import { type KnownLink, knownLinks, takeOverStoredSeats, updateLink } from "./known-links.ts";
+import { dropForgottenTable, useLastSeen } from "./last-seen.ts";
 import { useRoute } from "./route.ts";
 import { ShareOnline } from "./share-online.tsx";
 import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
@@ -25,11 +26,12 @@ interface SeatProps {
 }
 
 function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatProps) {
-  const [table] = useState(() =>
+  const [live] = useState(() =>
     connectOwnSeat({ address: ADDRESS, token: link.token }, onReplaced),
   );
+  const { table, lastSystem } = useLastSeen(live, link.id);
   useChanges(table);
-  const errorText = useUnsent(table, link.id);
+  const pending = useUnsent(table, link.id);
   useEffect(() => () => table.close(), [table]);
   const { state, status } = table;
 
@@ -55,7 +57,8 @@ function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatPr
 
   const options = {
     theme,
-    errorText,
+    pending,
+    lastSystem,
     onEditGame,
     headerContent: children,
     shareContent: <ShareOnline />,
@@ -72,7 +75,11 @@ function App() {
   const { link, code, join, visit, editing, go, edit, replaceLink } = useRoute();
   const [wanted, setTheme] = useState(loadSettings().theme);
   const theme = useTheme(wanted);
-  useEffect(dropForgottenCommands);
+  const offered = knownLinks().map(({ id, refused }) => `${id} ${refused}`);
+  useEffect(() => {
+    dropForgottenCommands();
+    dropForgottenTable();
+  }, [offered.sort().join()]);
 
   const other = theme === "dark" ? "light" : "dark";
   const themeButton = (
@@ -126,5 +133,7 @@ function App() {
   );
 }
 
+// Only https and localhost have service workers, and a browser may deny them there too.
+navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 takeOverStoredSeats();
 render(<App />, document.querySelector("main") ?? document.body);

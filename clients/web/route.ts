@@ -1,5 +1,6 @@
 /** Which page this tab shows: a seat's table, or else the home page. */
 import { useLayoutEffect, useState } from "preact/hooks";
+import { dialogMark, handledByDialog, navigate } from "./back.ts";
 import {
   addLink,
   isStored,
@@ -8,7 +9,9 @@ import {
   knownLinks,
   updateLink,
 } from "./known-links.ts";
-import { useStorage } from "./storage.ts";
+import { loadInTab, saveInTab, useStorage } from "./storage.ts";
+
+const ROUTE = " route";
 
 /** The id of a known link, or perhaps a host link's code for the home page to trade. */
 interface Route {
@@ -51,8 +54,11 @@ function currentRoute(): Route {
 /** Only a reload shows that the entry's seat was still open, and so had not been forgotten. */
 function firstRoute(): Route {
   const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const reloaded = arrival?.type === "reload";
+  // The browser's own error page, shown while the server was down, has emptied the entry.
+  if (reloaded && !history.state) history.replaceState(loadInTab(ROUTE), "");
   const { link, token } = history.state ?? {};
-  if (token && link && arrival?.type === "reload") addLink(token, link);
+  if (token && link && reloaded) addLink(token, link);
   return currentRoute();
 }
 
@@ -65,27 +71,38 @@ export function useRoute() {
       return { ...to, visit: old.visit + Number(!stays) };
     });
   useStorage();
-  useLayoutEffect(() => addEventListener("popstate", () => visit(currentRoute())), []);
   const link = route.link ? knownLink(route.link) : undefined;
   // A forgotten seat's editor must not turn into the host's.
   const editing = route.link && !link ? undefined : route.editing;
   const { code, join } = route;
-  useLayoutEffect(
-    () => history.replaceState(entryFor(link, { editing, join }), ""),
-    [route, link?.token],
-  );
+  function record() {
+    history.replaceState({ ...entryFor(link, { editing, join }), dialog: dialogMark() }, "");
+    saveInTab(ROUTE, { link: link?.id, editing, join });
+  }
+  useLayoutEffect(record, [route, link?.token]);
+  useLayoutEffect(() => {
+    // The entry below a dialog's may name a link that has been replaced since.
+    const moved = () => handledByDialog(record) || visit(currentRoute());
+    addEventListener("popstate", moved);
+    return () => removeEventListener("popstate", moved);
+  }, [route, link?.token]);
 
   /** To the seat that a token opens, or with none to the home page. */
   function go(token?: string) {
-    // An editor that has made its table is nothing to go back to, nor is an answered request.
-    if (!history.state?.editing && !history.state?.join) history.pushState(null, "");
-    visit(token ? { link: addLink(token) } : {});
+    navigate(() => {
+      // An editor that has made its table is nothing to go back to, nor is an answered request.
+      if (history.state?.editing || history.state?.join) history.replaceState(null, "");
+      else history.pushState(null, "");
+      visit(token ? { link: addLink(token) } : {});
+    });
   }
 
   /** The editor has its own history entry, so a reload stays in it and Back leaves it. */
   function edit(editing: Editing) {
-    history.pushState(null, "");
-    setRoute((old) => ({ ...old, editing }));
+    navigate(() => {
+      history.pushState(null, "");
+      setRoute((old) => ({ ...old, editing }));
+    });
   }
 
   /** The new link gets an id of its own, so what other tabs note of the old one cannot touch it. */

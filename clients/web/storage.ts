@@ -26,14 +26,16 @@ function changed() {
 addEventListener("storage", changed);
 addEventListener("pageshow", changed);
 
+/** Returns a function that stops it. */
+export function watch(watcher: () => void) {
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
+}
+
 /** Draws the component again whenever what is stored may have changed. */
 export function useStorage() {
   const [, redraw] = useState({});
-  useLayoutEffect(() => {
-    const watcher = () => redraw({});
-    watchers.add(watcher);
-    return () => void watchers.delete(watcher);
-  }, []);
+  useLayoutEffect(() => watch(() => redraw({})), []);
 }
 
 export function load<T>(name: string): T | undefined {
@@ -67,6 +69,25 @@ export const survivesReload = (name: string) => !held.has(KEY + name);
 export function namesFrom(prefix: string): string[] {
   const keys = new Set([...held.keys(), ...(withStorage(Object.keys) ?? [])]);
   return [...keys].filter((key) => key.startsWith(KEY + prefix)).map((k) => k.slice(KEY.length));
+}
+
+/** What belongs to this tab alone, and goes when it closes. */
+export function loadInTab<T>(name: string): T | undefined {
+  try {
+    return JSON.parse(sessionStorage.getItem(KEY + name) ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+export function saveInTab(name: string, value: object | undefined) {
+  try {
+    // First, so that an older value does not stay where the new one will not fit.
+    sessionStorage.removeItem(KEY + name);
+    if (value) sessionStorage.setItem(KEY + name, JSON.stringify(value));
+  } catch {
+    // The page does without it.
+  }
 }
 
 interface Settings {

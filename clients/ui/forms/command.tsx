@@ -1,10 +1,11 @@
 /** Any command as a dialog: its fields, its live odds, and what can be done about a refusal. */
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type LinkCommand, RefusedError } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useClosing } from "../hooks.ts";
+import { actionName, goodsOf, repeatedBy } from "../pending-actions.ts";
 import type { AnyCommand, Field, Values } from "../schema.ts";
-import { Dialog, Problem, Unsent } from "../widgets.tsx";
+import { Dialog, Offline, Problem, Unsent } from "../widgets.tsx";
 import { messageOf, percent } from "../words.ts";
 import { useEdit } from "./edit.ts";
 import { faultIn } from "./fault.ts";
@@ -27,7 +28,7 @@ function attempt(make: () => AnyCommand): AnyCommand | FormError {
 }
 
 export function CommandDialog({ form }: { form: Form }) {
-  const { table, state, system, me, gm, ask, show, showError } = usePanel();
+  const { table, state, system, me, gm, pending, ask, show, showError } = usePanel();
   const spec = system.commands.get(form.type);
   const own = (spec?.fields ?? []).filter(({ name }) => !(name in (form.fixed ?? {})));
   const secrecy = useSecrecy(spec, form.fixed);
@@ -57,6 +58,14 @@ export function CommandDialog({ form }: { form: Form }) {
   const ready = command instanceof FormError ? null : command;
   const { quote, refusal, busy } = useQuote(form.noOdds || outdated ? null : ready);
 
+  // A purchase waits out an outage in the pending strip, so that play can go on.
+  const purchase = ready !== null && goodsOf(ready).length > 0;
+  const offline = table.status.state === "offline";
+  useLayoutEffect(() => {
+    if (purchase && sending && offline) show(null);
+  }, [sending, offline]);
+  const repeated = ready && !sending && !failure ? repeatedBy(ready, pending) : undefined;
+
   async function send(more: Values = {}) {
     setDraft(tidied(fields, draft));
     if (command instanceof FormError) return setFailure(command);
@@ -65,7 +74,9 @@ export function CommandDialog({ form }: { form: Form }) {
     try {
       if (form.onLink)
         return form.onLink(await table.issue(whole as LinkCommand, { signal }), draft);
-      const event = await (save ? save(draft) : table.send(whole, { signal }));
+      const label = actionName(whole, { state, system }, form.title);
+      const options = { label, signal: purchase ? undefined : signal };
+      const event = await (save ? save(draft) : table.send(whole, options));
       if (!signal.aborted) show(null);
       form.onDone?.(event);
     } catch (error) {
@@ -108,7 +119,7 @@ export function CommandDialog({ form }: { form: Form }) {
   else if (waivable) {
     const ruling = { ...asValues(ready?.ruling), waive: true };
     action = { label: "Allow anyway", more: { ruling } };
-  }
+  } else if (repeated) action.label = `Buy again${chance}`;
 
   return (
     <Dialog
@@ -150,7 +161,13 @@ export function CommandDialog({ form }: { form: Form }) {
         sending && table.status.state !== "online" ? (
           <Unsent {...table.status} />
         ) : (
-          problem && !fault && <Problem>{messageOf(problem)}</Problem>
+          (problem && !fault && <Problem>{messageOf(problem)}</Problem>) ||
+          (repeated && (
+            <Problem>
+              “{repeated.name}” {repeated.done ? "has already been sent" : "is already pending"}.
+              This would be a second purchase.
+            </Problem>
+          ))
         )
       }
     >
@@ -162,6 +179,7 @@ export function CommandDialog({ form }: { form: Form }) {
         fault={fault}
         onChange={change}
       />
+      {busy && !odds && <Offline status={table.status} what="The odds" />}
       {odds && (form.preview?.(odds, ready ?? {}) ?? <Odds quote={odds} busy={busy} />)}
       {ready && form.after?.(ready)}
     </Dialog>

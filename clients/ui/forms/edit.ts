@@ -18,6 +18,7 @@ export function useEdit(
   const { table, state, system } = usePanel();
   const opened = useRef(form.initial ?? {});
   const { type, fixed, edits } = form;
+  const label = form.title ?? system.commands.get(type)?.label;
   if (!edits) return undefined;
 
   function clashText({ field, now }: Clash): string {
@@ -57,7 +58,7 @@ export function useEdit(
       if (!now) throw new FormError("Not saved: this was removed while you edited.");
       if (refused && same(refused.now, now)) throw refused.error;
       try {
-        return await table.send(commandFor(draft, now as Values), { signal });
+        return await table.send(commandFor(draft, now as Values), { signal, label });
       } catch (error) {
         // A change was on its way here. It has arrived by now, so the next try can keep it.
         if (!(error instanceof RefusedError && error.code === "stale")) throw error;

@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
-import { Empty, Problem } from "../widgets.tsx";
+import { Empty, Offline, Problem } from "../widgets.tsx";
 import { count, isShown, messageOf } from "../words.ts";
 import { CallCard, isCall, PinnedCall, usePinnedCall } from "./call-card.tsx";
 import { Card } from "./card.tsx";
@@ -72,6 +72,7 @@ export function Log() {
       <div class="cards" role="log" aria-label="Results">
         {cards}
       </div>
+      {loading && <Offline status={table.status} what="The log" />}
       {error ? <Problem>{messageOf(error)}</Problem> : null}
       {!loading && !error && !searching && cards.length === 0 && (
         <Empty title={older ? "Nothing to see lately" : "Nothing yet"} />

@@ -1,7 +1,7 @@
 import type { TableEvent, Verdict } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useAnswer } from "../hooks.ts";
-import { Dialog, Facts, Problem } from "../widgets.tsx";
+import { Dialog, Facts, Offline, Problem } from "../widgets.tsx";
 import * as words from "../words.ts";
 
 const CHECKS = { verified: "Verified", unverified: "Unverified", failed: "FAILED" };
@@ -47,6 +47,7 @@ export function RecordDialog({ seq }: { seq: number }) {
       {event && state.undone.has(seq) && <p class="strong">The GM later took this back.</p>}
       {value && !event && <Problem>This table has no such event.</Problem>}
       {error ? <Problem>{words.messageOf(error)}</Problem> : null}
+      {!value && <Offline status={table.status} what="This" />}
     </Dialog>
   );
 }

@@ -6,7 +6,7 @@ import { useWidth } from "../hooks.ts";
 import { useHistory, wholeHistory } from "../log/history.ts";
 import { PARTY, type Scale, scoreText } from "../scores.ts";
 import { saveFile } from "../sharing.tsx";
-import { Empty } from "../widgets.tsx";
+import { Empty, Offline } from "../widgets.tsx";
 import { dateText, own } from "../words.ts";
 
 const [HEIGHT, EDGE, BOTTOM] = [260, 12, 26];
@@ -201,6 +201,7 @@ export function Chart() {
           </Empty>
         )
       )}
+      {loading && <Offline status={table.status} what="The chart" />}
       <div class="row">
         {older && (
           <button type="button" disabled={loading} onClick={older}>

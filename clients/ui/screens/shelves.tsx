@@ -5,7 +5,7 @@ import type { Shelved, Shop, ShopPage } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useDraft } from "../form-state.ts";
 import { useAnswer } from "../hooks.ts";
-import { Empty, Problem } from "../widgets.tsx";
+import { Empty, Offline, Problem } from "../widgets.tsx";
 import { messageOf, numeral } from "../words.ts";
 
 const PAGE = 25;
@@ -168,6 +168,7 @@ export function Shelves(props: {
         <Filters {...{ view, change }} page={latest.current} />
       </div>
       {error ? <Problem>{messageOf(error)}</Problem> : null}
+      {busy && <Offline status={table.status} what="The shop" />}
       <ul class="lines" aria-busy={busy}>
         {wares.map((ware) =>
           row(ware, ware.shop === shop.id ? undefined : state.shops.get(ware.shop ?? "")?.name),

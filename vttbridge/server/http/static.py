@@ -16,7 +16,12 @@ from vttbridge.protocol.codec import encode
 ROOT = Path(__file__).parents[2] / "static"
 MODULE_ZIP = f"/foundry/vttbridge-{__version__}.zip"
 
-_PAGES = {"/": "/web/index.html", "/overlay": "/overlay/index.html"}
+_PAGES = {
+    "/": "/web/index.html",
+    "/overlay": "/overlay/index.html",
+    # A service worker serves only pages at or below its own folder.
+    "/service-worker.js": "/web/service-worker.js",
+}
 _SCHEMAS = {f"/schemas/{name}.json": name for name in schema.names()}
 _TEMPLATES = ("/foundry/module.json", "/owlbear/manifest.json")
 # Not the mimetypes module: on Windows it reads the registry, which often has .js wrong.

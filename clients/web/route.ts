@@ -54,11 +54,10 @@ function currentRoute(): Route {
 /** Only a reload shows that the entry's seat was still open, and so had not been forgotten. */
 function firstRoute(): Route {
   const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const reloaded = arrival?.type === "reload";
   // The browser's own error page, shown while the server was down, has emptied the entry.
-  if (reloaded && !history.state) history.replaceState(loadInTab(ROUTE), "");
+  if (!history.state) history.replaceState(loadInTab(ROUTE), "");
   const { link, token } = history.state ?? {};
-  if (token && link && reloaded) addLink(token, link);
+  if (token && link && arrival?.type === "reload") addLink(token, link);
   return currentRoute();
 }
 

@@ -135,6 +135,7 @@ async def test_at_a_plain_http_address_all_but_the_page_itself_is_kept(visit, ta
     proxy.up = True
     await ann.page.reload()
     await expect(ann.card("Knife")).to_be_visible()
+    await expect(ann.page.get_by_text("Torch")).to_be_visible()
 
     # The tab closes, and the home page sends what it left, unless that is from another evening.
     proxy.go_down()

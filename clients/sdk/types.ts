@@ -51,6 +51,9 @@ export interface QueryResults {
   upload: server.Done;
   preview_import: server.ImportPreview;
   claim_poster: server.Lease;
+  get_discord: server.DiscordStatus;
+  set_discord: server.DiscordStatus;
+  disconnect_discord: server.DiscordStatus;
 }
 export type Query = WithoutId<Extract<client.Root, { type: keyof QueryResults }>>;
 

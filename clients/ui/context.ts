@@ -23,6 +23,8 @@ export interface PanelOptions {
   pending?: PendingAction[];
   /** The table's system as it last was, to draw with until the server has described it. */
   lastSystem?: System;
+  /** Shown below People, for the settings of this device. */
+  deviceContent?: ComponentChildren;
   /** Where to keep the seat's choices, if the page that draws the panel may be destroyed. */
   formState?: FormState;
   /** Opens the game's editor, on a page that has room for it. */

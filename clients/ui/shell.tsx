@@ -133,6 +133,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
             {tab === "chart" && <Chart />}
             {tab === "game" && <Game onEditGame={options.onEditGame} />}
             {tab === "people" && <People />}
+            {tab === "people" && options.deviceContent}
             {tab === "connect" && <Connect />}
           </div>
           {children}

@@ -10,6 +10,7 @@ import { Home } from "./home.tsx";
 import { Join } from "./join.tsx";
 import { type KnownLink, knownLinks, takeOverStoredSeats, updateLink } from "./known-links.ts";
 import { dropForgottenTable, useLastSeen } from "./last-seen.ts";
+import { NotificationChoices, useNotifications } from "./notifications.tsx";
 import { useRoute } from "./route.ts";
 import { ShareOnline } from "./share-online.tsx";
 import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
@@ -31,6 +32,7 @@ function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatPr
   );
   const { table, lastSystem } = useLastSeen(live, link.id);
   useChanges(table);
+  useNotifications(table);
   const pending = useUnsent(table, link.id);
   useEffect(() => () => table.close(), [table]);
   const { state, status } = table;
@@ -62,6 +64,7 @@ function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatPr
     onEditGame,
     headerContent: children,
     shareContent: <ShareOnline />,
+    deviceContent: <NotificationChoices />,
   };
   const edited = editing && state?.seat.role === "gm" && status.state !== "closed";
   return (

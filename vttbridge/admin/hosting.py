@@ -8,7 +8,7 @@ import msgspec
 
 from vttbridge.admin import table_index, tokens
 from vttbridge.admin.addresses import seat_link
-from vttbridge.live import damage
+from vttbridge.live import damage, discord_channel
 from vttbridge.live.access_record import AccessRecord
 from vttbridge.live.chain_guard import dice_source
 from vttbridge.live.chat_lease import LEASES
@@ -155,5 +155,6 @@ async def delete_table(
     await LEASES.forget(store, table)
     await LAST_SEEN.forget(store, table)
     await PAUSES.forget(store, table)
+    await discord_channel.disconnect(store, table)
     # The link itself stays, so that one that was closed is still closed after a restore.
     await JOIN_STATE.edit(store, table, lambda state: state.guests.clear())

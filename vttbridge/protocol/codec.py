@@ -34,6 +34,9 @@ QUERIES = (
     m.Upload,
     m.PreviewImport,
     m.ClaimPoster,
+    m.GetDiscord,
+    m.SetDiscord,
+    m.DisconnectDiscord,
 )
 RESULTS = (
     m.Done,
@@ -47,6 +50,7 @@ RESULTS = (
     m.NightRecap,
     m.Seen,
     m.Lease,
+    m.DiscordStatus,
     m.Drawn,
     m.Link,
     m.JoinLink,

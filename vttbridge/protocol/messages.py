@@ -40,6 +40,9 @@ _Cell = Annotated[str, Input(max_length=100)]
 Token = Annotated[str, Input(max_length=200)]
 CueAction = Literal["test", "pause", "resume", "clear"]
 JoinLinkAction = Literal["open", "close", "replace"]
+DiscordPost = Literal["results", "recaps", "address", "mentions"]
+DiscordState = Literal["off", "checking", "connected", "retrying", "stopped"]
+_DiscordUser = Annotated[str, Input(max_length=100)]
 
 MAX_DELAY_SECONDS = 600
 """The longest that a stream's video is taken to lag behind the table."""
@@ -248,6 +251,26 @@ class ClaimPoster(Query, frozen=True):
     world: Annotated[str, Input(min_length=1, max_length=200)]
     preferred: bool = False
     posted: Seq | None = None
+
+
+class GetDiscord(Query, frozen=True):
+    """How posting to the table's Discord channel is going."""
+
+
+class SetDiscord(Query, frozen=True):
+    """Connect a Discord `webhook`, choose its `posts`, or post a `test`. The rest stays as it is.
+
+    `users` gives seats the Discord user id that a mention pings. An empty one removes it.
+    """
+
+    webhook: Annotated[str, Input(max_length=2000)] | None = None
+    posts: Annotated[tuple[DiscordPost, ...], Input(max_length=4)] | None = None
+    users: Annotated[dict[Id, _DiscordUser], Input(max_length=200)] | None = None
+    test: bool = False
+
+
+class DisconnectDiscord(Query, frozen=True):
+    """Stop posting, and forget the webhook."""
 
 
 # From the server
@@ -464,6 +487,22 @@ class Lease(Tagged, frozen=True):
     held: bool
     posted: int
     seconds: int
+
+
+class DiscordStatus(Tagged, frozen=True):
+    """`name` is the webhook's, in Discord. `problem` says why it is `retrying` or `stopped`.
+
+    `loss` tells of the last time that something was not posted. Times are milliseconds since 1970.
+    """
+
+    state: DiscordState
+    posts: tuple[DiscordPost, ...]
+    users: dict[str, str]
+    name: str = ""
+    problem: str = ""
+    last_post: int | None = None
+    loss: str = ""
+    loss_at: int | None = None
 
 
 class Drawn(Tagged, frozen=True):

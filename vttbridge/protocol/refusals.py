@@ -43,6 +43,7 @@ CODES = {
     "not_admitted": "The GM did not answer the join request in time",
     "declined": "The GM turned the join request away",
     "name_taken": "A player cannot go by the GM's name, or by someone else's",
+    "bad_webhook": "That is not the address of a Discord webhook",
     "no_file": "This socket has no whole upload or backup",
     "bad_address": "That is not an address",
     "fixed_address": "The address was set when the server was started",

@@ -14,6 +14,7 @@ import { useAnswer, useExpiring, useWidth } from "../hooks.ts";
 import { newField, type Values } from "../schema.ts";
 import { Copyable, shareable } from "../sharing.tsx";
 import { Actions } from "../widgets.tsx";
+import { Discord } from "./discord.tsx";
 import { inviteAudience, showPairCode } from "./people.tsx";
 
 const CANVAS_WIDTH = 1280;
@@ -140,6 +141,7 @@ export function Connect() {
   return (
     <>
       <Overlay />
+      <Discord />
       <section class="box" aria-label="Audience page">
         <div class="heading">
           <h2>Audience page</h2>

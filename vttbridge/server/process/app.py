@@ -18,6 +18,7 @@ from vttbridge.admin.automatic_backups import keep_backing_up
 from vttbridge.library_internals import survive_resets
 from vttbridge.live import tasks
 from vttbridge.server import limits
+from vttbridge.server.discord.poster import Poster
 from vttbridge.server.http import routes
 from vttbridge.server.services import Services
 from vttbridge.server.settings import Settings
@@ -89,6 +90,8 @@ async def serving(
         gc.freeze()
         gc.set_threshold(50_000, 10, 10)
         background.append(tasks.spawn(services.keep_sweeping()))
+        poster = Poster(services)
+        background.append(tasks.spawn(poster.keep_posting()))
         if backing_up:
             background.append(tasks.spawn(keep_backing_up(store, services.backups)))
         try:
@@ -96,7 +99,9 @@ async def serving(
         finally:
             for task in background:
                 task.cancel()
-            await asyncio.gather(_stop(services, server, accepted), services.sharing.stop())
+            await asyncio.gather(
+                _stop(services, server, accepted), services.sharing.stop(), poster.stop()
+            )
     finally:
         await store.close()
 

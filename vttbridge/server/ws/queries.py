@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from vttbridge.live import chat_lease
+from vttbridge.live import chat_lease, discord_channel
 from vttbridge.live.last_seen import last_seen
 from vttbridge.live.recaps import recap_of
 from vttbridge.live.runner import Runner
@@ -16,6 +16,7 @@ from vttbridge.protocol import messages as m
 from vttbridge.protocol.game_check import check_game
 from vttbridge.protocol.schema import client_document
 from vttbridge.server import limits
+from vttbridge.server.discord.status import status_of
 from vttbridge.server.ws.client_socket import ClientSocket
 from vttbridge.server.ws.history import history
 from vttbridge.server.ws.seat_budget import SeatBudget
@@ -65,6 +66,8 @@ class QueryHandler:
                 table, room = self.runner.log.table, self.runner.waiting_room
                 link = await room.edit(lambda state: state.change(table, query.action))
                 return m.JoinLink(link.url(self.runner.address()), link.closed)
+            case m.GetDiscord() | m.SetDiscord() | m.DisconnectDiscord():
+                return await self._discord(query)
             case m.TurnAway():
                 await self.runner.waiting_room.edit(lambda state: state.decline(query.request))
             case m.Upload():
@@ -85,6 +88,16 @@ class QueryHandler:
                 return await recap_of(log, query.night, self.timer)
             case m.LastSeen():
                 return m.Seen(await last_seen(log, seat, query.seq))
+
+    async def _discord(self, query: m.Query) -> m.DiscordStatus:
+        """None of these waits for Discord, since the seat's commands would wait too."""
+        log = self.runner.log
+        if isinstance(query, m.SetDiscord):
+            await self.runner.sync()
+            await discord_channel.configure(log.store, log.table, log.state, query)
+        elif isinstance(query, m.DisconnectDiscord):
+            await discord_channel.disconnect(log.store, log.table)
+        return await status_of(log.store, log.table)
 
     def _copy(self, state: State) -> State:
         """The live state can change between the steps of a long answer."""

@@ -1,0 +1,1 @@
+"""Posting what is public of a table to a Discord channel."""

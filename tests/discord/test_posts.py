@@ -2,8 +2,11 @@
 
 import re
 
+import pytest
+
 from tests.discord.stand_in import WEBHOOK
 from tests.server.rig import RIFLE, add_character, roll_many, until
+from tests.support.examples import example_of
 from vttbridge.live.discord_channel import CHANNELS
 from vttbridge.server.discord import backlog, text
 
@@ -164,6 +167,20 @@ async def test_a_helper_is_mentioned_only_for_an_open_deal(server, discord, gm, 
         await bob.do("buy", **deal, character=rook)
     await caught_up(gm)
     assert discord.pinged == [ALICE]
+
+
+@pytest.mark.parametrize("secret", [False, True])
+async def test_a_choice_is_mentioned_only_after_an_open_deal(server, stack, caught_up, secret):
+    scene = example_of("virgin-expanse")
+    tokens = (await server.create_table("virgin-expanse"))["tokens"]
+    gm = await stack.enter_async_context(server.seat(tokens["gm"]))
+    await gm.ask("set_discord", webhook=WEBHOOK)
+    owners = [(await gm.ask("invite", name="Alice"))["seat"]]
+    kay = (await gm.do("add_character", name="Kay", sheet=scene.sheet, owners=owners))["character"]
+    prize = {"name": "Prize", "price": scene.price}
+    missed = await gm.do("buy", character=kay, item=prize, secret=secret, **scene.misses[0])
+    assert "pending" in {patch["kind"] for patch in missed["patches"]}
+    assert ("waits for **Alice**" in await caught_up(gm)) == (not secret)
 
 
 async def test_a_game_nights_public_recap_is_posted_whole_and_once(discord, gm, caught_up):

@@ -28,8 +28,11 @@ def _annotation(kind: FieldType, currency: Currency, *, up_front: bool) -> Any:
 def shape(name: str, fields: FieldSet, currency: Currency, *, asked: bool = False) -> Any:
     """A plain mapping with that struct's checks. Where fields are `asked`, some are required."""
     members = []
+    # Beside a sheet's public scores, the rest is mostly bookkeeping that the rules fill in.
+    first = 0 if any(kind.field.public for kind in fields.values()) else _UP_FRONT
     for n, kind in enumerate(fields.values()):
-        annotation = _annotation(kind, currency, up_front=n < _UP_FRONT or kind.field.public)
+        up_front = n < first or kind.field.public or kind.kind == "money"
+        annotation = _annotation(kind, currency, up_front=up_front)
         default = msgspec.NODEFAULT if asked and is_required(kind) else kind.default
         if kind.field.starts_as:
             same = f"The same as {fields[kind.field.starts_as].label}"

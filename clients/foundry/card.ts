@@ -4,9 +4,9 @@ import {
   changeText,
   dieText,
   duration,
+  modifiersText,
   NOTE_MARKS,
   numeral,
-  signed,
   titleOf,
   totalText,
 } from "../ui/words.ts";
@@ -39,13 +39,12 @@ function rollHtml(roll: Rolled, t: Translate): string {
 }
 
 export function cardHtml(event: TableEvent, t: Translate): string {
-  const modifiers = (event.modifiers ?? []).map(({ name, value }) => `${name} ${signed(value)}`);
   const outcome = event.success == null ? "outcome" : event.success ? "success" : "failure";
   return [
     '<div class="vttbridge-card">',
     line("title", titleOf(event)),
     ...(event.rolls ?? []).map((roll) => rollHtml(roll, t)),
-    line("detail", modifiers.join(", ")),
+    line("detail", modifiersText(event)),
     line(outcome, event.outcome),
     ...(event.changes ?? []).map((change) => line("change", changeText(change))),
     line("detail", event.hours ? t("takes", { time: duration(event.hours) }) : ""),

@@ -1,5 +1,6 @@
 import type { Change, Rolled, Verdict } from "../sdk/index.ts";
 import { marksInWords } from "../ui/dice/marks.ts";
+import { MODIFIERS } from "../ui/words.ts";
 import { DieFace } from "./die.tsx";
 import type { Card } from "./scheduler.ts";
 import { numeral, scoreName, signed, unbroken } from "./words.ts";
@@ -141,7 +142,7 @@ export function ResultCard({ card }: { card: Card }) {
       ))}
       {landed && <More count={rows.length - MAX_ROWS} what="rolls" />}
       {landed && modifiers.length > 0 && (
-        <ul class="modifiers">
+        <ul class="modifiers" aria-label={MODIFIERS}>
           {modifiers.slice(0, MAX_MODIFIERS).map(({ name, value }, at) => (
             <li key={at}>
               {name} <b>{signed(value)}</b>

@@ -47,7 +47,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
   const redraw = () => setDrawn({});
   const formState = options.formState ?? PAGE_FORM_STATE;
   const [wantedTab, goTo] = keptText({ state, formState, redraw }, "screen", "tab");
-  const [chosen, actAs] = useState("");
+  const [chosen, actAs] = keptText({ state, formState, redraw }, "acting as", "tab");
   const [revision, setRevision] = useState(0);
   const [dialog, setDialog] = useState({ key: 0, content: null as ComponentChildren });
   const [errorText, setErrorText] = useExpiring<string>(12_000);

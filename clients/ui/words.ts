@@ -119,13 +119,21 @@ export const isReveal = ({ secret, reveals, message }: TableEvent) =>
 export const isOffStream = ({ seq, undoes }: TableEvent, offStream: ReadonlySet<number>) =>
   offStream.has(seq) || offStream.has(undoes ?? 0);
 
+/** Alone, "Wealth +8" would read as a gain. */
+export const MODIFIERS = "Roll modifiers";
+
+export function modifiersText({ modifiers }: TableEvent): string {
+  const each = modifiers?.map(({ name, value }) => `${name} ${signed(value)}`);
+  return each?.length ? `${MODIFIERS}: ${each.join(", ")}` : "";
+}
+
 /** An event as lines of plain text, its title first. Empty when there is nothing to see. */
 export function eventLines(event: TableEvent, scores?: Scores): string[] {
   if (!isShown(event)) return [];
   return [
     titleOf(event),
     ...(event.rolls?.map(rollText) ?? [event.formula ?? ""]),
-    (event.modifiers ?? []).map(({ name, value }) => `${name} ${signed(value)}`).join(", "),
+    modifiersText(event),
     event.outcome ?? "",
     ...(event.changes ?? []).map((change) => changeText(change, scores)),
     event.hours ? `Takes ${duration(event.hours)}` : "",

@@ -182,7 +182,7 @@ async def test_a_card_is_drawn_from_the_record_and_opens_it(gather):
     await expect(card(gm, real)).to_contain_text("Verified")
     await expect(card(gm, real)).not_to_contain_text("natural")
     await expect(card(gm, {"id": forged["_id"]})).to_contain_text("no record of this card")
-    await card(gm, real).get_by_role("button", name="Record").click()
+    await card(gm, real).get_by_role("button", name="Details").click()
     await expect(gm.get_by_role("dialog")).to_contain_text("Haggling")
     await expect(gm.get_by_role("dialog")).to_contain_text("Dice checkVerified")
 

@@ -140,7 +140,7 @@ async def test_tampered_rolls_fail_with_the_reason(page, proxy, table):
         "committed to": lambda event, roll: event["fair"].update(link="0" * 64),
         "asked for a public roll": lambda event, roll: roll.update(secret=True),
         "typed in": lambda event, roll: roll.update(entered=True),
-        "id of the command": lambda event, roll: event.update(asked="A" * 16),
+        "another request": lambda event, roll: event.update(asked="A" * 16),
     }
 
     def tamper(message):

@@ -163,7 +163,7 @@ async def test_an_audience_only_watches(visit, table, gm):
     await gm.do("roll", formula="1d20 # for all to see")
     await expect(viewer.card("for all to see")).to_be_visible()
     await expect(viewer.page.locator(".vb")).not_to_contain_text("Spy")
-    assert set(await viewer.page.locator(".screen button").all_inner_texts()) == {"Record"}
+    assert set(await viewer.page.locator(".screen button").all_inner_texts()) == {"Details"}
 
 
 async def test_the_page_is_small_and_all_its_own(server, visit, table):

@@ -58,7 +58,7 @@ async def test_a_refusal_goes_to_the_gm_whose_ruling_is_on_the_record(visit, tab
     card = ann.card("Tank")
     await expect(card).to_contain_text("Entered by the GM")
     await expect(card).to_contain_text("Unverified")
-    await ann.press("Record", card)
+    await ann.press("Details", card)
     for words in ("Asked byPlayer", "Agreed byGM", "d20: 17", "= 26", "GM's ruling"):
         await expect(ann.dialog).to_contain_text(words)
 

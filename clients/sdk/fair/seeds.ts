@@ -4,8 +4,8 @@ import type { Seed, TableEvent, Verdict } from "../types.ts";
 import { drawFace, fairDraw } from "./chain.ts";
 import { ASKED_TOO_SOON, failed, unverified, verified, WRONG_ID, worst } from "./verdict.ts";
 
-const WRONG_SEED = failed("This roll's seed is not the one that the server had committed to.");
-const WRONG_FACES = failed("These are not the faces that the roll's seed gives.");
+const WRONG_SEED = failed("These are not the secret dice that the server had committed to.");
+const WRONG_FACES = failed("These are not the faces that the server's locked-in dice give.");
 
 interface Spent {
   hash: string;
@@ -59,10 +59,10 @@ export class Seeds {
     if (dice.length === 0) return null;
     if (!event.seeds?.length) {
       return event.reveals && this.#spent.has(event.reveals)
-        ? failed("The server left out the seed that proves these dice.")
+        ? failed("The server left out the proof of these dice.")
         : unverified(
-            "These secret dice came with no seed. It would open dice that you may not see, " +
-              "or they were rolled before vttbridge had seeds.",
+            "These secret dice came with no proof. It would give away dice that you may not see, " +
+              "or they were rolled before vttbridge could prove secret rolls.",
           );
     }
     const verdicts = event.seeds.map((seed) => {
@@ -81,7 +81,9 @@ export class Seeds {
     const [spent, hash] = [this.#spent.get(seq), bytesToHex(sha256(hexToBytes(seed)))];
     if (spent?.hash !== hash) return WRONG_SEED;
     if (this.#reusers.has(seq)) {
-      return failed("This roll reuses a seed that was already spent, so it could be foreseen.");
+      return failed(
+        "This roll reuses secret dice that were already spent, so it could be foreseen.",
+      );
     }
     if (nonce !== spent.nonce) {
       if (!spent.hidden) return WRONG_ID;

@@ -13,7 +13,7 @@ export const verified = (witnessed: boolean): Verdict => ({
 });
 
 export const WRONG_ID = failed(
-  "The dice were not made from the id of the command that asked for them.",
+  "These dice were made for another request than the one that asked for them.",
 );
 export const ASKED_TOO_SOON = unverified(
   "You asked for this roll before the server had committed to these dice, so it could " +

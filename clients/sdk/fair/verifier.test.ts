@@ -119,13 +119,13 @@ test("a roll asked for before its anchor came is unverified for the asker", () =
 test("the server cannot seed a command's dice with an id of its own", () => {
   const { hear, send } = watching();
   send("roll");
-  expect(hear(roll("a", 1, { command: "mine", asked: "chosen" })), /^failed.*id of the command/);
+  expect(hear(roll("a", 1, { command: "mine", asked: "chosen" })), /^failed.*another request/);
 });
 
 for (const [asked, expected] of [
   ["mine", /^verified/],
-  ["chosen", /^failed.*id of the command/],
-  [undefined, /^failed.*id of the command/],
+  ["chosen", /^failed.*another request/],
+  [undefined, /^failed.*another request/],
 ] as const) {
   test(`a held purchase that rolls with ${asked ?? "the approval's id"}`, () => {
     const { hear, send } = watching();
@@ -237,7 +237,7 @@ test("a secret roll must use the seed that is due, once, with the asker's id", (
   expect(roll("s"), /^failed.*committed/);
   rewind();
   expect(roll("s"), /^failed.*reuses/);
-  expect(seeded().roll("s", "theirs", "chosen"), /^failed.*id of the command/);
+  expect(seeded().roll("s", "theirs", "chosen"), /^failed.*another request/);
 });
 
 test("a secret roll stays verified behind others, until its seed is one announced since", () => {
@@ -267,7 +267,7 @@ test("an outsider checks a reveal against what the hidden event spent", () => {
   const rolls = [{ formula: "1d8", total: face, dice: [{ sides: 8, face }], secret: true }];
   expect(reveal(seq, { ...honest, rolls }), /^failed.*faces/);
   expect(reveal(waited - 1, secretRoll("old", waited - 1)), /^verified.*server's word/);
-  expect(reveal(waited - 1, { rolls }), /^unverified.*no seed/);
+  expect(reveal(waited - 1, { rolls }), /^unverified.*no proof/);
 });
 
 test("only a spectator accepts a link whose roll is off the stream", () => {

@@ -28,7 +28,7 @@ interface SentCommand {
 }
 
 const nonceOf = (event: TableEvent) => event.asked ?? event.command ?? "";
-const REUSED = "This roll reuses a link that was already revealed, so its dice could be foreseen.";
+const REUSED = "This roll reuses dice that were already revealed, so it could be foreseen.";
 
 const isHidden = (state: TableState | null, character: unknown) =>
   (state?.characters.get(`${character}`)?.visibility ?? "public") !== "public";
@@ -138,8 +138,8 @@ export class Verifier {
   #advance({ chain: name, n, link }: Fair): Verdict | null {
     const place = this.#current.indexOf(name);
     const chain = this.#chains.get(name);
-    if (!chain) return failed("These dice come from a chain that the server never announced.");
-    if (place < 0) return failed("These dice come from a chain that was retired.");
+    if (!chain) return failed("The server never announced that it had locked in these dice.");
+    if (place < 0) return failed("These dice come from a batch that the server had retired.");
     const due =
       this.#used < CHAIN_LENGTH ? place === 0 && n === this.#used + 1 : place === 1 && n === 1;
     const reused = n <= chain.spent;
@@ -148,7 +148,9 @@ export class Verifier {
     this.#used = reused ? chain.spent : n;
     if (reused) return failed(REUSED);
     if (chain.has(n, link)) chain.spent = n;
-    return due ? null : failed("The server skipped a link, so it may have thrown away a roll.");
+    return due
+      ? null
+      : failed("The server skipped some of its locked-in dice, so it may have thrown away a roll.");
   }
 
   #heldId(pending: string, state: TableState | null): string | undefined {
@@ -204,11 +206,11 @@ export class Verifier {
     const { chain: name, n, link } = event.fair;
     const chain = this.#chains.get(name);
     if (!/^[0-9a-f]{64}$/.test(link) || (chain && !chain.has(n, link))) {
-      return failed("This roll's link is not the one that the server had committed to.");
+      return failed("These are not the dice that the server had committed to.");
     }
     const draw = fairDraw(link, nonceOf(event));
     if (!dice.every(({ sides, face }) => face === drawFace(sides, draw))) {
-      return failed("These are not the faces that the roll's link gives.");
+      return failed("These are not the faces that the server's locked-in dice give.");
     }
     if (!chain) {
       return unverified(
@@ -227,7 +229,7 @@ export class Verifier {
       if (sound === false) return failed(`The result of ${roll.formula} does not fit its dice.`);
       if (roll.dice.length === 0) return null;
       if (roll.entered) return unverified("The GM typed in dice that were rolled at the table.");
-      return sound ? null : unverified(`This client cannot work out the total of ${roll.formula}.`);
+      return sound ? null : unverified(`This page cannot work out the total of ${roll.formula}.`);
     });
     return worst(...verdicts);
   }

@@ -4,7 +4,7 @@ import { useAnswer } from "../hooks.ts";
 import type { AnyCommand } from "../schema.ts";
 import { costText, isCertain, movesText, scaleOf } from "../scores.ts";
 import { Facts } from "../widgets.tsx";
-import { duration, NOTE_MARKS, percent, signed, span } from "../words.ts";
+import { duration, MODIFIERS, NOTE_MARKS, percent, signed, span } from "../words.ts";
 
 /** The odds of a command, kept fresh as it and the table change. */
 export function useQuote(command: AnyCommand | null) {
@@ -21,7 +21,7 @@ export function useQuote(command: AnyCommand | null) {
 export function Modifiers({ modifiers }: { modifiers?: Modifier[] | null }) {
   if (!modifiers?.length) return null;
   return (
-    <ul class="chips" aria-label="Modifiers">
+    <ul class="chips" aria-label={MODIFIERS}>
       {modifiers.map(({ name, value }, index) => (
         <li key={index}>
           {name} <b>{signed(value)}</b>

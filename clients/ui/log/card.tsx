@@ -95,7 +95,7 @@ export function Card({ event, children }: { event: TableEvent; children?: Compon
         {verdict?.state === "unverified" && <span title={verdict.reason}>Unverified</span>}
         <RollAgain event={event} />
         <button type="button" class="link" onClick={() => show(<RecordDialog seq={event.seq} />)}>
-          Record
+          Details
         </button>
         {gm && !undone && !NOT_UNDOABLE.test(event.type) && (
           <button type="button" class="link" onClick={undo}>

@@ -22,8 +22,8 @@ function recordOf(event: TableEvent, verdict: Verdict | null, scores: words.Scor
       mark ? words.NOTE_MARKS[mark] : "Note",
       text,
     ]),
-    ["Reveals", event.reveals ? `Event ${event.reveals}` : ""],
-    ["Takes back", event.undoes ? `Event ${event.undoes}` : ""],
+    ["Reveals", event.reveals ? `Log entry ${event.reveals}` : ""],
+    ["Takes back", event.undoes ? `Log entry ${event.undoes}` : ""],
     ["Dice check", verdict ? `${CHECKS[verdict.state]}. ${verdict.reason}` : "No dice to check."],
   ];
   return lines.flatMap(([label, text]) => (text ? [{ label, text }] : []));
@@ -38,14 +38,14 @@ export function RecordDialog({ seq }: { seq: number }) {
   );
   const event = value?.events.find((found) => found.seq === seq);
   return (
-    <Dialog title={`The server's record of event ${seq}`} onClose={() => show(null)}>
+    <Dialog title={`Details of log entry ${seq}`} onClose={() => show(null)}>
       {event && (
         <div class="record">
           <Facts facts={recordOf(event, table.verdict(event), system.scores)} />
         </div>
       )}
       {event && state.undone.has(seq) && <p class="strong">The GM later took this back.</p>}
-      {value && !event && <Problem>This table has no such event.</Problem>}
+      {value && !event && <Problem>This table has no such log entry.</Problem>}
       {error ? <Problem>{words.messageOf(error)}</Problem> : null}
       {!value && <Offline status={table.status} what="This" />}
     </Dialog>

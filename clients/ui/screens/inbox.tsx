@@ -79,6 +79,17 @@ function dismissalWarning({ state, system }: Panel, { choice }: Pending): string
   return parts.includes(null) ? "" : parts.join("");
 }
 
+/** The buttons stay in view within the part below the title, so that they never cover it. */
+function Request(props: { kind: string; title: string; children: ComponentChildren }) {
+  return (
+    <article class="waiting">
+      <p class="eyebrow">{props.kind}</p>
+      <h3>{props.title}</h3>
+      <div class="particulars">{props.children}</div>
+    </article>
+  );
+}
+
 function Waiting({ pending }: { pending: Pending }) {
   const panel = usePanel();
   const { state, gm, ask, run } = panel;
@@ -114,9 +125,7 @@ function Waiting({ pending }: { pending: Pending }) {
     gm && !mine ? ask({ type: "decline", fixed, ...words }) : run({ type: "decline", ...fixed });
   const leave = stage === "offer" ? "Walk away" : "Withdraw";
   return (
-    <article class="waiting">
-      <p class="eyebrow">{pending.ware && stage === "request" ? "A haggle" : STAGES[stage]}</p>
-      <h3>{title}</h3>
+    <Request title={title} kind={pending.ware && stage === "request" ? "A haggle" : STAGES[stage]}>
       {changed && (
         <Problem>
           Not done yet: this changed while it waited. Read it again before you approve.
@@ -169,7 +178,7 @@ function Waiting({ pending }: { pending: Pending }) {
           <Answer act={decline}>{stage === "choice" ? "Dismiss" : mine ? leave : "Decline"}</Answer>
         )}
       </div>
-    </article>
+    </Request>
   );
 }
 

@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { Quote, Shelved } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
+import { keptText } from "../form-state.ts";
 import { Meter } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
 import { cartField, commandsAt } from "../places.ts";
@@ -171,8 +172,9 @@ function Shopper() {
 
 /** It stays mounted while another tab shows, so that the cart is kept. */
 export function Shops({ active }: { active: boolean }) {
-  const { state, gm, ask } = usePanel();
-  const [chosen, choose] = useState("");
+  const panel = usePanel();
+  const { state, gm, ask } = panel;
+  const [chosen, choose] = keptText(panel, "shop", "tab");
   const [cart, setCart] = useState<Shelved[]>([]);
   if (!active) return null;
   const shops = [...state.shops.values()];

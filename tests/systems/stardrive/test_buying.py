@@ -156,7 +156,7 @@ def test_lawful_dealers_want_a_licence_of_that_rating():
     assert (event.hours, table.wealth, event.notes[0].mark) == (25, 8, "ours")
     assert table.act("buy", item=pistol, faces=[1]).success
     assert table.barred("buy", item=goods(9, restriction="military")) == "no_licence"
-    licence = table.held()["Licence for licensed goods"].id
+    licence = table.held()["Basic licence"].id
     assert table.barred("transfer_item", item=licence, to="party") == "personal"
 
 

@@ -36,6 +36,10 @@ def _licensed(turn: Play, character: Character, rating: Rating) -> bool:
     return any(item.detail == Licence(rating) for item in turn.actor.usable_items(character))
 
 
+def _licence_name(rating: Rating) -> str:
+    return "basic licence" if rating == "licensed" else f"licence for {rating} goods"
+
+
 def need_licence(turn: Play, character: Character, name: str, price: Price) -> None:
     """Refuse a lawful deal in rated goods with no licence. d20 Modern, "Restricted Objects"."""
     if price.restriction == "none":
@@ -44,7 +48,7 @@ def need_licence(turn: Play, character: Character, name: str, price: Price) -> N
     if not _licensed(turn, character, price.restriction):
         turn.forbid(
             "no_licence",
-            f"Lawful dealers want a licence for {name} ({price.restriction}).",
+            f"Lawful dealers want a {_licence_name(price.restriction)} to trade {name}.",
         )
 
 
@@ -113,7 +117,7 @@ class BuyLicence(Act, frozen=True):
     hints = Hints("Apply for a licence")
     intention: ClassVar[tuple[str, ...]] = ("character", "rating")
     character: OwnCharacterId
-    rating: Annotated[Rating, Input("Rating")]
+    rating: Annotated[Rating, Input("For goods marked")]
     take: Take = None
     hurry: Annotated[
         bool, Input("Hurry it along", "A Knowledge (business) check cuts the wait to 1d6 hours.")
@@ -124,8 +128,8 @@ class BuyLicence(Act, frozen=True):
     def perform(self, turn: Play) -> None:
         """d20 Modern, "Purchasing a License". Asking the GM for the top two ratings is ours."""
         buyer = turn.own_character(self.character)
-        name, row = f"Licence for {self.rating} goods", turn.rules.rated(self.rating)
-        title = f"{buyer.name} applies for a licence for {self.rating} goods"
+        name, row = _licence_name(self.rating).capitalize(), turn.rules.rated(self.rating)
+        title = f"{buyer.name} applies for a {_licence_name(self.rating)}"
         turn.card.about(buyer, title, secret=self.secret)
         if _licensed(turn, buyer, self.rating):
             turn.forbid("already_held", f"{buyer.name} is already licensed for those goods.")

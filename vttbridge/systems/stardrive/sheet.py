@@ -21,7 +21,8 @@ Dc = Annotated[int, Input("Purchase DC", ge=0, le=MAX_DC)]
 Dollars = Annotated[int, Input("Dollars", ge=0, le=MAX_DOLLARS, unit="$")]
 Bonus = Annotated[int, Input(ge=-20, le=100)]
 Restriction = Annotated[
-    Literal["none", Rating], Input("Restriction", "Rated goods need a licence or the black market.")
+    Literal["none", Rating],
+    Input("Restriction", "With one, buying takes a licence or the black market."),
 ]
 StickId = Annotated[Id, Input("Cred stick", ref="item:stick", up_front=True)]
 LoanId = Annotated[Id, Input("Loan", ref="item:loan")]
@@ -77,7 +78,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
         bool,
         Input(
             "On the black market",
-            "Rated goods with no licence, at a higher DC.",
+            "Buy without the licence that it needs, at a higher DC.",
             up_front=When("restriction", one_of=RATINGS),
         ),
     ] = False
@@ -93,7 +94,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
 class Licence(Tagged, frozen=True):
     """A licence to own goods of one rating."""
 
-    rating: Annotated[Rating, Input("Rating")]
+    rating: Annotated[Rating, Input("For goods marked")]
 
 
 class Stick(Tagged, frozen=True):

@@ -138,7 +138,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
         if item.balance is not None:
             raise RefusedError("bad_request", "Only a cred stick has a balance.")
         if isinstance(item.detail, Licence):
-            return f"Licence for goods rated {item.detail.rating}"
+            return f"For buying and selling goods marked “{item.detail.rating}”"
         if isinstance(item.detail, Loan):
             return debts.loan_summary(item.detail)
         return super().item_summary(item)

@@ -9,6 +9,6 @@ export const EXTRAS = [
   }),
   newField("trusting", "flag", {
     label: "Trust the players",
-    help: "Sales, transfers, loans and new characters go ahead without your approval.",
+    help: "Sales, transfers, loans and rolled characters go ahead without your approval.",
   }),
 ];

@@ -185,10 +185,17 @@ export function Friends({ hosting, brief }: { hosting: HostDialogs; brief?: bool
   if (brief) {
     const act = () => ask({ type: "share", way: "cloudflare" });
     const share = { label: WAYS.cloudflare.button, act, primary: true };
+    if (sharing) {
+      return (
+        <div class="address-coming">
+          <Progress sharing={sharing} />
+        </div>
+      );
+    }
     return (
       <>
-        {status && status.state !== "on" && <Progress sharing={status} />}
-        {!fixed && !sharing && <Actions of="" shown={[share]} />}
+        {status && <Progress sharing={status} />}
+        {!fixed && <Actions of="" shown={[share]} />}
         {problem && <Problem>{problem}</Problem>}
       </>
     );

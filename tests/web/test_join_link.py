@@ -22,7 +22,7 @@ async def ask(guest, name):
 
 
 async def test_a_new_table_is_shared_from_its_first_screen(visit, tmp_path, tunnels, release):
-    tunnels.set(mode="work", name="lan.test")
+    tunnels.set(mode="offline", name="lan.test")
     async with in_process(tmp_path) as server:
         gm = await visit(server.host_link, width=360)
         await gm.press("New table")
@@ -30,6 +30,9 @@ async def test_a_new_table_is_shared_from_its_first_screen(visit, tmp_path, tunn
         box = gm.page.get_by_role("region", name="Join link")
         await gm.press("Share online", box)
         await gm.finish()
+        await expect(box).to_contain_text("Asking Cloudflare")
+        await expect(box.get_by_role("button", name="Copy")).to_be_hidden()
+        tunnels.set(mode="work")
         await expect(box).not_to_contain_text("This computer only")
         assert (await gm.reveal("Link for your group", box)).startswith("https://lan.test/#join=")
 

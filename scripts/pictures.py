@@ -90,7 +90,7 @@ async def roll_and_shop(ann: Any) -> None:
     dice = ann.page.get_by_role("region", name="Dice", exact=True)
     await dice.get_by_label("Formula").fill("1d20+5 adv")
     await dice.get_by_text("average").first.wait_for()
-    await dice.evaluate("box => box.style.padding = '12px'")
+    await dice.evaluate("box => box.style.cssText = 'padding: 12px; margin: -12px'")
     await save("dice", dice)
 
 

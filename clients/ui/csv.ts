@@ -1,8 +1,8 @@
-/** Shops and the ledger as files that a spreadsheet opens without running anything. */
-import type { Shelved, TableEvent } from "../sdk/index.ts";
+/** Files that a spreadsheet opens without running anything. */
+import type { Shelved } from "../sdk/index.ts";
 import { moneyText } from "./money.ts";
 import type { Field } from "./schema.ts";
-import { changeWords, own, rollText, type Scores, titleOf } from "./words.ts";
+import { own } from "./words.ts";
 
 function cell(value: unknown): string {
   if (typeof value !== "string") return `${value ?? ""}`;
@@ -42,32 +42,5 @@ export function shopCsv(price: Field, wares: Shelved[]): string {
       ware.note,
       ...headings.map((heading) => extras[index]?.get(heading)),
     ]),
-  ]);
-}
-
-/** A row for each change of a score, and one for each purchase that changed none. */
-export function ledgerCsv(events: TableEvent[], undone: ReadonlySet<number>, scores: Scores) {
-  // Before and After stay numbers, which a spreadsheet can add up.
-  const worded = events.some(({ changes }) => changes?.some((change) => change.after_text));
-  const rows = events.flatMap((event) =>
-    (event.changes?.length ? event.changes : [undefined]).map((change) => [
-      event.seq,
-      new Date(event.at).toISOString().slice(0, 19).replace("T", " "),
-      event.asked_by ?? event.by,
-      titleOf(event),
-      event.outcome,
-      event.rolls?.map(rollText).join(" | "),
-      change?.name,
-      change && changeWords(change, scores).label,
-      change?.before,
-      change?.after,
-      undone.has(event.seq),
-      ...(worded ? [change?.before_text, change?.after_text] : []),
-    ]),
-  );
-  const header = "Event,Time (UTC),Asked by,What,Outcome,Dice,Whose,Score,Before,After,Undone";
-  return csv([
-    [...header.split(","), ...(worded ? ["Before in words", "After in words"] : [])],
-    ...rows,
   ]);
 }

@@ -22,6 +22,25 @@ export function saveFile(from: Element, name: string, contents: BlobPart) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** Whether the browser did copy it. */
+export async function copyText(from: Element | null, text: string): Promise<boolean> {
+  const page = from?.ownerDocument ?? document;
+  try {
+    await (page.defaultView ?? window).navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // Pages on plain http have no clipboard API.
+    const put = (event: ClipboardEvent) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    };
+    page.addEventListener("copy", put);
+    const copied = page.execCommand("copy");
+    page.removeEventListener("copy", put);
+    return copied;
+  }
+}
+
 function QrCode({ text }: { text: string }) {
   const { data, size } = encode(text, { border: 3 });
   const squares = data.flatMap((row, y) =>
@@ -48,22 +67,7 @@ export function Copyable({ label, text, qr, noNote }: CopyableProps) {
   const [copied, setCopied] = useExpiring<boolean>(4000);
   const box = useRef<HTMLDivElement>(null);
 
-  async function copy() {
-    const page = box.current?.ownerDocument ?? document;
-    try {
-      await (page.defaultView ?? window).navigator.clipboard.writeText(text);
-      setCopied(true);
-    } catch {
-      // Pages on plain http have no clipboard API.
-      const put = (event: ClipboardEvent) => {
-        event.clipboardData?.setData("text/plain", text);
-        event.preventDefault();
-      };
-      page.addEventListener("copy", put);
-      setCopied(page.execCommand("copy"));
-      page.removeEventListener("copy", put);
-    }
-  }
+  const copy = async () => setCopied(await copyText(box.current, text));
 
   return (
     <div class="copyable" ref={box}>

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Command, Table, TableState } from "../sdk/index.ts";
+import { Cart } from "./cart/cart.tsx";
 import { type PanelOptions, type Tab, usePanel } from "./context.ts";
 import { DiceBox, DiceDock } from "./dice/box.tsx";
 import { useChoice } from "./form-state.ts";
@@ -9,6 +10,7 @@ import { Icon } from "./icons.tsx";
 import { Log } from "./log/log.tsx";
 import type { System } from "./schema.ts";
 import { hasScores } from "./scores.ts";
+import { Away } from "./screens/away.tsx";
 import { Chart } from "./screens/chart.tsx";
 import { Connect } from "./screens/connect.tsx";
 import { Game } from "./screens/game.tsx";
@@ -137,6 +139,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
           {tab !== "connect" && <Paused />}
           <RestoreNotice />
           <Unconfirmed />
+          {state.seat.role === "player" && <Away />}
           <Inbox />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
           <div class="screen" ref={main} tabIndex={0}>
@@ -150,6 +153,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
             {tab === "connect" && <Connect />}
           </div>
           {children}
+          <Cart shown={tab === "shop"} />
           {rolls && !wide && <DiceDock tab={tab} />}
         </div>
         {wide && (

@@ -12,6 +12,9 @@ function answersFor(state: TableState, id: string | null | undefined): boolean {
   return owners.includes(state.seat.id) || (state.seat.role === "gm" && owners.length === 0);
 }
 
+/** Every helper has declined, so it is back with whoever asked. */
+export const isUnhelped = ({ stage, waiting }: Pending) => stage === "aid" && !waiting?.length;
+
 function waitsOnSeat(state: TableState, pending: Pending): boolean {
   const gm = state.seat.role === "gm";
   const prompts = pending.prompts ?? [];
@@ -24,6 +27,7 @@ function waitsOnSeat(state: TableState, pending: Pending): boolean {
     case "roll":
       return pending.seat ? pending.seat === state.seat.id : answersFor(state, pending.character);
     case "aid":
+      if (isUnhelped(pending)) return pending.seat === state.seat.id;
       return (pending.waiting ?? []).some((id) => answersFor(state, id));
     case "choice":
       return (

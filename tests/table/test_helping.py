@@ -17,7 +17,7 @@ def ask(table, price, helpers, **more):
 def test_a_helper_sees_the_price_and_the_point_of_wealth(table):
     ask(table, RIFLE["price"], [table.lee])
     assert table.pending()[0].text == (
-        "Rifle: DC 13. The check is against DC 13. "
+        "Rifle: DC 13. "
         "If your own check passes, helping costs you 1 Wealth, even if this one fails."
     )
     assert "costs you 1 Wealth" in snapshot(table, table.bob)
@@ -28,6 +28,7 @@ def test_with_no_helper_left_it_comes_back_to_the_buyer_unrolled(table, kind):
     wish = {"ware": table.ware(**RIFLE)} if kind == "buy" else {"rating": "licensed"}
     helper = {"helpers": [table.lee]} if kind == "buy" else {"helper": table.lee}
     aid = table.do(kind, by=table.ann, character=table.kay, **wish, **helper).created
+    assert ("DC 13" if kind == "buy" else "The check is at DC 10") in table.pending()[0].text
     declined = table.do("decline", by=table.bob, pending=aid, reason="I am saving up")
     assert (declined.outcome, declined.rolls) == ("Lee will not help", None)
     assert notes(declined, table.ann) == ["I am saving up"]

@@ -100,7 +100,7 @@ async def test_a_secret_cart_with_a_limited_ware_waits_for_the_gm(visit, table, 
     await expect(shelf).to_contain_text("2 left")
     for name in ("Knife", "Rifle"):
         await ann.press(f"Add {name} to the cart")
-    await ann.press("Buy everything")
+    await ann.press("Review the cart")
     await ann.fill({"Keep it secret": True})
     await expect(ann.dialog).to_contain_text("This will wait for the GM")
     await ann.finish()

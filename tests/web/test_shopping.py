@@ -59,7 +59,7 @@ async def test_a_refusal_goes_to_the_gm_whose_ruling_is_on_the_record(visit, tab
     await expect(card).to_contain_text("Entered by the GM")
     await expect(card).to_contain_text("Unverified")
     await ann.press("Record", card)
-    for words in ("Asked byPlayer", "Agreed byGM", "d20: 17", "= 26", "GM's ruling"):
+    for words in ("Asked byPlayer", "Answered byGM", "d20: 17", "= 26", "GM's ruling"):
         await expect(ann.dialog).to_contain_text(words)
 
     await gm.press("Go shopping")
@@ -100,7 +100,7 @@ async def test_a_cart_then_a_refund_and_a_stale_sheet(visit, table, gm, ids):
     await page.press("Go shopping")
     for name in ("Rifle", "Knife"):
         await page.press(f"Add {name} to the cart")
-    await page.press("Buy everything")
+    await page.press("Review the cart")
     await page.finish({"Take 10 or 20": "10"})
     await expect(page.card("goes shopping")).to_contain_text("Bought 2 of 2")
 

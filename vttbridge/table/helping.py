@@ -34,7 +34,7 @@ def without(request: Pending[Any, Any], leaving: Collection[str]) -> Pending[Any
     return replace(
         request,
         command=command,
-        text=request.text if left else "Nobody is helping. Go on alone, ask someone else, or not.",
+        text=request.text if left else "Nothing is rolled. Go on alone, or ask someone else.",
         waiting=tuple(helper for helper in request.waiting if helper in left),
         consented=tuple(helper for helper in request.consented if helper in left),
     )

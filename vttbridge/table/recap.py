@@ -38,6 +38,15 @@ def _notable(roll: Rolled) -> tuple[int, str] | None:
     return (20, f"natural {twenties[0]}") if twenties in ([1], [20]) else None
 
 
+def _net(first: Change, last: Change, system: AnyEconomy) -> str:
+    label = last.label or system.scores.get(last.field, last.field)
+    if last.after_text:
+        return f"{last.name}: {label} {first.before_text or first.before} → {last.after_text}"
+    return (
+        f"{last.name}: {label} {first.before:,} → {last.after:,} ({last.after - first.before:+,})"
+    )
+
+
 def _counted(line: LedgerLine, quantity: int) -> str:
     name = line.name if quantity == 1 else f"{quantity:,} × {line.name}"
     return f"{name} ({line.price})" if line.price else name
@@ -108,12 +117,6 @@ class Recap:
             keep = heapq.heappush if len(self._rolls) < MAX_ROLLS else heapq.heappushpop
             keep(self._rolls, entry)
 
-    def _net(self, first: Change, last: Change) -> str:
-        ends = first.before_text or f"{first.before:,}", last.after_text or f"{last.after:,}"
-        net = "" if last.after_text else f" ({last.after - first.before:+,})"
-        label = last.label or self._system.scores.get(last.field, last.field.replace("_", " "))
-        return f"{last.name}: {label} {ends[0]} → {ends[1]}{net}"
-
     def sections(self) -> list[Section]:
         lines: defaultdict[str, list[str]] = defaultdict(list)
         for key, line in reversed(self._goods.items()):
@@ -122,7 +125,9 @@ class Recap:
             lines[heading] += dict.fromkeys(said[::-1]) if heading == _DEBTS else said[::-1]
         net = f"Net {next(iter(self._system.scores.values()), 'change')}"
         ends = [(first, self._last[key]) for key, first in self._first.items()]
-        lines[net] = sorted(self._net(*pair) for pair in ends if pair[0].before != pair[1].after)
+        lines[net] = sorted(
+            _net(*pair, self._system) for pair in ends if pair[0].before != pair[1].after
+        )
         lines["Notable rolls"] = [roll[2] for roll in sorted(self._rolls, key=lambda r: r[1])]
         order = _PURCHASES, _SALES, _LOOT, net, _DEBTS, "Notable rolls"
         return [Section(heading, _bounded(lines[heading])) for heading in order if lines[heading]]

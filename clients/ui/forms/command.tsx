@@ -1,5 +1,5 @@
 /** Any command as a dialog: its fields, its live odds, and what can be done about a refusal. */
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type LinkCommand, RefusedError } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useClosing } from "../hooks.ts";
@@ -45,6 +45,12 @@ export function CommandDialog({ form }: { form: Form }) {
   const [failure, setFailure] = useState<Error>();
   const [sending, setSending] = useState(false);
   const signal = useClosing();
+  // A cart's prices change while its form is open.
+  useLayoutEffect(() => {
+    setQuoted(form.quoted);
+    setLead(form.lead ?? spec?.help);
+    setFailure(undefined);
+  }, [JSON.stringify(form.quoted)]);
 
   const fields = fieldsForSeat(wanted, { state, system }, spec, { ...draft, ...form.fixed });
   const command = attempt(() => {
@@ -55,7 +61,7 @@ export function CommandDialog({ form }: { form: Form }) {
   });
   const save = useEdit(form, fields, setDraft, signal);
   const ready = command instanceof FormError ? null : command;
-  const { quote, refusal, busy } = useQuote(form.noOdds || outdated ? null : ready);
+  const { quote, refusal, unknown, busy } = useQuote(form.noOdds || outdated ? null : ready);
 
   async function send(more: Values = {}) {
     setDraft(tidied(fields, draft));
@@ -100,7 +106,7 @@ export function CommandDialog({ form }: { form: Form }) {
   const odds = (failure instanceof RefusedError && failure.quote) || quote;
   // A long form can push the odds out of sight.
   const success = odds?.success?.value ?? 1;
-  const chance = success < 1 ? ` (${percent(success)})` : "";
+  const chance = success < 1 && !odds?.lines ? ` (${percent(success)})` : "";
   let action = { label: `${form.submit ?? spec?.label ?? "Send"}${chance}`, more: {} };
   if (code === "price_changed") action = { label: "Buy at the new price", more: {} };
   else if (code === "refund_only") action = { label: "Refund it", more: { type: "refund" } };
@@ -114,7 +120,7 @@ export function CommandDialog({ form }: { form: Form }) {
     <Dialog
       title={form.title ?? spec?.label ?? ""}
       onClose={() => show(null)}
-      onSubmit={() => sending || outdated || send(action.more)}
+      onSubmit={() => sending || outdated || (form.first ? form.first.act() : send(action.more))}
       footer={
         <>
           {secrecy.control(() => setFailure(undefined))}
@@ -142,7 +148,7 @@ export function CommandDialog({ form }: { form: Form }) {
             class={form.danger ? "danger" : "primary"}
             disabled={sending || outdated}
           >
-            {sending ? "Waiting for the server…" : action.label}
+            {sending ? "Waiting for the server…" : (form.first ?? action).label}
           </button>
         </>
       }
@@ -162,7 +168,9 @@ export function CommandDialog({ form }: { form: Form }) {
         fault={fault}
         onChange={change}
       />
-      {odds && (form.preview?.(odds, ready ?? {}) ?? <Odds quote={odds} busy={busy} />)}
+      {unknown && <p class="help">{unknown}</p>}
+      {form.body?.(odds) ??
+        (odds && (form.preview?.(odds, ready ?? {}) ?? <Odds quote={odds} busy={busy} />))}
       {ready && form.after?.(ready)}
     </Dialog>
   );

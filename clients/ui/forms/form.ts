@@ -27,6 +27,10 @@ export interface Form {
   preview?(quote: Quote, command: Values): ComponentChildren;
   /** Shown below the fields, once they make a whole command. */
   after?(command: Values): ComponentChildren;
+  /** As `preview`, but also shown while there are no odds. */
+  body?(quote?: Quote): ComponentChildren;
+  /** What must be done before the form can be sent. It takes the place of the button. */
+  first?: { label: string; act(): void };
   danger?: boolean;
   /** Ask for other fields than the command's, and turn their values into the command's. */
   fields?(own: Field[]): Field[];

@@ -6,6 +6,8 @@ import { costText, isCertain, movesText, scaleOf } from "../scores.ts";
 import { Facts } from "../widgets.tsx";
 import { duration, NOTE_MARKS, percent, signed, span } from "../words.ts";
 
+const MOST_CHIPS = 7;
+
 /** The odds of a command, kept fresh as it and the table change. */
 export function useQuote(command: AnyCommand | null) {
   const { table, system, revision } = usePanel();
@@ -15,7 +17,16 @@ export function useQuote(command: AnyCommand | null) {
     revision,
     system,
   ]);
-  return { quote: value, refusal: error instanceof RefusedError ? error : undefined, busy };
+  const refusal = error instanceof RefusedError ? error : undefined;
+  // Odds that are out of reach are no fault: the command itself would go through.
+  const unknown = refusal?.code === "too_many_outcomes" ? refusal.message : "";
+  return { quote: value, refusal: unknown ? undefined : refusal, unknown, busy };
+}
+
+export function Waits({ quote }: { quote: Quote }) {
+  const { gm } = usePanel();
+  const waits = quote.waits.filter((who) => !gm || who !== "the GM");
+  return waits[0] ? <p class="note">This will wait for {waits.join(" and ")} to agree.</p> : null;
 }
 
 export function Modifiers({ modifiers }: { modifiers?: Modifier[] | null }) {
@@ -54,9 +65,8 @@ export function Meter({ chance }: { chance: number }) {
 
 export function Odds({ quote, busy }: { quote: Quote; busy?: boolean }) {
   const panel = usePanel();
-  const { system, gm } = panel;
+  const { system } = panel;
   const hours = quote.hours.map(({ amount }) => amount);
-  const waits = quote.waits.filter((who) => !gm || who !== "the GM");
   const certain = isCertain(quote);
   const outcomes = [...(quote.outcomes ?? [])].sort((a, b) => b.chance.value - a.chance.value);
   const bare = !quote.success && quote.changes.length === 0 && outcomes.length < 2;
@@ -106,9 +116,16 @@ export function Odds({ quote, busy }: { quote: Quote; busy?: boolean }) {
           </div>
         ))}
       </dl>
-      <Modifiers modifiers={quote.modifiers} />
+      {quote.modifiers.length > MOST_CHIPS ? (
+        <details>
+          <summary>Modifiers ({quote.modifiers.length})</summary>
+          <Modifiers modifiers={quote.modifiers} />
+        </details>
+      ) : (
+        <Modifiers modifiers={quote.modifiers} />
+      )}
       <Notes notes={quote.notes} />
-      {waits.length > 0 && <p class="note">This will wait for {waits.join(" and ")} to agree.</p>}
+      <Waits quote={quote} />
     </div>
   );
 }

@@ -31,7 +31,7 @@ const commandsDone = (table: Table) =>
     check();
   });
 
-async function* pages(table: Table, filter: Filter, from: number | null, limit: number) {
+export async function* pages(table: Table, filter: Filter, from: number | null, limit: number) {
   for (let before = from; ; await commandsDone(table)) {
     const page = await table.ask({ type: "history", ...filter, before, limit });
     yield page;

@@ -10,7 +10,7 @@ function recordOf(event: TableEvent, verdict: Verdict | null, scores: words.Scor
   const lines: [string, string | null | undefined | false][] = [
     ["What", words.titleOf(event)],
     ["Asked by", event.asked_by ?? event.by],
-    ["Agreed by", event.asked_by && event.by],
+    ["Answered by", event.asked_by && event.by],
     ["When", new Date(event.at).toLocaleString()],
     ["Typed", event.formula],
     ...(event.rolls ?? []).map((roll): [string, string] => ["Rolled", words.rollText(roll)]),

@@ -41,6 +41,22 @@ export function offerForm(panel: Panel, offer: Pending) {
   return purchase(panel, { ...form, initial }, `${type}`);
 }
 
+/** A request that every helper declined, to be sent again alone or with another. */
+export function unhelpedForm({ title, command }: Pending): Form {
+  const { type, id: _, quoted, secret = false, ...asked } = command ?? {};
+  const settled = ["character", "ware", "offer", "item", "loan"].filter((name) => name in asked);
+  const fixed = Object.fromEntries(settled.map((name) => [name, asked[name]]));
+  return {
+    type: `${type}`,
+    title,
+    lead: "",
+    quoted,
+    fixed: secret ? { ...fixed, secret } : fixed,
+    initial: asked,
+    fields: besidesGoods,
+  };
+}
+
 /** Something that is in no shop: the GM names its price, and a player asks for one. */
 export function offShopForm(panel: Panel, character: string): Form {
   const needed = (field: Field) => ({ ...field, required: true, nullable: false });

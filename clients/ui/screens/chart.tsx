@@ -1,8 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import type { Character, TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
-import { ledgerCsv } from "../csv.ts";
 import { useWidth } from "../hooks.ts";
+import { ledgerCsv } from "../ledger.ts";
 import { useHistory, wholeHistory } from "../log/history.ts";
 import { PARTY, type Scale, scoreText } from "../scores.ts";
 import { saveFile } from "../sharing.tsx";
@@ -153,11 +153,7 @@ export function Chart() {
   async function save({ currentTarget: button }: { currentTarget: Element }) {
     setSaving(true);
     try {
-      const ledger = ledgerCsv(
-        await wholeHistory(table, { kind: "money" }),
-        state.undone,
-        system.scores,
-      );
+      const ledger = ledgerCsv(await wholeHistory(table, { kind: "money" }), state, system.scores);
       saveFile(button, `${state.campaign.name} ledger.csv`, ledger);
     } catch (error) {
       showError(error);

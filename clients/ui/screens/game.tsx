@@ -8,6 +8,7 @@ import { type CommandSpec, newField } from "../schema.ts";
 import { Actions, Problem } from "../widgets.tsx";
 import { clockText, duration, humanize } from "../words.ts";
 import { AWARD_FORM } from "./award.tsx";
+import { Nights } from "./nights.tsx";
 
 const DAYS = newField("days", "number", { default: 0, min: 0, max: 36_000, whole: true });
 
@@ -70,6 +71,7 @@ export function Game({ onEditGame }: Pick<PanelOptions, "onEditGame">) {
   };
   return (
     <>
+      <Nights />
       <section class="box" aria-label="Game clock">
         <div>
           <p class="eyebrow">Game clock</p>

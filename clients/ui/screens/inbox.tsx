@@ -9,10 +9,10 @@ import { Odds, useQuote } from "../forms/odds.tsx";
 import { facts } from "../forms/values.ts";
 import { characterField } from "../places.ts";
 import type { AnyCommand, Field } from "../schema.ts";
-import { plays, waitingOn } from "../waiting.ts";
+import { isUnhelped, plays, waitingOn } from "../waiting.ts";
 import { Facts, Problem, useShowMore } from "../widgets.tsx";
 import { percent } from "../words.ts";
-import { offerForm } from "./buying.tsx";
+import { offerForm, unhelpedForm } from "./buying.tsx";
 import { answerForm, termsOf } from "./haggling.tsx";
 
 const STAGES = {
@@ -53,7 +53,7 @@ function PromptButton({ pending, prompt }: { pending: Pending; prompt: Prompt })
 /** What the GM is agreeing to: the asker's own choices, and the odds. */
 function Particulars({ pending }: { pending: Pending }) {
   const { state, system } = usePanel();
-  const { quote, refusal } = useQuote({ type: "approve", pending: pending.id });
+  const { quote, refusal, unknown } = useQuote({ type: "approve", pending: pending.id });
   const asked = pending.command ?? {};
   const spec = system.commands.get(`${asked.type}`);
   const inTitle = ({ name, purpose, ref, required }: Field) =>
@@ -66,6 +66,7 @@ function Particulars({ pending }: { pending: Pending }) {
       <Facts facts={facts(fields, asked, (id) => nameOf(state, id))} />
       {quote && (quote.success || quote.changes.length > 0) && <Odds quote={quote} />}
       {refusal && <Problem>{refusal.message}</Problem>}
+      {unknown && <p class="help">{unknown}</p>}
     </>
   );
 }
@@ -86,7 +87,9 @@ function Waiting({ pending }: { pending: Pending }) {
   const text = termsOf(pending);
   const fixed = { pending: id };
   const playing = (who?: string | null) => plays(state, state.characters.get(who ?? ""));
-  const held = stage === "approval" || stage === "aid";
+  const unhelped = isUnhelped(pending);
+  const held = stage === "approval" || (stage === "aid" && !unhelped);
+  const haggle = pending.ware && stage === "request";
   const offer = () =>
     ask({
       type: "offer",
@@ -115,16 +118,21 @@ function Waiting({ pending }: { pending: Pending }) {
   const leave = stage === "offer" ? "Walk away" : "Withdraw";
   return (
     <article class="waiting">
-      <p class="eyebrow">{pending.ware && stage === "request" ? "A haggle" : STAGES[stage]}</p>
+      <p class="eyebrow">{unhelped ? "No helper is left" : haggle ? "A haggle" : STAGES[stage]}</p>
       <h3>{title}</h3>
       {changed && (
         <Problem>
           Not done yet: this changed while it waited. Read it again before you approve.
         </Problem>
       )}
-      {text && <p class="muted">{text}</p>}
+      {text && !(stage === "aid" && mine && !unhelped) && <p class="muted">{text}</p>}
       {message && <p>“{message}”</p>}
       {gm && held && <Particulars pending={pending} />}
+      {stage === "aid" && mine && !unhelped && (
+        <p class="help">
+          Waiting for {pending.waiting?.map((helper) => nameOf(state, helper)).join(" and ")}.
+        </p>
+      )}
       <div class="row answers">
         {gm && held && (
           <>
@@ -140,6 +148,11 @@ function Waiting({ pending }: { pending: Pending }) {
         )}
         {stage === "offer" && playing(character) && (
           <Answer primary act={() => ask(offerForm(panel, pending))}>
+            See the odds
+          </Answer>
+        )}
+        {unhelped && mine && (
+          <Answer primary act={() => ask(unhelpedForm(pending))}>
             See the odds
           </Answer>
         )}

@@ -1,63 +1,20 @@
-/** Browsing a shop with the odds of every ware, and the cart. */
+/** Browsing a shop with the odds of every ware. */
 import { useState } from "preact/hooks";
 import type { Quote, Shelved } from "../../sdk/index.ts";
+import { useCart } from "../cart/contents.ts";
 import { usePanel } from "../context.ts";
 import { Meter } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
-import { cartField, commandsAt } from "../places.ts";
+import { commandsAt } from "../places.ts";
 import { costText, isCertain } from "../scores.ts";
 import { plays } from "../waiting.ts";
 import { Actions, Empty } from "../widgets.tsx";
-import { count, numeral, percent } from "../words.ts";
+import { numeral, percent } from "../words.ts";
 import { buyForm, offShopForm } from "./buying.tsx";
 import { ScoreRow } from "./score-row.tsx";
 import { Shelves } from "./shelves.tsx";
 import { newShopForm, Restocking, ShopTools, wareActions } from "./shopkeeping.tsx";
 import { WareDetails, wareLine } from "./ware-details.tsx";
-
-interface CartProps {
-  cart: Shelved[];
-  setCart(cart: Shelved[]): void;
-}
-
-function Cart({ cart, setCart }: CartProps) {
-  const { state, system, me, ask } = usePanel();
-  if (cart.length === 0 || !me) return null;
-  const ways = commandsAt("cart", system, state).map((command, index) => ({
-    label: command.label,
-    primary: index === 0,
-    act: () =>
-      ask({
-        type: command.type,
-        title: `${count(cart.length, "item")} for ${me.name}`,
-        lead: `${cart.map(({ name }) => name).join(", ")}. ${command.help}`,
-        fixed: { character: me.id, [cartField(command)?.name ?? ""]: cart.map(({ id }) => id) },
-        quoted: command.own ? undefined : cart.map((ware) => ware.price_text),
-        onDone: () => setCart([]),
-      }),
-  }));
-  return (
-    <section class="cart" aria-label="Cart">
-      <div class="heading">
-        <h3>Cart ({cart.length})</h3>
-        <Actions of="the cart" shown={[{ label: "Empty", act: () => setCart([]) }, ...ways]} />
-      </div>
-      <div class="row">
-        {cart.map((ware, index) => (
-          <button
-            key={index}
-            type="button"
-            class="small"
-            aria-label={`Take ${ware.name} out of the cart`}
-            onClick={() => setCart(cart.filter((_, other) => other !== index))}
-          >
-            {ware.name} <Icon name="close" />
-          </button>
-        ))}
-      </div>
-    </section>
-  );
-}
 
 function WareOdds({ quote, price }: { quote: Quote; price: string }) {
   const cost = costText(usePanel(), quote);
@@ -74,9 +31,9 @@ function WareOdds({ quote, price }: { quote: Quote; price: string }) {
   );
 }
 
-function WareRow(props: { ware: Shelved; elsewhere?: string; addToCart(): void }) {
-  const { ware, elsewhere, addToCart } = props;
+function WareRow({ ware, elsewhere }: { ware: Shelved; elsewhere?: string }) {
   const panel = usePanel();
+  const cart = useCart();
   const { me } = panel;
   const buy = () =>
     panel.ask(
@@ -109,7 +66,7 @@ function WareRow(props: { ware: Shelved; elsewhere?: string; addToCart(): void }
             class="icon"
             aria-label={`Add ${ware.name} to the cart`}
             title="Add to the cart"
-            onClick={addToCart}
+            onClick={() => cart.add(ware)}
           >
             <Icon name="cart" />
           </button>
@@ -169,11 +126,10 @@ function Shopper() {
   );
 }
 
-/** It stays mounted while another tab shows, so that the cart is kept. */
+/** It stays mounted while another tab shows, so that the chosen shop is kept. */
 export function Shops({ active }: { active: boolean }) {
   const { state, gm, ask } = usePanel();
   const [chosen, choose] = useState("");
-  const [cart, setCart] = useState<Shelved[]>([]);
   if (!active) return null;
   const shops = [...state.shops.values()];
   const shop = state.shops.get(chosen) ?? shops[0];
@@ -205,13 +161,7 @@ export function Shops({ active }: { active: boolean }) {
           <Shelves
             key={shop.id}
             shop={shop}
-            row={(ware, elsewhere) => (
-              <WareRow
-                key={ware.id}
-                {...{ ware, elsewhere }}
-                addToCart={() => setCart([...cart, ware])}
-              />
-            )}
+            row={(ware, elsewhere) => <WareRow key={ware.id} {...{ ware, elsewhere }} />}
           />
           <Restocking shop={shop} />
         </section>
@@ -225,7 +175,6 @@ export function Shops({ active }: { active: boolean }) {
           {gm && <Actions of="" shown={[{ ...adding, primary: true }]} />}
         </Empty>
       )}
-      <Cart {...{ cart, setCart }} />
     </>
   );
 }

@@ -77,7 +77,8 @@ class Attempt(Struct, frozen=True):
             hours = max(hours, self.dc)
         for helper in self.helpers:
             cost = "If your own check passes, helping costs you 1 Wealth, even if this one fails."
-            turn.warn_helper(helper, f"The check is against DC {self.dc}. {cost}")
+            priced = any(order.price.dc == self.dc for order in turn.card.orders)
+            turn.warn_helper(helper, cost if priced else f"The check is at DC {self.dc}. {cost}")
             if turn.sheet(helper).wealth == 0:
                 turn.forbid(
                     "helper_broke", f"{helper.name} has no Wealth to help with.", public=True

@@ -82,7 +82,7 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
 class BuyList(Act, Generic[OptionsT], frozen=True):
     """Buy a shopping list, with one check for each ware."""
 
-    hints = Hints("Buy everything", "cart")
+    hints = Hints("Buy these", "cart")
     intention: ClassVar[tuple[str, ...]] = ("character", "wares")
     character: OwnCharacterId
     wares: Annotated[tuple[WareId, ...], Input("Shopping list", min_length=1, max_length=50)]

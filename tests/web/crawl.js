@@ -58,7 +58,7 @@ async ({ commands, rows }) => {
     return `${nameOf(button)} ${row}`;
   };
   const fresh = (button) =>
-    !pressed.has(keyOf(button)) && !/^Empty$|out of the cart|^Edit the game$/.test(nameOf(button));
+    !pressed.has(keyOf(button)) && !/^Edit the game$/.test(nameOf(button));
 
   for (const tab of all("nav button")) {
     for (;;) {
@@ -66,7 +66,7 @@ async ({ commands, rows }) => {
       await until(() => all(".screen [aria-busy=true]").length === 0);
       for (const fold of all(".screen [aria-expanded=false]")) fold.click();
       await drawn();
-      const button = all(":is(.inbox, .screen) button:not([aria-expanded])").find(fresh);
+      const button = all(":is(.inbox, .screen, .cart) button:not([aria-expanded])").find(fresh);
       if (!button) break;
       pressed.add(keyOf(button));
       await press(button);

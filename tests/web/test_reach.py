@@ -37,6 +37,7 @@ async def set_the_scene(gm, player, scene, shops):
     await gm.do("call_roll", name="Luck", characters=[lee])
     for visibility in ("public", "gm"):
         await gm.do("roll", formula="1d6", visibility=visibility)
+    await gm.do("start_night")
     await gm.do("save_roll", name="Weather", formula="1d6")
     await player.do("add_character", name="Newcomer", sheet=sheet)
     if not shops:
@@ -72,5 +73,5 @@ async def test_the_gm_can_send_every_command(server, visit, system):
     assert [one.message for one in decoded if isinstance(one, Refused)] == []
     nobody_helps = set() if schema["x-system"]["max_helpers"] else {"consent"}
     sent = {json.loads(frame)["type"] for frame in frames}
-    # test_editor.py sends edit_game, from a page of its own.
-    assert commands - sent - {"edit_game"} == TABLETOPS_ONLY | nobody_helps
+    # test_editor.py sends edit_game, from a page of its own, and test_game_night.py start_night.
+    assert commands - sent - {"edit_game", "start_night"} == TABLETOPS_ONLY | nobody_helps

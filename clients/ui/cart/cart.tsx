@@ -13,6 +13,12 @@ import { repriced, useCart, useEntries, without } from "./contents.ts";
 import { CartLines } from "./lines.tsx";
 import { expectedText, totalOf } from "./words.ts";
 
+const CHECKING = (
+  <button type="submit" class="primary" disabled>
+    Checking the shops…
+  </button>
+);
+
 function CartDialog({ character }: { character: string }) {
   const { state, system, show } = usePanel();
   const { wares, change } = useCart();
@@ -26,7 +32,7 @@ function CartDialog({ character }: { character: string }) {
   );
   if (!ready || onSale.length === 0) {
     return (
-      <Dialog title={title} onClose={() => show(null)} footer={emptying}>
+      <Dialog title={title} onClose={() => show(null)} footer={ready ? emptying : CHECKING}>
         <CartLines entries={entries} />
       </Dialog>
     );

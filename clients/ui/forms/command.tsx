@@ -46,6 +46,12 @@ export function CommandDialog({ form }: { form: Form }) {
   const [failure, setFailure] = useState<Error>();
   const [sending, setSending] = useState(false);
   const signal = useClosing();
+  // A cart's prices change while its form is open.
+  useLayoutEffect(() => {
+    setQuoted(form.quoted);
+    setLead(form.lead ?? spec?.help);
+    setFailure(undefined);
+  }, [JSON.stringify(form.quoted)]);
 
   const fields = fieldsForSeat(wanted, { state, system }, spec, { ...draft, ...form.fixed });
   const command = attempt(() => {
@@ -56,7 +62,7 @@ export function CommandDialog({ form }: { form: Form }) {
   });
   const save = useEdit(form, fields, setDraft, signal);
   const ready = command instanceof FormError ? null : command;
-  const { quote, refusal, busy } = useQuote(form.noOdds || outdated ? null : ready);
+  const { quote, refusal, unknown, busy } = useQuote(form.noOdds || outdated ? null : ready);
 
   // A purchase waits out an outage in the pending strip, so that play can go on.
   const purchase = ready !== null && goodsOf(ready).length > 0;
@@ -111,7 +117,7 @@ export function CommandDialog({ form }: { form: Form }) {
   const odds = (failure instanceof RefusedError && failure.quote) || quote;
   // A long form can push the odds out of sight.
   const success = odds?.success?.value ?? 1;
-  const chance = success < 1 ? ` (${percent(success)})` : "";
+  const chance = success < 1 && !odds?.lines ? ` (${percent(success)})` : "";
   let action = { label: `${form.submit ?? spec?.label ?? "Send"}${chance}`, more: {} };
   if (code === "price_changed") action = { label: "Buy at the new price", more: {} };
   else if (code === "refund_only") action = { label: "Refund it", more: { type: "refund" } };
@@ -125,7 +131,7 @@ export function CommandDialog({ form }: { form: Form }) {
     <Dialog
       title={form.title ?? spec?.label ?? ""}
       onClose={() => show(null)}
-      onSubmit={() => sending || outdated || send(action.more)}
+      onSubmit={() => sending || outdated || (form.first ? form.first.act() : send(action.more))}
       footer={
         <>
           {secrecy.control(() => setFailure(undefined))}
@@ -153,7 +159,7 @@ export function CommandDialog({ form }: { form: Form }) {
             class={form.danger ? "danger" : "primary"}
             disabled={sending || outdated}
           >
-            {sending ? "Waiting for the server…" : action.label}
+            {sending ? "Waiting for the server…" : (form.first ?? action).label}
           </button>
         </>
       }
@@ -180,7 +186,9 @@ export function CommandDialog({ form }: { form: Form }) {
         onChange={change}
       />
       {busy && !odds && <Offline status={table.status} what="The odds" />}
-      {odds && (form.preview?.(odds, ready ?? {}) ?? <Odds quote={odds} busy={busy} />)}
+      {unknown && <p class="help">{unknown}</p>}
+      {form.body?.(odds) ??
+        (odds && (form.preview?.(odds, ready ?? {}) ?? <Odds quote={odds} busy={busy} />))}
       {ready && form.after?.(ready)}
     </Dialog>
   );

@@ -35,6 +35,11 @@ class Actor:
         """Those that the actor can see. A hidden item must not change what their command does."""
         return [item for item in self._draft.all(Item, holder) if self.sees(item)]
 
-    def usable_items(self, character: Character) -> list[Item[Any, Any]]:
+    def usable_holdings(self, character: Character) -> list[Item[Any, Any]]:
         """The character's and the party's, except those that the GM keeps secret from the party."""
-        return self.items(character.id) + [item for item in self.items(PARTY) if not item.secret]
+        return [
+            item
+            for item in self._draft.holdings()
+            if (item.holder == character.id and self.sees(item))
+            or (item.holder == PARTY and not item.secret)
+        ]

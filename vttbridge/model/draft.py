@@ -85,6 +85,19 @@ class Draft:
             if isinstance(entity, kind) and (parent is None or parent_of(entity) == parent)
         ]
 
+    def holdings(self) -> list[Item[Any, Any]]:
+        """The items that have a detail, such as licences and loans, in no fixed order."""
+        return [item for item in self._items_now(self.state.holdings) if item.detail]
+
+    def items_named(self, holder: str, name: str) -> list[Item[Any, Any]]:
+        held = self.state.children.get(holder, {}).values()
+        found = self._items_now({item.id: item for item in held if item.name == name})
+        return [item for item in found if item.name == name and item.holder == holder]
+
+    def _items_now(self, stored: dict[str, Any]) -> Iterable[Item[Any, Any]]:
+        written = {key[1]: item for key, item in self.writes.items() if key[0] == Item.kind}
+        return filter(None, (stored | written).values())
+
     def audience_of(self, entity: Entity) -> Audience:
         if isinstance(entity, Character):
             return onlookers(entity)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic
 
 from msgspec.structs import astuple, replace
 
-from vttbridge.model.entities import Item, Wording
+from vttbridge.model.entities import Due, Item, Wording
 from vttbridge.model.example import Example
 from vttbridge.model.fields import DetailT, OptionsT, PriceT, RulesT, SheetT
 from vttbridge.model.formats import Migration
@@ -43,6 +43,12 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     shift_unit: ClassVar[str]
     """What one step of a shop's price shift does, such as "+1 DC"."""
     max_helpers: ClassVar[int] = 0
+    buys_several: ClassVar[bool] = False
+    """Whether `buy` prices an order's `quantity`. If not, goods are bought one at a time."""
+    sells_lots: ClassVar[bool] = False
+    """Whether it has a `sell_lot`."""
+    loan: ClassVar[str] = ""
+    """The type of the detail that an item can secure."""
     award_unit: ClassVar[str] = ""
     """What an award is counted in, if not the main score."""
     lost_on_failure: ClassVar[bool] = False
@@ -102,6 +108,18 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     def is_debt(self, item: Item[PriceT, DetailT]) -> bool:
         """A game night's recap lists these with their summaries."""
         return False
+
+    def item_due(self, item: Item[PriceT, DetailT], rules: RulesT, hour: int) -> Due | None:
+        """What must next be paid on it."""
+        return None
+
+    def is_goods(self, item: Item[PriceT, DetailT]) -> bool:
+        """Whether its holder may simply be rid of it, as of no loan, licence or fund."""
+        return item.balance is None and (item.detail is None or item.price is not None)
+
+    def stacks(self, item: Item[PriceT, DetailT]) -> bool:
+        """Whether several can be one item."""
+        return item.balance is None and item.detail is None
 
     def shopping_rank(self, sheet: SheetT, price: PriceT) -> int:
         """A shopping list is bought from the lowest rank up."""

@@ -124,11 +124,19 @@ class Dossier(Entity, Generic[SheetT], frozen=True):
     retries: dict[str, int | None] = {}
 
 
+class Due(Struct, frozen=True, omit_defaults=True):
+    """What must next be paid on an item, in words, and whether that is `now`."""
+
+    text: str
+    now: bool = False
+
+
 class Item(Entity, Generic[PriceT, DetailT], frozen=True):
     """Goods or, with a `detail`, one of a system's own holdings, such as a licence or a loan.
 
     `paid` is what it cost, and stays with it when it changes hands. `balance` is a score of
     its own. `lien` is the item, such as a loan, that stops it being sold or handed over.
+    `loot` is the party's, and anyone may take it. `note` is the GM's, and `memo` the players'.
     """
 
     holder: str
@@ -147,6 +155,9 @@ class Item(Entity, Generic[PriceT, DetailT], frozen=True):
     category: str = ""
     details: tuple[Fact, ...] = ()
     weight: Weight | None = None
+    loot: bool = False
+    memo: str = ""
+    due: Due | None = None
 
 
 class Shop(Entity, frozen=True):

@@ -5,7 +5,17 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Place = Literal[
-    "purchase", "cart", "item", "character", "newcomer", "choice", "party", "game", "tool", "editor"
+    "purchase",
+    "award",
+    "cart",
+    "item",
+    "character",
+    "newcomer",
+    "choice",
+    "party",
+    "game",
+    "tool",
+    "editor",
 ]
 
 
@@ -25,6 +35,13 @@ class Shortcut(Struct, frozen=True):
     values: dict[str, Any]
 
 
+class Remedy(Struct, frozen=True):
+    """A form that is refused with this code offers the command, with fields `from_price`."""
+
+    refusal: str
+    from_price: dict[str, str]
+
+
 class Hints(Struct, frozen=True, omit_defaults=True):
     """How a page shows a command. A field's own hints are on its `Input`."""
 
@@ -39,3 +56,4 @@ class Hints(Struct, frozen=True, omit_defaults=True):
     warning: str = ""
     """On the Game screen, its quote's notes are shown under these words, in place of odds."""
     shortcut: Shortcut | None = None
+    remedy: Remedy | None = None

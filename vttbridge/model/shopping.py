@@ -19,9 +19,10 @@ from vttbridge.model.fields import (
     OwnCharacterId,
     PendingId,
     PriceT,
+    Quantity,
     WareId,
 )
-from vttbridge.model.inventory import check_room, put_item
+from vttbridge.model.inventory import check_room, counted, join, put_item, stack_for
 from vttbridge.model.turn import AnyTurn
 
 Secret = Annotated[
@@ -50,6 +51,7 @@ class Shopping(Act, Generic[PriceT], frozen=True, kw_only=True):
     ware: WareId | None = None
     offer: Annotated[PendingId | None, Input("The GM's offer")] = None
     item: Annotated[Goods[PriceT] | None, Input("Something else", purpose="goods")] = None
+    quantity: Annotated[Quantity | None, Input("How many", up_front=True, start=1)] = None
     quoted: Annotated[PriceT | None, Input("Only at this price", hidden=True)] = None
     secret: Secret = False
     party: ForParty = False
@@ -59,6 +61,7 @@ class Order(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
     """Goods at a price that the GM has set or accepted, and who is to get them.
 
     `normal_price` is given if their shop has shifted the price. It is what the item will be worth.
+    Each is the price of one. Goods that were `counted_out` join even a single one of their like.
     """
 
     buyer: str
@@ -70,6 +73,11 @@ class Order(Struct, Generic[PriceT], frozen=True, omit_defaults=True):
     helpers: tuple[str, ...] = ()
     normal_price: PriceT | None = None
     quantity: int = 1
+    counted_out: bool = False
+
+    @property
+    def goods(self) -> str:
+        return counted(self.name, self.quantity)
 
 
 class PriceWantedError(HeldError):
@@ -94,11 +102,16 @@ def on_sale(turn: AnyTurn, ware_id: str) -> tuple[Ware[Any], Any]:
 
 
 def _as_requested(turn: AnyTurn, command: Shopping[PriceT]) -> Shopping[PriceT]:
-    """What was asked for in secret, or for the party, is bought that way too."""
+    """An offer is for as many as were asked for, and keeps a request's secrecy or holder."""
     offer = turn.draft.get(Pending, command.offer or "")
-    if not (offer and offer.command and turn.actor.sees(offer)) or command.secret or command.party:
+    if not (offer and offer.command and turn.actor.sees(offer)):
         return command
     asked = offer.command
+    if command.quantity not in (None, quantity := asked.get("quantity") or 1):
+        raise RefusedError("bad_request", f"The offer is for {quantity:,}, and no other number.")
+    command = replace(command, quantity=command.quantity or asked.get("quantity"))
+    if command.secret or command.party:
+        return command
     return replace(command, secret=asked.get("secret", False), party=asked.get("party", False))
 
 
@@ -132,12 +145,16 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Ord
     if command.secret and command.party:
         raise RefusedError("bad_request", "What the party owns cannot be secret from it.")
     command = _as_requested(turn, command)
+    if (quantity := command.quantity or 1) > 1 and not turn.system.buys_several:
+        message = "This game makes one check for each thing. Add it to the cart once for each."
+        raise RefusedError("bad_request", message)
     name, price, ware_id = _goods(turn, buyer, command)
     if command.quoted is not None and command.quoted != price:
         now = turn.system.price_text(price)
         raise RefusedError("price_changed", f"The price of {name} has changed to {now}.")
-    turn.card.about(buyer, f"{buyer.name} {verb or 'tries to buy'} {name}", secret=command.secret)
-    turn.card.success_title = "" if verb else f"{buyer.name} buys {name}"
+    goods = counted(name, quantity)
+    turn.card.about(buyer, f"{buyer.name} {verb or 'tries to buy'} {goods}", secret=command.secret)
+    turn.card.success_title = "" if verb else f"{buyer.name} buys {goods}"
     turn.card.price = price
     holder = PARTY if command.party else buyer.id
     order = Order(buyer.id, holder, name, price, ware_id, command.secret)
@@ -146,6 +163,7 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Ord
         guard_stock(turn, ware)
         if ware.price != price:
             order = replace(order, normal_price=ware.price)
+    order = replace(order, quantity=quantity, counted_out=command.quantity is not None)
     check_deliverable(turn, order)
     turn.card.orders.append(order)
     return order
@@ -162,8 +180,10 @@ def guard_stock(turn: AnyTurn, ware: Ware[Any]) -> None:
 def check_deliverable(turn: AnyTurn, order: Order[Any]) -> None:
     """Call this again before delivering an order that has waited in a choice."""
     check_room(turn, order.holder)
-    if order.ware and on_sale(turn, order.ware)[0].stock == 0:
-        turn.forbid("sold_out", f"{order.name} is sold out.", public=True)
+    stock = on_sale(turn, order.ware)[0].stock if order.ware else None
+    if stock is not None and stock < order.quantity:
+        left = f"The shop has only {counted(order.name, stock) if stock > 1 else 'one'} left."
+        turn.forbid("sold_out", left if stock else f"{order.name} is sold out.", public=True)
 
 
 def buyer_of(turn: AnyTurn, order: Order[Any]) -> Character:
@@ -178,23 +198,23 @@ def deliver(turn: AnyTurn, order: Order[Any], paid: int, **fields: Any) -> Item[
     """Take the goods out of stock and hand them over. `fields` are more of the item's own."""
     ware = turn.draft.get(Ware, order.ware) if order.ware else None
     if ware and ware.stock and turn.card.audience is None:
-        turn.draft.put(replace(ware, stock=ware.stock - 1))
+        turn.draft.put(replace(ware, stock=max(0, ware.stock - order.quantity)))
     elif ware and ware.stock:
         text = f"The stock of {ware.name} is left as it is, since everyone can see it."
         turn.card.private_note(text, GM_ONLY)
     turn.card.orders = turn.card.orders or [order]
     price = order.price if order.normal_price is None else order.normal_price
-    turn.card.created = item_id = turn.new_id()
-    return put_item(
-        turn,
-        Item(
-            item_id,
-            order.holder,
-            order.name,
-            price,
-            paid=paid,
-            secret=order.secret,
-            quantity=min(order.quantity, MAX_QUANTITY),
-            **(description_of(ware) if ware else {}) | fields,
-        ),
+    item: Item[Any, Any] = Item(
+        turn.new_id(),
+        order.holder,
+        order.name,
+        price,
+        paid=paid,
+        secret=order.secret,
+        quantity=min(order.quantity, MAX_QUANTITY),
+        **(description_of(ware) if ware else {}) | fields,
     )
+    stack = stack_for(turn, item, counted_out=order.counted_out)
+    item = join(turn, stack, item) if stack else put_item(turn, item)
+    turn.card.created = item.id
+    return item

@@ -65,6 +65,8 @@ class State:
         self.restore: Restore | None = None
         self.kinds: dict[str, dict[str, Any]] = {entity.kind: {} for entity in ENTITIES}
         self.children: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        self.holdings: dict[str, Item[Any, Any]] = {}
+        """The items that have a detail. Rules look for these few among thousands."""
         for entity in entities:
             self._put(entity.kind, entity.id, entity)
 
@@ -81,6 +83,7 @@ class State:
         copy = State(self.seq, self.event_id, chains, (), self.used_anchors.copy())
         copy.restore = self.restore
         copy.kinds = {kind: entities.copy() for kind, entities in self.kinds.items()}
+        copy.holdings = self.holdings.copy()
         copy.children.update({parent: held.copy() for parent, held in self.children.items()})
         return copy
 
@@ -114,6 +117,10 @@ class State:
             del self.children[old_parent][entity_id], entities[entity_id]
             if not self.children[old_parent]:
                 del self.children[old_parent]
+        if isinstance(entity, Item) and entity.detail:
+            self.holdings[entity_id] = entity
+        elif isinstance(old, Item):
+            self.holdings.pop(entity_id, None)
         if entity is None:
             entities.pop(entity_id, None)
             return

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar, Generic
 
+from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.economy import Economy
 from vttbridge.model.entities import Character, Item, Party, Pending
@@ -38,6 +39,22 @@ class System(
     ) -> Callable[[PriceT], int]:
         """Ranks one list's prices, for a game in which the options change what pays or is paid."""
         return partial(self.shopping_rank, turn.sheet(buyer))
+
+    def sell_lot(
+        self,
+        turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT],
+        seller: Character,
+        items: Sequence[Item[PriceT, DetailT]],
+        sharers: Sequence[Character],
+    ) -> None:
+        """Sell the party's goods together with `hand_in_loot`, and share out the proceeds."""
+        message = "This game puts no price on a lot. Say what it fetches, for the GM to agree to."
+        raise RefusedError("bad_request", message)
+
+    def check_parting(
+        self, turn: Turn[SheetT, PriceT, RulesT, DetailT, ChoiceT], item: Item[PriceT, DetailT]
+    ) -> None:
+        """Forbid using up, splitting, stacking or handing over what the rules have bound."""
 
     def transferred(
         self,

@@ -10,6 +10,7 @@ from vttbridge.model.audience import EVERYONE, Audience, narrowed
 from vttbridge.model.draft import onlookers
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import Input
+from vttbridge.model.inventory import named
 from vttbridge.model.masking import Mask
 from vttbridge.model.shopping import Order
 from vttbridge.model.turn import AnyTurn
@@ -130,7 +131,7 @@ def approve_gain(turn: AnyTurn, item: Item[Any, Any], gain: Swing) -> None:
     """
     if gain:
         cost = "was not bought at this table" if item.paid is None else f"cost {item.paid} Wealth"
-        turn.need_approval(f"{item.name} {cost}, and would return {gain} Wealth.", gain=gain.most)
+        turn.need_approval(f"{named(item)} {cost}, and would return {gain} Wealth.", gain=gain.most)
 
 
 def approve_free_goods(turn: AnyTurn, order: Order[Any], loss: Swing) -> None:

@@ -45,6 +45,23 @@ def _place(definition: Node, command: type[Command]) -> Place:
     return "game" if command.role == "gm" else "tool"
 
 
+def _fit_belongings(definitions: dict[str, Node], system: AnySystem) -> None:
+    if not system.buys_several:
+        definitions["Buy"]["properties"]["quantity"]["x-hidden"] = True
+    for command in ("GiveItem", "EditItem"):
+        hint = {"x-ref": f"item:{system.loan}"} if system.loan else {"x-hidden": True}
+        definitions[command]["properties"]["lien"] |= hint
+    amount = definitions["SellLoot"]["properties"]["amount"]
+    amount |= {"title": f"{_award_unit(system)} for the lot", "maximum": system.max_award}
+    amount |= {"x-rare": True} if system.sells_lots else {"x-up-front": True}
+    if coins := system.extras.get("award", {}).get("coins"):
+        amount["x-coins"] = coins
+
+
+def _award_unit(system: AnySystem) -> str:
+    return system.award_unit or next(iter(system.scores.values()), "Amount")
+
+
 def fit_to_system(definitions: dict[str, Node], system: AnySystem) -> None:
     """Add the hints that follow from a system's other facts, so that it need not state them."""
     for command in system.commands:
@@ -57,9 +74,9 @@ def fit_to_system(definitions: dict[str, Node], system: AnySystem) -> None:
     ].items():
         if name in system.scores:
             field["x-up-front"] = True
-    unit = system.award_unit or next(iter(system.scores.values()), "Amount")
+    _fit_belongings(definitions, system)
     amount = definitions["Award"]["properties"]["amount"]
-    amount |= {"title": f"{unit} to add", "maximum": system.max_award}
+    amount |= {"title": f"{_award_unit(system)} to add", "maximum": system.max_award}
     if coins := system.extras.get("award", {}).get("coins"):
         amount["x-coins"] = coins
     main = system.extras.get("score_formats", {}).get(next(iter(system.scores), None), {})

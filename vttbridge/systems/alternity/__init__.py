@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from vttbridge.model.entities import Character, Item
 from vttbridge.model.example import Example
 from vttbridge.model.house_rules import band_of
 from vttbridge.model.shopping import Order
@@ -68,6 +69,7 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
         "out_of_reach": "The cost is too far above the buyer's means",
         "status_too_low": "The status is not enough above Wealth",
     }
+    buys_several = sells_lots = True
     commands = (
         selling.Sell,
         buying.BuyTogether,
@@ -76,10 +78,20 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
         misses.GiveSubstitute,
         misses.AllowAnotherTry,
         misses.GoWithout,
+        selling.AwardCash,
     )
 
     def buy(self, turn: AlternityTurn, order: Order[Price], options: Options) -> None:
         buying.acquire(turn, [order], options)
+
+    def sell_lot(
+        self,
+        turn: AlternityTurn,
+        seller: Character,
+        items: Sequence[Item[Price, None]],
+        sharers: Sequence[Character],
+    ) -> None:
+        selling.sell_lot(turn, seller, items, sharers)
 
     def condition(self, sheet: Sheet, rules: Rules) -> str:
         return band_of(rules.positions, sheet.wealth)

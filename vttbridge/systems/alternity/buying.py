@@ -6,14 +6,14 @@ from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
-from vttbridge.model import limits
-from vttbridge.model.answers import RefusedError, at_most
+from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import GM_ONLY
 from vttbridge.model.commands import Act
 from vttbridge.model.downtime import bar_retry, check_retry, clear_retry
 from vttbridge.model.entities import Character, Ware
 from vttbridge.model.fields import Input, OwnCharacterId, WareId
 from vttbridge.model.hints import Hints
+from vttbridge.model.inventory import check_room, counted
 from vttbridge.model.shopping import (
     ForParty,
     Order,
@@ -118,7 +118,8 @@ def acquire(turn: AlternityTurn, orders: Sequence[Order[Price]], options: Option
     """Settle one or more orders of one buyer with a single check."""
     buyer, card = buyer_of(turn, orders[0]), turn.card
     prices = [order.price for order in orders]
-    cost, step = sum(means.cost_of(price, turn.rules) for price in prices), turn.ruled()
+    cost = sum(means.cost_of(order.price, turn.rules) * order.quantity for order in orders)
+    step = turn.ruled()
     if _trivial(turn, buyer, prices, cost):
         for order in orders:
             deliver(turn, order, 0)
@@ -207,8 +208,7 @@ class BuyTogether(Act, frozen=True):
         cost = sum(means.cost_of(order.price, turn.rules) for order in orders)
         if self.quoted not in (None, cost):
             raise RefusedError("price_changed", f"The total cost has changed to {cost:,}.")
-        held = len(turn.draft.state.children.get(orders[0].holder, ()))
-        at_most(limits.ITEMS_PER_HOLDER, held + len(orders), "items for one holder")
+        check_room(turn, orders[0].holder, len(orders))
         buyer = buyer_of(turn, orders[0])
         turn.card.about(buyer, f"{buyer.name} tries to buy {len(orders)} items together")
         turn.card.success_title = f"{buyer.name} buys {len(orders)} items together"
@@ -225,5 +225,5 @@ class BuyTogether(Act, frozen=True):
             ware = turn.draft.stored(Ware, ware_id)
             if ware.stock and ware.stock < count:
                 turn.forbid("sold_out", f"The shop has too few of {ware.name}.", public=True)
-            lots.append(ware.name if count == 1 else f"{count} × {ware.name}")
+            lots.append(counted(ware.name, count))
         return lots

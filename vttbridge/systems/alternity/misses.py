@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from vttbridge.model.commands import Command
 from vttbridge.model.downtime import clear_retry
 from vttbridge.model.entities import Character, Prompt
-from vttbridge.model.fields import Input, Name, PendingId, Role
+from vttbridge.model.fields import Input, Name, PendingId, Quantity, Role
 from vttbridge.model.inventory import check_room
 from vttbridge.model.shopping import deliver
 from vttbridge.systems.alternity import means
@@ -22,7 +22,7 @@ _PROMPTS = (
 
 
 def offer(turn: AlternityTurn, buyer: Character, miss: Miss) -> None:
-    title = f"{buyer.name} could not get {miss.order.name}"
+    title = f"{buyer.name} could not get {miss.order.goods}"
     turn.offer_choice(buyer, title, "The GM may allow a lesser item or a new try.", miss, _PROMPTS)
 
 
@@ -38,7 +38,7 @@ def withdraw(turn: AlternityTurn, buyer: Character, goods: Collection[str]) -> N
 
 def _take(turn: AlternityTurn, pending: str, verb: str) -> tuple[Character, Miss]:
     buyer, miss = turn.take_choice(pending, Miss)
-    turn.card.about(buyer, f"{buyer.name} {verb} {miss.order.name}", secret=miss.order.secret)
+    turn.card.about(buyer, f"{buyer.name} {verb} {miss.order.goods}", secret=miss.order.secret)
     return buyer, miss
 
 
@@ -48,15 +48,19 @@ class GiveSubstitute(Command, frozen=True):
     pending: PendingId
     name: Annotated[Name, Input("Lesser item")]
     price: Annotated[Price, Input("Its price")]
+    quantity: Annotated[
+        Quantity | None, Input("How many", "Leave it empty for all that were wanted.")
+    ] = None
 
     def perform(self, turn: AlternityTurn) -> None:
         buyer, miss = _take(turn, self.pending, "settles for less than")
         check_room(turn, miss.order.holder)
         lesser = replace(miss.order, name=self.name, price=self.price, ware=None, normal_price=None)
+        lesser = replace(lesser, quantity=self.quantity or lesser.quantity)
         deliver(turn, lesser, 0, borrowed=miss.borrowed)
-        if means.expensive(means.cost_of(self.price, turn.rules), miss.amount):
+        if means.expensive(means.cost_of(self.price, turn.rules) * lesser.quantity, miss.amount):
             means.record_purchase(turn, buyer, secret=lesser.secret)
-        turn.card.conclude(f"Gets {self.name}", success=True)
+        turn.card.conclude(f"Gets {lesser.goods}", success=True)
 
 
 class AllowAnotherTry(Command, frozen=True):

@@ -29,6 +29,7 @@ _MARKET_SKILL = {
     "illegal": "illicit",
     "requisition": "bureaucracy",
 }
+_AVERAGE_ABILITY = 10
 
 
 class Training(NamedTuple):
@@ -89,7 +90,15 @@ def choose(
     """The skill for the main check, with its fallback listed on the card."""
     if not wanted and not fitting:
         raise RefusedError("no_skill", "No skill suits this deal. Name one for the GM to allow.")
-    training = best_of(turn, character, [wanted] if wanted else fitting, step)
+    if wanted or any(_training(turn.sheet(character), skill) for skill in fitting):
+        training = best_of(turn, character, [wanted] if wanted else fitting, step)
+    else:
+        # Our ruling, since anyone may try these skills untrained.
+        training = Training(
+            f"Untrained {_title(fitting[0])}", _AVERAGE_ABILITY // 2, 1, "Untrained"
+        )
+        text = f"The sheet has no score for this, so an ability of {_AVERAGE_ABILITY} stands in."
+        turn.card.note(text, mark="ours", private=True)
     if wanted and wanted not in fitting:
         turn.ask_gm(f"{_title(wanted)} is not the usual skill for this deal.")
     turn.card.modifier(training.fallback, training.step, private=True)

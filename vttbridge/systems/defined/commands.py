@@ -1,6 +1,6 @@
 """The commands of a defined game: one for each action, and those that every such game has."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
@@ -10,8 +10,15 @@ from vttbridge.model.commands import Act, Command, Tagged
 from vttbridge.model.downtime import bar_retry, check_retry
 from vttbridge.model.draft import onlookers
 from vttbridge.model.entities import Character, Pending, Prompt, Ware
-from vttbridge.model.fields import Input, ItemId, OwnCharacterId, PendingId, Quantity, Role
-from vttbridge.model.inventory import check_disposable, item_of, take_away
+from vttbridge.model.fields import ItemId, OwnCharacterId, PendingId, Role
+from vttbridge.model.inventory import (
+    SomeOrAll,
+    check_disposable,
+    item_of,
+    named,
+    part_of,
+    take_away,
+)
 from vttbridge.model.shopping import Order, Secret, buyer_of, check_deliverable, deliver, helpers_of
 from vttbridge.model.stages import Stage
 from vttbridge.model.turn import AnyTurn
@@ -61,7 +68,7 @@ def buy(turn: AnyTurn, order: Order[Values], options: Values) -> None:
     result = _play(turn, play, buyer)
     conclude(turn, result, _BOUGHT)
     turn.card.success = bought = _deliver(turn, play, result, order)
-    _offer(turn, play, result, buyer, None if bought else order, order.name)
+    _offer(turn, play, result, buyer, None if bought else order, order.goods)
 
 
 def _play(turn: AnyTurn, play: Play, who: Character) -> Result:
@@ -174,26 +181,25 @@ class OnItem(ActionCommand, frozen=True, kw_only=True):
     on: ClassVar[str] = "item"
     character: OwnCharacterId
     item: ItemId
-    quantity: Annotated[Quantity | None, Input("How many", "Leave it empty for all.")] = None
+    quantity: SomeOrAll = None
     secret: Secret = False
 
     def perform(self, turn: AnyTurn) -> None:
         procedure, who = self.procedure(turn), turn.own_character(self.character)
-        item = item_of(turn, who, self.item)
-        quantity = self.quantity or item.quantity
-        if quantity > item.quantity:
-            raise RefusedError("bad_request", f"There are only {item.quantity:,} of {item.name}.")
-        if item.price is None and any(n.startswith("price.") for n in procedure.scope.used):
-            raise RefusedError("not_allowed", f"The GM must give {item.name} a price first.")
-        goods = item.name if quantity == 1 else f"{quantity:,} × {item.name}"
+        if (self.quantity or 1) > 1 and not procedure.counts_goods:
+            raise RefusedError("bad_request", "This game does that with one thing at a time.")
+        quantity = self.quantity if procedure.counts_goods else 1
+        item = part_of(item_of(turn, who, self.item), quantity)
+        procedure.check_priced(item)
+        goods = named(item)
         turn.card.about(who, _title(procedure, who, goods), secret=self.secret)
         if takes := procedure.action and procedure.action.takes_item:
             check_disposable(turn, item)
-        counts = {"quantity": quantity, "paid": (item.paid or 0) * quantity // item.quantity}
+        counts = {"quantity": item.quantity, "paid": item.paid or 0}
         play = Play(turn, procedure, who, self.inputs, price=item.price, counts=counts)
         conclude(turn, result := _play(turn, play, who), _DONE)
         if takes and result.outcome.success is not False:
-            take_away(turn, item, quantity)
+            take_away(turn, item)
         _offer(turn, play, result, who)
 
 

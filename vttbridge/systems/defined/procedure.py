@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
+from vttbridge.model.answers import RefusedError
+from vttbridge.model.entities import Item
 from vttbridge.systems.defined import definition as d
 from vttbridge.systems.defined.facts import Facts
 from vttbridge.systems.defined.fields import FieldSet, Values, check_fields
@@ -92,6 +94,8 @@ class Procedure:
         self._outcomes = [self._outcome(*each) for each in self._each("outcomes", steps.outcomes)]
         self.takes_ruling = "modifiers" in scope.used
         scope.compile_named()
+        self.counts_goods = bool({"quantity", "paid"} & scope.used)
+        """If not, it would treat a whole stack as one thing."""
 
         # Whether a choice is offered is settled before its own inputs and dice exist.
         before = Scope(words, {g: fields for g, fields in groups.items() if g != "input"}, counts)
@@ -104,6 +108,10 @@ class Procedure:
         self.size = words.size - size
         self.branches: dict[bytes, Any] = {}
         """Kept here for quotes, so that it goes when the game does."""
+
+    def check_priced(self, item: Item[Any, Any]) -> None:
+        if item.price is None and any(name.startswith("price.") for name in self.scope.used):
+            raise RefusedError("not_allowed", f"The GM must give {item.name} a price first.")
 
     def _each(self, key: str, parts: Sequence[Any]) -> list[tuple[str, Any]]:
         return [(f"{self.path}.{key}[{n}]", part) for n, part in enumerate(parts)]

@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Command
 from vttbridge.model.downtime import hours_text
-from vttbridge.model.entities import ONLY, Character, Party, Rulebook, Wording
+from vttbridge.model.entities import ONLY, Character, Item, Party, Rulebook, Wording
 from vttbridge.model.example import Example
 from vttbridge.model.fields import Input
 from vttbridge.model.hints import Hints
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
 from vttbridge.model.turn import AnyTurn
-from vttbridge.systems.defined import commands, editing
+from vttbridge.systems.defined import commands, editing, loot
 from vttbridge.systems.defined.definition import MAX_NUMBER, Definition
 from vttbridge.systems.defined.fields import FieldSet, Values, words_for
 from vttbridge.systems.defined.game import Game, is_required, wire_name
@@ -44,6 +44,18 @@ class DefinedSystem(System[Values, Values, Values, Values, None, commands.Follow
 
     def buy(self, turn: AnyTurn, order: Order[Values], options: Values) -> None:
         commands.buy(turn, order, options)
+
+    def sell_lot(
+        self,
+        turn: AnyTurn,
+        seller: Character,
+        items: Sequence[Item[Values, None]],
+        sharers: Sequence[Character],
+    ) -> None:
+        if sale := loot.sale_of(self.game):
+            loot.sell_lot(turn, sale, seller, items, sharers)
+        else:
+            super().sell_lot(turn, seller, items, sharers)
 
     def completed(self, sheet: Values) -> Values:
         return self.game.words.sheet.complete(sheet)
@@ -139,11 +151,12 @@ def _command(procedure: Procedure) -> type[Command]:
         required = any(map(is_required, procedure.inputs.values()))
         fields = [("options", options) if required else ("options", options | None, None)]
     on_party = action.on == "party" and action.who == "player"
+    singly = action.on == "item" and not procedure.counts_goods
     namespace = {
         "__doc__": action.help,
         "action": action.id,
         "role": action.who,
-        "hints": Hints(action.label, "party" if on_party else None),
+        "hints": Hints(action.label, "party" if on_party else None, hidden=("quantity",) * singly),
     }
     base = commands.BASES[action.on]
     made: Any = msgspec.defstruct(
@@ -196,6 +209,8 @@ def system_from(definition: Definition, system_id: str = CUSTOM) -> DefinedSyste
         "shift_unit": _shift_unit(game),
         "max_helpers": int(bool(definition.buy and definition.buy.helper)),
         "award_unit": f"{'Steps of ' * bool(awarded.options)}{awarded.label}" if awarded else "",
+        "buys_several": bool(game.buying and game.buying.counts_goods),
+        "sells_lots": loot.sale_of(game) is not None,
         "max_award": MAX_NUMBER,
         "example": _example(game),
         "commands": (*own, editing.EditGame),

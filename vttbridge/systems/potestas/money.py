@@ -3,13 +3,15 @@
 from decimal import Decimal
 from typing import Annotated
 
-from vttbridge.model.answers import RefusedError
+from msgspec.structs import replace
+
+from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE
 from vttbridge.model.commands import Act
 from vttbridge.model.fields import Input
 from vttbridge.model.hints import Hints
 from vttbridge.systems.potestas.rules import HUNDREDFOLD, Rules
-from vttbridge.systems.potestas.sheet import MIN_VALUE, Play, Value
+from vttbridge.systems.potestas.sheet import MAX_VALUE, MIN_VALUE, Play, Price, Value
 
 
 def money_of(rules: Rules, value: int) -> Decimal:
@@ -23,6 +25,12 @@ def value_to_pay(rules: Rules, money: Decimal) -> int:
     while money_of(rules, value) < money:
         value += 1
     return value
+
+
+def value_worth(rules: Rules, money: Decimal) -> int:
+    """The highest Value that a sum covers, and at least the lowest there is."""
+    value = value_to_pay(rules, money)
+    return value if money_of(rules, value) == money else max(value - 1, MIN_VALUE)
 
 
 def money_text(money: Decimal) -> str:
@@ -39,6 +47,18 @@ def credit_money(turn: Play, value: int) -> None:
     ours = money_of(turn.rules, value) == money_of(Rules(), value)
     if ours and value % HUNDREDFOLD != 23 % HUNDREDFOLD:
         turn.card.note("Sums of money follow vttbridge's own table.", mark="ours")
+
+
+def lot_price(turn: Play, price: Price, quantity: int, *, buying: bool) -> Price:
+    """Our ruling: several things are one deal, at the Value of their total in money."""
+    if quantity == 1:
+        return price
+    money = quantity * money_of(turn.rules, price.value)
+    value = (value_to_pay if buying else value_worth)(turn.rules, money)
+    at_most(MAX_VALUE, value, "for a Value")
+    text = f"{quantity:,} come to {money_text(money)}, which is Value {value}."
+    turn.card.note(text, mark="ours")
+    return replace(price, value=value)
 
 
 class Convert(Act, frozen=True):

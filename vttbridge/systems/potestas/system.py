@@ -11,7 +11,7 @@ from vttbridge.model.example import Example
 from vttbridge.model.house_rules import band_of
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
-from vttbridge.systems.potestas import money, seasons, trade
+from vttbridge.systems.potestas import money, proceeds, seasons, trade
 from vttbridge.systems.potestas.rules import Rules
 from vttbridge.systems.potestas.sheet import (
     MAX_VALUE,
@@ -74,7 +74,14 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
         "stolen": "Pawnbrokers refuse stolen goods",
     }
     max_helpers = 4
-    commands = (trade.Sell, money.Convert, seasons.CollectIncome, seasons.NewSeason)
+    buys_several = sells_lots = True
+    commands = (
+        trade.Sell,
+        money.Convert,
+        seasons.CollectIncome,
+        seasons.NewSeason,
+        proceeds.AwardCash,
+    )
 
     def buy(self, turn: Play, order: Order[Price], options: Options) -> None:
         trade.buy(turn, order, options)
@@ -113,6 +120,15 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
         """Our ruling: goods that cost no Wealth first, and then the dearest."""
         rules, wealth = turn.rules, turn.sheet(buyer).wealth
         return lambda price: -price.value if swing(rules, price.value, wealth) else -MAX_VALUE - 1
+
+    def sell_lot(
+        self,
+        turn: Play,
+        seller: Character,
+        items: Sequence[Possession],
+        sharers: Sequence[Character],
+    ) -> None:
+        proceeds.sell_lot(turn, seller, items, sharers)
 
     def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
         """Our ruling: a licence cannot be handed over."""

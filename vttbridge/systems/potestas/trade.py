@@ -16,7 +16,14 @@ from vttbridge.model.downtime import (
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId
 from vttbridge.model.hints import Hints
-from vttbridge.model.inventory import check_disposable, item_of
+from vttbridge.model.inventory import (
+    SomeOrAll,
+    check_disposable,
+    item_of,
+    named,
+    part_of,
+    take_away,
+)
 from vttbridge.model.shopping import Order, buyer_of, deliver, helpers_of
 from vttbridge.model.wealth_check import (
     Adjustment,
@@ -27,10 +34,12 @@ from vttbridge.model.wealth_check import (
     with_cost,
     with_gain,
 )
-from vttbridge.systems.potestas.money import credit_money, worth
+from vttbridge.systems.potestas.money import credit_money, lot_price, worth
 from vttbridge.systems.potestas.rules import RESTRICTED_HOURS
 from vttbridge.systems.potestas.sheet import FLOOR, Licence, Options, Play, Possession, Price
 from vttbridge.systems.potestas.wealth import credit_swing, move, swing
+
+PAWNBROKER = -2
 
 
 class _Errand(Struct, frozen=True):
@@ -74,7 +83,8 @@ def _delay(turn: Play, price: Price) -> int:
 
 def buy(turn: Play, order: Order[Price], options: Options) -> None:
     """Potestas, "Losing Wealth". Our ruling: only the helpers who passed pay."""
-    buyer, helpers, price = buyer_of(turn, order), helpers_of(turn, order), order.price
+    buyer, helpers = buyer_of(turn, order), helpers_of(turn, order)
+    price = lot_price(turn, order.price, order.quantity, buying=True)
     for helper in helpers:
         turn.warn_helper(helper, "Helping costs you 1 Wealth if your check and the buyer's pass.")
         if turn.sheet(helper).wealth <= FLOOR:
@@ -114,8 +124,23 @@ def _licensed(turn: Play, seller: Character, goods: str) -> bool:
     return any(
         isinstance(item.detail, Licence)
         and item.detail.covers.strip().casefold() in ("", goods.strip().casefold())
-        for item in turn.actor.usable_items(seller)
+        for item in turn.actor.usable_holdings(seller)
     )
+
+
+def price_of(item: Possession) -> Price:
+    if item.price is None:
+        raise RefusedError("no_price", f"The GM must give {item.name} a Value first.")
+    return item.price
+
+
+def check_lawful(turn: Play, seller: Character, item: Possession, price: Price) -> None:
+    """Potestas, "Gaining Wealth"."""
+    if item.stolen:
+        message = f"No pawnbroker takes {item.name}: it is reported stolen."
+        turn.forbid("stolen", message, public=True)
+    if price.restricted and not _licensed(turn, seller, item.name):
+        turn.forbid("no_licence", f"{item.name} is restricted: selling it needs a licence.")
 
 
 class Sell(Act, frozen=True):
@@ -124,6 +149,7 @@ class Sell(Act, frozen=True):
     hints = Hints("Pawn")
     character: OwnCharacterId
     item: ItemId
+    quantity: SomeOrAll = None
     black_market: Annotated[
         bool, Input("On the black market", "For stolen or unlicensed goods. It pays less.")
     ] = False
@@ -132,38 +158,34 @@ class Sell(Act, frozen=True):
     def perform(self, turn: Play) -> None:
         """Potestas, "Gaining Wealth". Our ruling: the black market's -4 replaces the -2."""
         seller = turn.own_character(self.character)
-        item = item_of(turn, seller, self.item)
-        turn.card.about(seller, f"{seller.name} sells {item.name}")
-        if (price := item.price) is None:
-            raise RefusedError("no_price", f"The GM must give {item.name} a Value first.")
+        item = part_of(item_of(turn, seller, self.item), self.quantity)
+        turn.card.about(seller, f"{seller.name} sells {named(item)}")
+        price = lot_price(turn, price_of(item), item.quantity, buying=False)
         check_disposable(turn, item)
-        self._check_market(turn, seller, item, price)
+        if not self.black_market:
+            check_lawful(turn, seller, item, price)
+        elif not turn.sheet(seller).contacts:
+            turn.ask_gm(f"{seller.name} has no black-market contacts on their sheet.")
         if self.adjustment:
             turn.ask_gm(f"The adjustment ({self.adjustment:+}) is the player's own.")
         errand = _Errand(price.common and not self.black_market, price.value)
         need_hours(turn, seller, errand.longest)
         modifier = turn.card.modifier
         value = modifier("Value", price.value)
-        value += modifier("Black market", -4) if self.black_market else modifier("Pawnbroker", -2)
+        value += (
+            modifier("Black market", -4)
+            if self.black_market
+            else modifier("Pawnbroker", PAWNBROKER)
+        )
         value += modifier("Adjustment", self.adjustment) + turn.ruled()
         turn.card.note(f"The Sale Value is {value}.")
         wealth = turn.sheet(seller).wealth
         credit_swing(turn, value, wealth)
         gain = swing(turn.rules, value, wealth)
         approve_gain(turn, item, swing(turn.rules, value - turn.ruled(), wealth))
-        turn.draft.remove(item)
+        if turn.quoting and not gain:
+            turn.card.note(f"At Wealth {wealth:+}, this sale returns nothing.")
+        take_away(turn, item)
         gained = move(turn, seller, gain.roll(turn, "Wealth gained"))
         turn.card.conclude(with_gain("Sold", gained), success=True)
         errand.run(turn, seller)
-
-    def _check_market(self, turn: Play, seller: Character, item: Possession, price: Price) -> None:
-        """Potestas, "Gaining Wealth": lawful sales, and the contacts that other sales need."""
-        if self.black_market:
-            if not turn.sheet(seller).contacts:
-                turn.ask_gm(f"{seller.name} has no black-market contacts on their sheet.")
-            return
-        if item.stolen:
-            message = f"No pawnbroker takes {item.name}: it is reported stolen."
-            turn.forbid("stolen", message, public=True)
-        if price.restricted and not _licensed(turn, seller, item.name):
-            turn.forbid("no_licence", f"{item.name} is restricted: selling it needs a licence.")

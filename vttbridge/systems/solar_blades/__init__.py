@@ -69,7 +69,7 @@ class SolarBlades(System[Sheet, Price, Options, Rules, None, LostStake | Unexpla
     first_period = 0
     shift_unit = "+1 to the Credit Roll"
     award_unit = "Credit Points"
-    lost_on_failure = True
+    lost_on_failure = buys_several = True
     example = Example(
         {"credits": 4, "credit_points": 20},
         {"modifier": 1},

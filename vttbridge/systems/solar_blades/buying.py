@@ -19,13 +19,16 @@ def credit_roll(turn: SolarTurn, order: Order[Price], stake: int) -> None:
         held = points_text(sheet.credit_points)
         raise RefusedError("not_enough_points", f"{buyer.name} has only {held} to stake.")
     parts = {"Price": order.price.modifier, **order.price.factors}
+    if order.quantity > 1:
+        parts["Quantity"] = (order.quantity - 1).bit_length()
+        card.note("Each doubling of the number bought adds 1.", mark="ours")
     modifier = sum(card.modifier(name, value) for name, value in parts.items()) + turn.ruled()
     target = sheet.credits + stake
     if target <= modifier:
         least = points_text(modifier + 1 - sheet.credits)
         turn.forbid(
             "out_of_reach",
-            f"With Credits {sheet.credits}, {order.name} takes a stake of at least {least}.",
+            f"With Credits {sheet.credits}, {order.goods} takes a stake of at least {least}.",
             public=True,
         )
     if stake:

@@ -11,7 +11,14 @@ from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character
 from vttbridge.model.fields import CharacterId, Input, ItemId, OwnCharacterId
-from vttbridge.model.inventory import check_disposable, item_of
+from vttbridge.model.inventory import (
+    SomeOrAll,
+    check_disposable,
+    item_of,
+    named,
+    part_of,
+    take_away,
+)
 from vttbridge.systems.solar_blades.structs import MAX_POINTS, SolarTurn, points_text
 
 Points = Annotated[int, Input("Credit Points", ge=1, le=MAX_POINTS)]
@@ -28,17 +35,18 @@ class Sell(Act, frozen=True):
 
     character: OwnCharacterId
     item: ItemId
-    points: Annotated[Points, Input("Credit Points", "The GM must agree.")]
+    points: Annotated[Points, Input("Credit Points", "For the lot. The GM must agree.")]
+    quantity: SomeOrAll = None
 
     def perform(self, turn: SolarTurn) -> None:
         seller = turn.own_character(self.character)
-        item = item_of(turn, seller, self.item)
-        turn.card.about(seller, f"{seller.name} sells {item.name}")
+        item = part_of(item_of(turn, seller, self.item), self.quantity)
+        turn.card.about(seller, f"{seller.name} sells {named(item)}")
         check_disposable(turn, item)
         # Goods bought with no stake cost nothing, so reselling them could earn points without end.
         cost = "was not bought here" if item.paid is None else f"cost {points_text(item.paid)}"
-        turn.ask_gm(f"{item.name} {cost}, and would return {points_text(self.points)}.")
-        turn.draft.remove(item)
+        turn.ask_gm(f"{named(item)} {cost}, and would return {points_text(self.points)}.")
+        take_away(turn, item)
         _add_points(turn, seller, self.points)
         turn.card.conclude(f"Sold for {points_text(self.points)}", success=True)
 

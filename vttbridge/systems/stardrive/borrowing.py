@@ -26,7 +26,7 @@ from vttbridge.systems.stardrive.cash import (
     dollars_text,
 )
 from vttbridge.systems.stardrive.debts import check_unpledged
-from vttbridge.systems.stardrive.purse import credit_cash_table, purse_of, swing
+from vttbridge.systems.stardrive.purse import credit_cash_table, lot_price, purse_of, swing
 from vttbridge.systems.stardrive.rules import BANKING, Rules
 from vttbridge.systems.stardrive.sheet import Loan, Play, Possession, Price, Sheet
 
@@ -35,7 +35,10 @@ def _collateral_rating(rules: Rules, collateral: Possession | None, dc: int) -> 
     """Star*Drive, "Credit Rating". That 1 to 4 below the DC also gives +2 is our ruling."""
     if collateral is None or collateral.price is None:
         return 0
-    above = collateral.price.dc - dc
+    worth = collateral.price.dc
+    if collateral.quantity > 1:
+        worth = dc_worth(rules, collateral.quantity * cash_of(rules, worth))
+    above = worth - dc
     if above >= 0:
         return rules.credit_for("collateral_above" if above else "collateral_equal")
     return rules.credit_for("collateral_below") if above >= -5 else 0
@@ -105,7 +108,8 @@ class TakeLoan(Shopping[Price], frozen=True):
         need_licence(turn, borrower, order.name, order.price)
         collateral = self._collateral(turn, borrower, secret=order.secret)
 
-        asked = cash_of(rules, order.price.dc)
+        dc = lot_price(turn, order.price, order.quantity, buying=True).dc
+        asked = cash_of(rules, dc)
         down = Fraction(asked * self.down_percent, 100)
         down_dc = dc_to_pay(rules, down) if down else 0
         final_dc = dc_worth(rules, asked - down) + self.interest
@@ -125,11 +129,11 @@ class TakeLoan(Shopping[Price], frozen=True):
         turn.card.note(terms)
         purse = purse_of(turn, borrower)
         _describe_repayment(turn, loan, purse.bonus)
-        credit_cash_table(turn, order.price.dc, down_dc, final_dc)
+        credit_cash_table(turn, dc, down_dc, final_dc)
 
         helpers = enlist(turn, borrower, self.helper)
         attempt = Attempt(purse, f"a loan for {order.name}", down_dc, self.take, helpers)
-        attempt.begin(turn, 2 * order.price.dc)
+        attempt.begin(turn, 2 * dc)
         security = _collateral_rating(rules, collateral, final_dc)
         credit = self._credit(turn, turn.sheet(borrower), security)
         if not attempt.succeeds(turn, 0, "Down payment"):
@@ -209,7 +213,7 @@ class TakeLoan(Shopping[Price], frozen=True):
 def _sign(
     turn: Play, order: Order[Price], loan: Loan, paid: int, collateral: Possession | None
 ) -> None:
-    name = f"Loan for {order.name}"[:100]
+    name = f"Loan for {order.goods}"[:100]
     debt: Possession = put_item(
         turn, Item(turn.new_id(), order.holder, name, detail=loan, secret=order.secret)
     )

@@ -7,7 +7,7 @@ from vttbridge.model.downtime import DAY
 from vttbridge.model.draft import insiders
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import Input, OwnCharacterId, TitleName
-from vttbridge.model.hints import Hints, When
+from vttbridge.model.hints import Hints, Remedy, When
 from vttbridge.model.inventory import check_room, put_item
 from vttbridge.model.shopping import Order, Secret, buyer_of, deliver, helpers_of
 from vttbridge.model.wealth_check import (
@@ -24,6 +24,7 @@ from vttbridge.systems.stardrive.purse import (
     Purse,
     credit_cash_table,
     credit_restrictions,
+    lot_price,
     purse_of,
     swing,
 )
@@ -33,7 +34,7 @@ from vttbridge.systems.stardrive.sheet import Dc, Licence, Options, Play, Price
 
 def _licensed(turn: Play, character: Character, rating: Rating) -> bool:
     """Whether the character may lawfully own goods of this rating."""
-    return any(item.detail == Licence(rating) for item in turn.actor.usable_items(character))
+    return any(item.detail == Licence(rating) for item in turn.actor.usable_holdings(character))
 
 
 def need_licence(turn: Play, character: Character, name: str, price: Price) -> None:
@@ -82,7 +83,7 @@ def _finds_seller(turn: Play, buyer: Character, options: Options) -> bool:
 
 def buy(turn: Play, order: Order[Price], options: Options) -> None:
     """Star*Drive, "Using Wealth" and "Losing Wealth"."""
-    buyer, price = buyer_of(turn, order), order.price
+    buyer, price = buyer_of(turn, order), lot_price(turn, order.price, order.quantity, buying=True)
     purse = purse_of(turn, buyer, options.stick)
     dc, hours = terms(turn.rules, price, options)
     if illicit := _is_illicit(price, options):
@@ -110,7 +111,7 @@ def buy(turn: Play, order: Order[Price], options: Options) -> None:
 class BuyLicence(Act, frozen=True):
     """Apply for a licence to own goods of one rating."""
 
-    hints = Hints("Apply for a licence")
+    hints = Hints("Apply for a licence", remedy=Remedy("no_licence", {"rating": "restriction"}))
     intention: ClassVar[tuple[str, ...]] = ("character", "rating")
     character: OwnCharacterId
     rating: Annotated[Rating, Input("Rating")]

@@ -8,8 +8,9 @@ from msgspec.structs import asdict, replace
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, widened
 from vttbridge.model.commands import Act, Command
+from vttbridge.model.downtime import DAY
 from vttbridge.model.draft import insiders, onlookers
-from vttbridge.model.entities import Character
+from vttbridge.model.entities import Character, Dossier
 from vttbridge.model.fields import CharacterId, Input, Role
 from vttbridge.model.hints import Hints
 from vttbridge.model.joining import NewCharacter, new_character
@@ -72,6 +73,13 @@ def end_outfitting(turn: Play) -> int:
         turn.set_sheet(character, replace(turn.sheet(character), outfitting=False))
         turn.card.note(f"{character.name} has finished outfitting.", character)
     return len(outfitting)
+
+
+def date_outfitting_bars(turn: Play, since: int) -> None:
+    """Star*Drive, "Using Wealth", bars these until some time into play. Our ruling: one day."""
+    for dossier in turn.draft.all(Dossier):
+        retries = {name: since + DAY if at is None else at for name, at in dossier.retries.items()}
+        turn.draft.put(replace(dossier, retries=retries))
 
 
 class BeginPlay(Command, frozen=True):

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act, Command
-from vttbridge.model.downtime import QUARTER
-from vttbridge.model.entities import PARTY, Character, Item
+from vttbridge.model.downtime import DAY, QUARTER
+from vttbridge.model.entities import PARTY, Character, Due, Item
 from vttbridge.model.fields import CharacterId, Input, OwnCharacterId
 from vttbridge.model.hints import Hints, Shortcut, When
 from vttbridge.model.inventory import check_pledge, item_of, put_item
@@ -20,6 +20,7 @@ from vttbridge.model.wealth_check import Take, with_cost
 from vttbridge.systems.stardrive.attempt import Attempt, Helper, enlist
 from vttbridge.systems.stardrive.cash import dc_to_pay, dollars_text
 from vttbridge.systems.stardrive.purse import credit_cash_table, purse_of, swing
+from vttbridge.systems.stardrive.rules import Rules
 from vttbridge.systems.stardrive.sheet import Dollars, Loan, LoanId, Play, Possession
 
 
@@ -34,6 +35,15 @@ def loan_summary(loan: Loan) -> str:
     if loan.due > 1:
         return f"{text}; {loan.due} due now, {loan.due - 1} in arrears"
     return f"{text}; 1 due now" if loan.due == 1 else text
+
+
+def loan_due(loan: Loan, rules: Rules, hour: int) -> Due:
+    dollars = min(max(1, loan.due) * loan.instalment, loan.owed)
+    payment = f"{dollars_text(dollars)}, DC {dc_to_pay(rules, dollars)}"
+    if loan.due > 0:
+        return Due(f"Due now: {payment}", now=True)
+    date = hour + QUARTER if loan.next_due is None else loan.next_due
+    return Due(f"Due on day {(date - loan.due * QUARTER) // DAY + 1:,}: {payment}")
 
 
 def bring_payments_due(turn: Play, since: int) -> None:
@@ -61,7 +71,7 @@ def check_unpledged(turn: Play, item: Possession) -> None:
 
     Such an item has no `lien`, because onlookers would see that.
     """
-    for debt in turn.draft.all(Item):
+    for debt in turn.draft.holdings():
         if isinstance(debt.detail, Loan) and debt.detail.pledged == item.id:
             check_pledge(turn, item, debt)
 

@@ -3,13 +3,13 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vttbridge.model.answers import RefusedError
+from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.entities import Character
 from vttbridge.model.inventory import item_of, put_item
 from vttbridge.model.wealth_check import Swing, swing_for
-from vttbridge.systems.stardrive.cash import cash_of
+from vttbridge.systems.stardrive.cash import cash_of, dc_to_pay, dc_worth, dollars_text
 from vttbridge.systems.stardrive.rules import Rules
-from vttbridge.systems.stardrive.sheet import Play, Possession, Stick
+from vttbridge.systems.stardrive.sheet import MAX_DC, Play, Possession, Price, Stick
 
 _DEFAULTS = Rules()
 
@@ -62,6 +62,19 @@ def purse_of(turn: Play, owner: Character, stick_id: str | None = None) -> Purse
         return Purse(owner, turn.sheet(owner).wealth)
     stick = stick_of(turn, owner, stick_id)
     return Purse(owner, stick.balance or 0, stick)
+
+
+def lot_price(turn: Play, price: Price, quantity: int, *, buying: bool) -> Price:
+    """Several things as one deal, by their total in dollars. Star*Drive, "Wealth and Money"."""
+    if quantity == 1:
+        return price
+    each = cash_of(turn.rules, price.dc)
+    dc = (dc_to_pay if buying else dc_worth)(turn.rules, each * quantity)
+    at_most(MAX_DC, dc, "for a purchase DC")
+    total = dollars_text(each * quantity)
+    turn.card.note(f"{quantity:,} at {dollars_text(each)} come to {total}, which is DC {dc}.")
+    credit_cash_table(turn, price.dc, dc)
+    return replace(price, dc=dc)
 
 
 def credit_cash_table(turn: Play, *dcs: int) -> None:

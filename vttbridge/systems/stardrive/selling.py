@@ -5,19 +5,42 @@ from typing import Annotated
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.commands import Act
+from vttbridge.model.entities import Character
 from vttbridge.model.fields import Input, ItemId, OwnCharacterId, TitleName
 from vttbridge.model.hints import Hints
-from vttbridge.model.inventory import check_disposable, item_of
+from vttbridge.model.inventory import (
+    SomeOrAll,
+    check_disposable,
+    item_of,
+    named,
+    part_of,
+    take_away,
+)
 from vttbridge.model.wealth_check import Adjustment, approve_gain, with_gain
 from vttbridge.systems.stardrive.attempt import need_time, spend_time
 from vttbridge.systems.stardrive.buying import need_licence
 from vttbridge.systems.stardrive.cash import cash_of, dc_worth, dollars_text
 from vttbridge.systems.stardrive.debts import check_unpledged
-from vttbridge.systems.stardrive.purse import Purse, credit_cash_table, purse_of, swing
+from vttbridge.systems.stardrive.purse import Purse, credit_cash_table, lot_price, purse_of, swing
 from vttbridge.systems.stardrive.rules import BANKING
-from vttbridge.systems.stardrive.sheet import Dc, Dollars, Play, Price, StickId
+from vttbridge.systems.stardrive.sheet import Dc, Dollars, Play, Possession, Price, StickId
 
 IntoStick = Annotated[StickId | None, Input("Pay it into a cred stick")]
+SECOND_HAND = -3
+
+
+def price_of(item: Possession) -> Price:
+    if item.detail is not None:
+        raise RefusedError("not_for_sale", "Licences, cred sticks and loans cannot be sold.")
+    if item.price is None:
+        raise RefusedError("no_price", f"The GM must give {item.name} a purchase DC first.")
+    return item.price
+
+
+def check_lawful(turn: Play, seller: Character, item: Possession, price: Price) -> None:
+    if item.stolen:
+        turn.forbid("stolen", f"No lawful dealer buys {item.name}: it is stolen.", public=True)
+    need_licence(turn, seller, item.name, price)
 
 
 class Sell(Act, frozen=True):
@@ -25,6 +48,7 @@ class Sell(Act, frozen=True):
 
     character: OwnCharacterId
     item: ItemId
+    quantity: SomeOrAll = None
     stick: IntoStick = None
     black_market: Annotated[
         bool, Input("On the black market", "For stolen or unlicensed goods. The GM must agree.")
@@ -35,31 +59,26 @@ class Sell(Act, frozen=True):
     def perform(self, turn: Play) -> None:
         """Star*Drive, "Selling Stuff". Its time, and what is unlawful, are d20 Modern's."""
         seller = turn.own_character(self.character)
-        item = item_of(turn, seller, self.item)
-        turn.card.about(seller, f"{seller.name} sells {item.name}")
-        if item.detail is not None:
-            raise RefusedError("not_for_sale", "Licences, cred sticks and loans cannot be sold.")
-        if item.price is None:
-            raise RefusedError("no_price", f"The GM must give {item.name} a purchase DC first.")
+        item = part_of(item_of(turn, seller, self.item), self.quantity)
+        turn.card.about(seller, f"{seller.name} sells {named(item)}")
+        price = lot_price(turn, price_of(item), item.quantity, buying=False)
         check_disposable(turn, item)
         check_unpledged(turn, item)
         if self.black_market:
             turn.ask_gm("A sale on the black market needs a buyer.")
         else:
-            if item.stolen:
-                turn.forbid(
-                    "stolen", f"No lawful dealer buys {item.name}: it is stolen.", public=True
-                )
-            need_licence(turn, seller, item.name, item.price)
-        purse, value = purse_of(turn, seller, self.stick), self._value(turn, item.price)
-        hours = item.price.dc if turn.rules.srd_sales else 0
+            check_lawful(turn, seller, item, price)
+        purse, value = purse_of(turn, seller, self.stick), self._value(turn, price)
+        hours = price.dc if turn.rules.srd_sales else 0
         need_time(turn, seller, hours)
         gain = swing(turn.rules, value - turn.ruled(), purse.bonus)
         approve_gain(turn, item, gain)
         if gain and purse.stick:
             turn.need_approval("It would go into a cred stick.")
         spend_time(turn, seller, hours)
-        turn.draft.remove(item)
+        if turn.quoting and not swing(turn.rules, value, purse.bonus):
+            turn.card.note(f"At Wealth +{purse.bonus}, this sale returns nothing.")
+        take_away(turn, item)
         turn.card.conclude(with_gain("Sold", purse.receive(turn, value)), success=True)
 
     def _value(self, turn: Play, price: Price) -> int:
@@ -71,7 +90,7 @@ class Sell(Act, frozen=True):
         modifier, srd = turn.card.modifier, turn.rules.srd_sales
         value = modifier("Purchase DC", price.dc)
         if srd or not (self.new or price.commodity):
-            value += modifier("Second-hand", -3)
+            value += modifier("Second-hand", SECOND_HAND)
         if srd and self.black_market:
             value += modifier("Illegal sale", -3)
         value += modifier("Adjustment", self.adjustment) + turn.ruled()

@@ -56,7 +56,7 @@ class Sheet(Traits, frozen=True):
         bool,
         Input(
             "Still outfitting",
-            "Before play, shopping takes no time, but only the GM can allow a second try.",
+            "Before play, shopping takes no time, but a miss holds until a day into play.",
         ),
     ] = False
 

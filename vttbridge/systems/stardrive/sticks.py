@@ -74,6 +74,10 @@ class DepositStick(Act, frozen=True):
         purse, value = purse_of(turn, owner), stick.balance or 0
         turn.card.about(owner, f"{owner.name} deposits a +{value} cred stick")
         check_disposable(turn, stick)
-        approve_gain(turn, stick, swing(turn.rules, value, purse.bonus))
+        gain = swing(turn.rules, value, purse.bonus)
+        if value and not gain:
+            message = f"At Wealth +{purse.bonus} it would return nothing. Spend it instead."
+            turn.forbid("no_gain", message, public=True)
+        approve_gain(turn, stick, gain)
         turn.draft.remove(stick)
         turn.card.conclude(with_gain("Deposited", purse.receive(turn, value)), success=True)

@@ -8,12 +8,21 @@ from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.downtime import forget_lifted_bars
-from vttbridge.model.entities import Character
+from vttbridge.model.entities import Character, Due
 from vttbridge.model.example import Example
 from vttbridge.model.house_rules import band_of
 from vttbridge.model.shopping import Order
 from vttbridge.model.system import System
-from vttbridge.systems.stardrive import borrowing, buying, careers, debts, money, selling, sticks
+from vttbridge.systems.stardrive import (
+    borrowing,
+    buying,
+    careers,
+    debts,
+    money,
+    proceeds,
+    selling,
+    sticks,
+)
 from vttbridge.systems.stardrive.purse import purse_of, swing
 from vttbridge.systems.stardrive.rules import Rules
 from vttbridge.systems.stardrive.sheet import (
@@ -79,6 +88,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
         "broke": "Wealth +0 does not allow it",
         "helper_broke": "The helper has no Wealth",
         "no_aid": "Nobody can help a cred stick",
+        "no_gain": "The cred stick would return nothing",
         "no_licence": "The goods need a licence",
         "no_price": "The item has no purchase DC",
         "no_profit": "The contract pays too little to count",
@@ -93,6 +103,8 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
         "too_dear": "The DC is above what the rule allows",
     }
     max_helpers = 1
+    buys_several = sells_lots = True
+    loan = "loan"
     commands = (
         selling.Sell,
         buying.BuyLicence,
@@ -109,6 +121,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
         careers.BeginPlay,
         careers.LevelUp,
         debts.DeclareDefault,
+        proceeds.AwardCash,
     )
 
     def buy(self, turn: Play, order: Order[Price], options: Options) -> None:
@@ -146,6 +159,12 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
     def is_debt(self, item: Possession) -> bool:
         return isinstance(item.detail, Loan)
 
+    def item_due(self, item: Possession, rules: Rules, hour: int) -> Due | None:
+        return debts.loan_due(item.detail, rules, hour) if isinstance(item.detail, Loan) else None
+
+    def is_goods(self, item: Possession) -> bool:
+        return item.detail is None
+
     def shopping_order(
         self, turn: Play, buyer: Character, options: Options
     ) -> Callable[[Price], int]:
@@ -158,18 +177,32 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
 
         return rank
 
-    def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
-        """Our ruling: licences and pledged goods stay put, and a loan moves only through the GM."""
+    def sell_lot(
+        self,
+        turn: Play,
+        seller: Character,
+        items: Sequence[Possession],
+        sharers: Sequence[Character],
+    ) -> None:
+        proceeds.sell_lot(turn, seller, items, sharers)
+
+    def check_parting(self, turn: Play, item: Possession) -> None:
         debts.check_unpledged(turn, item)
+
+    def transferred(self, turn: Play, item: Possession, to: Character | None) -> None:
+        """Our ruling: licences stay put, and a loan moves only if the GM and its debtor agree."""
         if isinstance(item.detail, Licence):
             turn.forbid(
                 "personal", "A licence is good only for whoever it was granted to.", public=True
             )
         elif isinstance(item.detail, Loan):
             turn.ask_gm("The bank must agree to a new debtor.")
+            if to:
+                turn.need_consent(to)
 
     def clock_advanced(self, turn: Play, since: int) -> None:
         if turn.clock.hour > since:
             careers.end_outfitting(turn)
+            careers.date_outfitting_bars(turn, since)
             debts.bring_payments_due(turn, since)
             forget_lifted_bars(turn)

@@ -78,7 +78,7 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
     )
     refusals: ClassVar[Mapping[str, str]] = {
         "cannot_afford": "It costs more Wealth than there is",
-        "choice_pending": "A failed Acquisition must be settled first",
+        "choice_pending": "A failed test must be settled first",
         "no_skill": "The sheet has no Commerce score",
         "not_narrow": "The miss is too wide for strain",
         "purchasing_ended": "A failed test has ended purchasing",
@@ -86,6 +86,7 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
         "wrong_hulk": "The hulk does not match the hull",
         "wrong_phase": "Upkeep is done already, or is not done yet",
     }
+    buys_several = True
     commands = (
         rescues.BurnWealth,
         rescues.TakeStrain,
@@ -123,6 +124,13 @@ class VirginExpanse(System[Sheet, Price, Options, Rules, Detail, Choice]):
         rebuilt = "rebuilt from a hulk" * asset.rebuilt
         parts = (prices.price_text(item.price), prices.flaw(item.price), rebuilt, status)
         return "; ".join(filter(None, parts))
+
+    def stacks(self, item: Item[Price, Detail]) -> bool:
+        single = item.price and (item.price.component or item.price.hull_sp)
+        return not (single or isinstance(item.detail, Hulk) or item.balance is not None)
+
+    def check_parting(self, turn: ExpanseTurn, item: Item[Price, Detail]) -> None:
+        upkeep.check_settled(turn, item)
 
     def shopping_order(
         self, turn: ExpanseTurn, buyer: Character, options: Options

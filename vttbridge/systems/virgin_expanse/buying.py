@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from vttbridge.model.answers import RefusedError
+from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.entities import Character, Item
 from vttbridge.model.inventory import check_disposable, item_of
 from vttbridge.model.shopping import Order, buyer_of, deliver
@@ -82,8 +82,22 @@ def with_loss(result: str, paid: int) -> str:
     return f"{result} for {paid} Wealth" if paid else result
 
 
+def _lot_price(turn: ExpanseTurn, order: Order[Price]) -> Price:
+    price = order.price
+    if order.quantity == 1:
+        return price
+    if price.component or price.hull_sp:
+        raise RefusedError("bad_request", "Ship components and hulls are bought singly.")
+    most = prices.SIZES["regiment"] // prices.SIZES[price.quantity]
+    at_most(most, order.quantity, "of those in one Acquisition")
+    lot = prices.lot_price(price, order.quantity)
+    size = prices.SIZES[lot.quantity]
+    turn.card.note(f"That counts as a {lot.quantity}, which is up to {size:,}.", mark="ours")
+    return lot
+
+
 def acquire(turn: ExpanseTurn, order: Order[Price], options: Options) -> None:
-    buyer, price, card = buyer_of(turn, order), order.price, turn.card
+    buyer, price, card = buyer_of(turn, order), _lot_price(turn, order), turn.card
     sheet = turn.sheet(buyer)
     _check_open(turn, buyer)
     if prices.priceless(price):
@@ -116,8 +130,8 @@ def acquire(turn: ExpanseTurn, order: Order[Price], options: Options) -> None:
         return
     turn.set_sheet(buyer, replace(sheet, stopped=True))
     if reading.grade == "fumble":
-        bring_mishap(turn, buyer, order.name, secret=deal.secret)
+        bring_mishap(turn, buyer, order.goods, secret=deal.secret)
         card.conclude("Fumble: no deal, and a mishap", success=False, public="No deal")
     else:
-        offer_rescue(turn, buyer, order.name, MissedDeal(reading.short, deal))
+        offer_rescue(turn, buyer, order.goods, MissedDeal(reading.short, deal))
         card.conclude(f"Missed by {reading.short}", success=False, public="No deal")

@@ -1,7 +1,29 @@
 """From a price to its modifiers and its wording. The Virgin Expanse, "Modifiers"."""
 
+from typing import Any
+
+from msgspec.structs import replace
+
 from vttbridge.systems.virgin_expanse.rules import RARITY, Rules, modifier_for
 from vttbridge.systems.virgin_expanse.structs import Price
+
+SIZES: dict[Any, int] = {
+    "single": 1,
+    "squad": 10,
+    "platoon": 40,
+    "company": 150,
+    "battalion": 600,
+    "brigade": 3_000,
+    "regiment": 10_000,
+}
+"""The most that each Quantity stands for. The text gives no numbers, so these are ours."""
+
+
+def lot_price(price: Price, count: int) -> Price:
+    """Several of a thing, as the smallest Quantity that holds them all, or else the largest."""
+    heads = SIZES[price.quantity] * count
+    lot: Any = next((name for name, size in SIZES.items() if size >= heads), "regiment")
+    return replace(price, quantity=lot)
 
 
 def divide_up(amount: int, by: int) -> int:

@@ -44,7 +44,7 @@ def _take(turn: ExpanseTurn, pending: str, verb: str) -> tuple[Character, Miss]:
             turn.card.restrict(turn.draft.audience_of(item))
         return character, upkeep
     character, miss = turn.take_choice(pending, MissedDeal)
-    title = f"{character.name} {verb} {miss.deal.order.name}"
+    title = f"{character.name} {verb} {miss.deal.order.goods}"
     turn.card.about(character, title, secret=miss.deal.secret)
     return character, miss
 

@@ -57,6 +57,13 @@ def lapse(turn: ExpanseTurn, item_id: str) -> None:
         turn.card.private_note(f"{item.name} lapses.", turn.draft.audience_of(item))
 
 
+def check_settled(turn: ExpanseTurn, item: Holding) -> None:
+    """Part of a stack, once moved, would not lapse with the rest."""
+    missed = (pending.choice for pending in turn.choices())
+    if any(isinstance(miss, MissedUpkeep) and miss.item == item.id for miss in missed):
+        turn.forbid("choice_pending", f"The missed upkeep of {item.name} must be settled first.")
+
+
 def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:
     return [
         item for item in turn.actor.items(holder) if item.price and standing(item).upkeep == "due"
@@ -66,7 +73,9 @@ def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:
 def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool:
     """One asset's test. It is at -1 for every Wealth / 5 assets already `kept` this cycle."""
     assert item.price
-    goods = prices.modifiers(item.price, turn.rules, rebuilt=standing(item).rebuilt)
+    goods = prices.modifiers(
+        prices.lot_price(item.price, item.quantity), turn.rules, rebuilt=standing(item).rebuilt
+    )
     sheet = turn.sheet(payer)
     earlier = kept // max(1, sheet.wealth // 5)
     parts = [

@@ -5,13 +5,14 @@ from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
-from vttbridge.model.answers import RefusedError, at_most, not_found
+from vttbridge.model.answers import at_most, not_found
 from vttbridge.model.audience import Audience, covers, narrowed, widened
 from vttbridge.model.commands import Act
 from vttbridge.model.entities import Character, Item
-from vttbridge.model.fields import Id, Input, Role, Text
+from vttbridge.model.fields import Id, Input, Role
 from vttbridge.model.hints import Hints
 from vttbridge.model.inventory import put_item
+from vttbridge.model.sharing import Each, Reason, each_once, even_shares
 from vttbridge.model.turn import AnyTurn
 
 
@@ -24,15 +25,13 @@ class Award(Act, frozen=True):
         tuple[Annotated[Id, Input(ref="account")], ...], Input("To", min_length=1, max_length=50)
     ]
     amount: Annotated[int, Input("Amount", ge=1, le=10**12)]
-    each: Annotated[bool, Input("Each gets the whole amount")] = False
-    reason: Annotated[Text, Input("Reason")] = ""
+    each: Each = False
+    reason: Reason = ""
 
     def perform(self, turn: AnyTurn) -> None:
-        if len(set(self.to)) < len(self.to):
-            raise RefusedError("bad_request", "Name each recipient once.")
+        ways = len(each_once(self.to))
         at_most(turn.system.max_award, self.amount, "in one award")
-        share, odd = (self.amount, 0) if self.each else divmod(self.amount, len(self.to))
-        shares = [share + (place < odd) for place in range(len(self.to))]
+        shares = [self.amount] * ways if self.each else even_shares(self.amount, ways)
         gains = [_pay(turn, *due) for due in zip(self.to, shares, strict=True)]
         audiences = [audience for _, audience in gains]
         card = turn.card

@@ -11,6 +11,7 @@ from vttbridge.model.downtime import DAY, hours_text
 from vttbridge.model.entities import Character, Dossier
 from vttbridge.model.fields import Input, Name, RulesT
 from vttbridge.model.hints import Hints
+from vttbridge.model.inventory import put_item
 from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
@@ -26,9 +27,12 @@ _CENTURY = 100 * 360 * DAY
 
 
 def reword_conditions(turn: AnyTurn) -> None:
-    """A character's condition, such as "Poor", takes its wording from the house rules."""
+    """A character's condition, such as "Poor", follows the house rules, as does what is due."""
     for character in turn.draft.all(Character):
         turn.set_sheet(character, turn.sheet(character))
+    for item in turn.draft.holdings():
+        if item.due:
+            put_item(turn, item)
 
 
 class ExpectedSettings(Struct, Generic[RulesT], frozen=True):

@@ -1,12 +1,12 @@
-"""Inventories: the GM's edits, and handing things over."""
+"""The GM's changes to one item."""
 
 from typing import Annotated, Any, Generic
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
-from vttbridge.model.commands import Act, Command
+from vttbridge.model.commands import Command
+from vttbridge.model.description import Category, Details, Weight
 from vttbridge.model.entities import PARTY, Character, Item
 from vttbridge.model.fields import (
     DetailT,
@@ -14,13 +14,12 @@ from vttbridge.model.fields import (
     Input,
     ItemId,
     Name,
-    OwnCharacterId,
     PriceT,
     Quantity,
     Text,
 )
 from vttbridge.model.hints import Hints
-from vttbridge.model.inventory import check_disposable, check_room, item_of, put_item
+from vttbridge.model.inventory import check_room, named, put_item
 from vttbridge.model.system import TableTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
 
@@ -30,6 +29,7 @@ Lien = Annotated[ItemId, Input("Secures this loan", ref="item:*")]
 Secret = Annotated[bool, Input("Secret", rare=True)]
 Stolen = Annotated[bool, Input("Stolen")]
 Borrowed = Annotated[bool, Input("Issued or borrowed")]
+IsLoot = Annotated[bool, Input("Loot", "Any player may take it from the party, unasked.")]
 _KIND = Input("Special kind", blank="Ordinary goods")
 
 
@@ -40,7 +40,7 @@ def _holder(turn: TableTurn, holder: str) -> Character | None:
 def _announce(turn: TableTurn, item: Item[Any, Any], title: str) -> None:
     """`title` has a place for the holder and then one for the item."""
     holder = _holder(turn, item.holder)
-    turn.card.about(holder, title.format(holder.name if holder else "the party", item.name))
+    turn.card.about(holder, title.format(holder.name if holder else "the party", named(item)))
     turn.card.restrict(turn.draft.audience_of(item))
 
 
@@ -68,6 +68,10 @@ class GiveItem(Command, Generic[PriceT, DetailT], frozen=True):
     borrowed: Borrowed = False
     note: Text = ""
     quantity: Annotated[Quantity, Input(up_front=True)] = 1
+    category: Category = ""
+    details: Details = ()
+    weight: Annotated[Weight | None, Input("Weight")] = None
+    loot: IsLoot = False
 
     def perform(self, turn: TableTurn) -> None:
         check_room(turn, self.holder)
@@ -83,6 +87,7 @@ class ExpectedItem(Struct, Generic[PriceT, DetailT], frozen=True):
     detail: DetailT | UnsetType | None = UNSET
     # Awards can raise a balance past what may be typed.
     balance: Annotated[int, Input(ge=0, le=10**12)] | UnsetType | None = UNSET
+    quantity: Quantity | UnsetType = UNSET
 
 
 class EditItem(Command, Generic[PriceT, DetailT], frozen=True):
@@ -101,7 +106,11 @@ class EditItem(Command, Generic[PriceT, DetailT], frozen=True):
     stolen: Stolen | UnsetType = UNSET
     borrowed: Borrowed | UnsetType = UNSET
     note: Annotated[Text | UnsetType, Input(up_front=True)] = UNSET
-    quantity: Quantity | UnsetType = UNSET
+    quantity: Annotated[Quantity | UnsetType, Input("How many", up_front=True)] = UNSET
+    category: Category | UnsetType = UNSET
+    details: Details | UnsetType = UNSET
+    weight: Annotated[Weight | UnsetType | None, Input("Weight")] = UNSET
+    loot: IsLoot | UnsetType = UNSET
     expected: Annotated[ExpectedItem[PriceT, DetailT] | None, EXPECTED] = None
 
     def perform(self, turn: TableTurn) -> None:
@@ -123,27 +132,3 @@ class RemoveItem(Command, frozen=True):
         item = turn.actor.find(Item, self.item)
         _announce(turn, item, "The GM removes {}'s {}")
         turn.draft.remove(item)
-
-
-class TransferItem(Act, frozen=True):
-    """Hand an item to another character or to the party."""
-
-    hints = Hints("Hand over", "item")
-    character: OwnCharacterId
-    item: ItemId
-    to: Annotated[HolderId, Input("To")]
-
-    def perform(self, turn: TableTurn) -> None:
-        giver = turn.own_character(self.character)
-        item, receiver = item_of(turn, giver, self.item), _holder(turn, self.to)
-        if item.holder == self.to:
-            raise RefusedError("bad_request", f"{item.name} is there already.")
-        to = receiver.name if receiver else "the party"
-        turn.card.about(giver, f"{giver.name} hands {item.name} to {to}")
-        if receiver:
-            turn.card.restrict(turn.draft.audience_of(receiver))
-        check_room(turn, self.to)
-        check_disposable(turn, item)
-        turn.system.transferred(turn, item, receiver)
-        turn.need_approval("An item changes hands.")
-        put_item(turn, replace(item, holder=self.to, secret=item.secret and receiver is not None))

@@ -29,7 +29,7 @@ from vttbridge.model.entities import (
     Ware,
 )
 from vttbridge.model.events import Change, Event, Patch
-from vttbridge.model.inventory import put_item
+from vttbridge.model.inventory import named, put_item, take_away
 from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.campaign import reword_conditions
@@ -40,6 +40,8 @@ _LIMITS = {
     Shop.kind: limits.SHOPS,
     Ware.kind: limits.WARES,
 }
+_MOVES = ("transfer_item", "split_item", "stack_item", "edit_item")
+"""These can make or raise a stack, and yet deliver nothing."""
 
 
 class Reversal(AboutEvent, frozen=True):
@@ -61,7 +63,16 @@ class Reversal(AboutEvent, frozen=True):
 
 
 def _acquired(event: Event[Any]) -> list[Item[Any, Any]]:
-    return [p.after for p in event.patches or () if isinstance(p.after, Item) and not p.before]
+    """The items that it delivered, and the parts that it added to stacks."""
+    acquired = []
+    for patch in () if event.type in _MOVES else event.patches or ():
+        old, new = patch.before, patch.after
+        if isinstance(new, Item) and not old:
+            acquired.append(new)
+        elif isinstance(new, Item) and old and new.quantity > old.quantity:
+            paid = (new.paid or 0) - (old.paid or 0)
+            acquired.append(replace(new, quantity=new.quantity - old.quantity, paid=paid))
+    return acquired
 
 
 def _unreturnable(turn: AnyTurn, event: Event[Any]) -> str | None:
@@ -71,6 +82,8 @@ def _unreturnable(turn: AnyTurn, event: Event[Any]) -> str | None:
     for item in acquired:
         if (now := turn.draft.state.all(Item).get(item.id)) is None:
             return f"{item.name} has since been sold or removed."
+        if now.quantity < item.quantity:
+            return f"Only {now.quantity:,} of the {named(item)} can still be returned."
         if now.balance != item.balance:
             return f"The balance of {item.name} has changed since."
     return None
@@ -165,7 +178,7 @@ class Refund(Reversal, frozen=True):
             raise RefusedError("cannot_undo", reason)
         acquired = _acquired(event)
         for item in acquired:
-            turn.draft.remove(item)
+            take_away(turn, item)
         for patch in event.patches or ():
             self._restore_goods(turn, patch)
             self._lift_penalties(turn, patch)

@@ -48,6 +48,7 @@ export interface QueryResults {
   cue_overlay: server.Done;
   upload: server.Done;
   preview_import: server.ImportPreview;
+  preview_loot: server.LootPreview;
   claim_poster: server.Lease;
 }
 export type Query = WithoutId<Extract<client.Root, { type: keyof QueryResults }>>;

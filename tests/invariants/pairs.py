@@ -77,6 +77,7 @@ def result(frame):
     """What is public even if a secret brought it about: success, scores and what goods cost."""
     paid = [patch.get("after", {}).get("paid") for patch in frame.get("patches", ())]
     checks = [note for note in frame.get("notes", ()) if ONE_OF_MANY_CHECKS.search(note["text"])]
+    paid.append(frame.get("outcome") if frame["type"] == "sell_loot" else None)
     return frame.get("success"), frame.get("changes"), paid, checks
 
 

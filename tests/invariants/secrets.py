@@ -96,6 +96,16 @@ class Secrets:
         if asker.role != "gm" and any(plays(seat, characters.get(h)) for h in helpers):
             loan = state.kinds["item"].get(command.get("loan"))
             known |= goods | words_in(buyer, loan, command)
+        # The new debtor is asked about a loan, and whoever gets an item is told its name.
+        if command.get("item") and plays(seat, characters.get(str(command.get("to")))):
+            known |= words_in(getattr(state.kinds["item"].get(command["item"]), "name", ""))
+            known |= (
+                words_in(buyer) if asker.role != "gm" and self._is_loan(state, command) else set()
+            )
+
+    @staticmethod
+    def _is_loan(state, command):
+        return getattr(state.kinds["item"].get(command["item"]), "due", None) is not None
 
     @staticmethod
     def _goods(state, command):

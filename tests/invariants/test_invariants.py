@@ -145,7 +145,7 @@ def test_a_random_campaign_keeps_every_promise(system):
     if not SYSTEMS[system].starter_shop():
         wanted -= {"buy", "buy_list", "import_shop"}
     if not SYSTEMS[system].scores:
-        wanted.remove("award")
+        wanted -= {"award", "sell_loot"}
     # A promise that holds only because a command is always refused proves nothing.
     for seed in range(40):
         if not (missing := wanted - played.keys()):

@@ -30,6 +30,7 @@ PLAYERS = SPECTATORS | {
     *("check_cart", "recap_night", "last_seen"),
     *("reveal", "draw_dice", "use_draws"),
     *("save_roll", "remove_saved_roll", "answer_call"),
+    *("use_item", "drop_item", "split_item", "stack_item", "annotate_item", "sell_loot"),
     *("transfer_item", "consent", "decline", "rename_seat", "pair_code"),
 }
 D20_PLAYERS = {

@@ -31,6 +31,7 @@ QUERIES = (
     m.CueOverlay,
     m.Upload,
     m.PreviewImport,
+    m.PreviewLoot,
     m.ClaimPoster,
 )
 RESULTS = (
@@ -44,6 +45,7 @@ RESULTS = (
     m.CheckedCart,
     m.NightRecap,
     m.Seen,
+    m.LootPreview,
     m.Lease,
     m.Drawn,
     m.Link,

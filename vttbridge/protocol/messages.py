@@ -24,6 +24,7 @@ from vttbridge.model.state import Chains
 from vttbridge.protocol import PAGE_BYTES
 from vttbridge.table.browse import PriceStep, Shelved, Sort
 from vttbridge.table.cart import CartWare
+from vttbridge.table.commands.loot import Loot
 from vttbridge.table.commands.seats import Account
 from vttbridge.table.import_preview import GroupUse, Reading, ShopChanges
 from vttbridge.table.recap import Section
@@ -207,6 +208,12 @@ class PreviewImport(Query, frozen=True):
     columns: Annotated[dict[_Cell, _Cell], Input("Roles, by heading", max_length=256)] | None = None
     groups: Annotated[dict[_Cell, GroupUse], Input("Uses, by title", max_length=256)] | None = None
     leave_out: Annotated[tuple[_Cell, ...], Input("Names of rows", max_length=500)] = ()
+
+
+class PreviewLoot(Query, frozen=True):
+    """Read a pasted list or table as the `items` of a `give_loot`. Nothing changes."""
+
+    text: Annotated[str, Input(max_length=30_000)]
 
 
 class ClaimPoster(Query, frozen=True):
@@ -398,6 +405,16 @@ class NightRecap(Tagged, frozen=True):
 
 class Seen(Tagged, frozen=True):
     seq: int
+
+
+class LootPreview(Tagged, Generic[PriceT], frozen=True):
+    """`prices` has each item's in words. `amount` is the money that was listed with them."""
+
+    items: list[Loot[PriceT]]
+    prices: list[str]
+    amount: int
+    problems: list[str]
+    remarks: list[str]
 
 
 class Lease(Tagged, frozen=True):

@@ -13,7 +13,10 @@ def terms_of_help(tried: AnyTurn) -> str:
     """The price, and what the rules say that helping may cost."""
     needs = tried.approvals
     again = any(helper.id in needs.granted.consented for helper in needs.awaited)
-    prices = [f"{o.name}: {tried.system.price_text(o.price)}." for o in tried.card.orders]
+    prices = [
+        f"{order.goods}: {tried.system.price_text(order.price)}{' each' * (order.quantity > 1)}."
+        for order in tried.card.orders
+    ]
     said = ["This has changed since you were asked."] * again + prices + needs.costs_of_help
     return " ".join(dict.fromkeys(said))
 

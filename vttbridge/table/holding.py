@@ -11,10 +11,11 @@ from vttbridge.model.approvals import HeldError
 from vttbridge.model.audience import covers
 from vttbridge.model.draft import insiders
 from vttbridge.model.entities import Character, Pending
+from vttbridge.model.inventory import counted
 from vttbridge.model.shopping import PriceWantedError
 from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
-from vttbridge.table.helping import terms_of_help
+from vttbridge.table.helping import helpers_in, terms_of_help
 
 
 def show_request(turn: AnyTurn, pending: Pending[Any, Any], outcome: str) -> None:
@@ -42,14 +43,16 @@ def hold(tried: TableTurn, why: HeldError) -> TableTurn:
     pending = replace(pending, consented=agreed)
     if isinstance(why, PriceWantedError):
         goods, verb = why.goods, "haggles over" if why.ware else "asks for"
-        title = f"{why.buyer.name} {verb} {goods.name}"
+        quantity = getattr(command, "quantity", None) or 1
+        title = f"{why.buyer.name} {verb} {counted(goods.name, quantity)}"
         request = replace(pending, stage="request", title=title, character=why.buyer.id)
         request = replace(request, goods=goods.name, price=goods.price, ware=why.ware)
         request = replace(request, message=getattr(command, "message", ""))
         _enqueue(turn, request, f"Waiting for the GM's {'answer' if why.ware else 'price'}")
         turn.card.say(request.message)
     elif needs.awaited:
-        _enqueue(turn, replace(pending, text=terms_of_help(tried)), "Waiting for help")
+        awaited = "help" if helpers_in(pending) else "their answer"
+        _enqueue(turn, replace(pending, text=terms_of_help(tried)), f"Waiting for {awaited}")
     else:
         text, appealed = " ".join(dict.fromkeys(needs.reasons)), tuple(dict.fromkeys(needs.appeals))
         approval = replace(pending, stage="approval", text=text, appealed=appealed, gain=needs.gain)

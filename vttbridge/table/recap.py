@@ -98,7 +98,7 @@ class Recap:
                 self._count(_LOOT, line)
             elif line.result == "lost" and paid and "bought" not in results:
                 self._count(_SALES, line)
-        if event.type == "award":
+        if event.type in ("award", "award_cash"):
             self._lines[_LOOT].append(f"{event.title}: {event.outcome}")
 
     def _count(self, heading: str, line: LedgerLine) -> None:

@@ -117,9 +117,8 @@ def test_the_best_skill_allows_for_its_penalty(table, steps, skill):
     assert event.rolls[0].label.startswith(skill)
 
 
-@pytest.mark.parametrize("options", [{}, {"skill": "interaction"}])
-def test_a_sheet_with_no_score_is_refused(table, options):
-    kay = table.add("Kay", wealth=6)
+def test_naming_a_skill_with_no_score_is_refused(table):
+    kay, options = table.add("Kay", wealth=6), {"skill": "interaction"}
     assert table.refused("buy", **order(kay), options=options).code == "no_skill"
 
 

@@ -13,7 +13,9 @@ def test_the_life_of_a_stick():
         assert table.act("buy", item=goods(dc), options={"stick": stick}).rolls == []
     assert not table.act("buy", item=goods(14), options={"stick": stick}).success
     assert (table.held()["Cred stick"].balance, table.wealth) == (3, 13)
-    assert table.act("deposit_stick", stick=stick, by=table.ann).outcome == "Deposited for no gain"
+    assert table.barred("deposit_stick", stick=stick, by=table.ann) == "no_gain"
+    deposit = table.act("deposit_stick", stick=stick, ruling={"waive": True})
+    assert deposit.outcome == "Deposited for no gain"
     assert "Cred stick" not in table.held()
 
 

@@ -19,7 +19,7 @@ from vttbridge.server import limits
 from vttbridge.server.ws.client_socket import ClientSocket
 from vttbridge.server.ws.history import history
 from vttbridge.server.ws.seat_budget import SeatBudget
-from vttbridge.server.ws.shop_queries import import_preview, shop_page
+from vttbridge.server.ws.shop_queries import import_preview, loot_preview, shop_page
 from vttbridge.table.cart import check_cart
 from vttbridge.table.quote import TOO_MANY_OUTCOMES, quote
 from vttbridge.table.roll_odds import roll_odds
@@ -53,6 +53,8 @@ class QueryHandler:
                 )
             case m.CheckCart() | m.RecapNight() | m.LastSeen():
                 return await self._look_back(query)
+            case m.PreviewLoot():
+                return await loot_preview(self.runner, query, self.timer)
             case m.ClaimPoster():
                 return await self._claim(query)
             case m.Upload():

@@ -1,4 +1,4 @@
-"""Answers about shops: a page of wares, and the preview of an import."""
+"""Answers about shops: a page of wares, and the previews of an import and of loot."""
 
 import asyncio
 import threading
@@ -15,7 +15,7 @@ from vttbridge.live.time_slices import CpuTimer, OvertimeError
 from vttbridge.model.answers import RefusedError, not_found
 from vttbridge.model.context import Context
 from vttbridge.model.description import description_of
-from vttbridge.model.entities import Seat, Shop
+from vttbridge.model.entities import Seat, Shop, Ware
 from vttbridge.model.state import State
 from vttbridge.model.system import AnySystem
 from vttbridge.protocol import messages as m
@@ -117,3 +117,13 @@ async def import_preview(
     )
     rest = problems, remarks, reading, changes
     return m.ImportPreview(_beside(rest, first), len(listings), *rest)
+
+
+async def loot_preview(runner: Runner, query: m.PreviewLoot, timer: CpuTimer) -> m.LootPreview[Any]:
+    system = runner.log.codec.system
+    with timer.counting():
+        wares = runner.log.state.all(Ware).copy()
+    found = await timer.run(spreadsheets.read_loot(query.text, system, wares.values()))
+    prices = [wares[i.ware].price if i.ware and i.price is None else i.price for i in found.items]
+    texts = ["" if price is None else system.price_text(price) for price in prices]
+    return m.LootPreview(found.items, texts, found.amount, found.problems, found.remarks)

@@ -199,6 +199,7 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
             turn.ask_gm("The bank must agree to a new debtor.")
             if to:
                 turn.need_consent(to)
+                turn.warn_helper(to, f"{to.name} would take on the debt: {item.summary}.")
 
     def clock_advanced(self, turn: Play, since: int) -> None:
         if turn.clock.hour > since:

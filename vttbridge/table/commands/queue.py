@@ -10,6 +10,7 @@ from vttbridge.model.commands import Act, Command, GmRuling, Ruling
 from vttbridge.model.entities import Character, Pending
 from vttbridge.model.events import Note
 from vttbridge.model.fields import Input, Name, OwnCharacterId, PendingId, PriceT, Role, Text
+from vttbridge.model.inventory import counted
 from vttbridge.model.system import TableTurn
 from vttbridge.table.helping import helpers_in, will_not_help, without
 from vttbridge.table.holding import show_request
@@ -37,7 +38,9 @@ class Offer(Command, Generic[PriceT], frozen=True):
         request = _at_stage(turn, self.pending, "request", "offer")
         goods, price_text = self.name or request.goods, turn.system.price_text(self.price)
         buyer = turn.draft.stored(Character, request.character or "")
-        title = f"The GM offers {buyer.name} {goods}"
+        quantity = (request.command or {}).get("quantity") or 1
+        title = f"The GM offers {buyer.name} {counted(goods, quantity)}"
+        price_text += " each" * (quantity > 1)
         offer = replace(
             request,
             stage="offer",

@@ -47,14 +47,10 @@ class QueryHandler:
                 return await history(self.runner, self.client.seat, query, self.timer)
             case m.BrowseShop():
                 return await self._browse(query)
-            case m.PreviewImport():
-                return await import_preview(
-                    self.runner, self.client, self.budget, query, self.timer
-                )
+            case m.PreviewImport() | m.PreviewLoot():
+                return await self._preview(query)
             case m.CheckCart() | m.RecapNight() | m.LastSeen():
                 return await self._look_back(query)
-            case m.PreviewLoot():
-                return await loot_preview(self.runner, query, self.timer)
             case m.ClaimPoster():
                 return await self._claim(query)
             case m.Upload():
@@ -94,6 +90,11 @@ class QueryHandler:
         if isinstance(odds := await self.odds(command), Refusal):
             raise RefusedError(odds.code, odds.message, waivable=odds.waivable)
         return m.Quoted(odds)
+
+    async def _preview(self, query: m.PreviewImport | m.PreviewLoot) -> object:
+        if isinstance(query, m.PreviewLoot):
+            return await loot_preview(self.runner, query, self.timer)
+        return await import_preview(self.runner, self.client, self.budget, query, self.timer)
 
     async def _roll_odds(self, query: m.RollOdds) -> m.Odds:
         odds = await self.timer.run(roll_odds(query.formula))  # which has a budget of its own

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError, at_most
-from vttbridge.model.audience import EVERYONE, narrowed
+from vttbridge.model.audience import EVERYONE, GM_ONLY, narrowed
 from vttbridge.model.commands import Act, Command
 from vttbridge.model.draft import insiders, onlookers, secrecy
 from vttbridge.model.entities import PARTY, Character, Item
@@ -59,9 +59,13 @@ def lapse(turn: ExpanseTurn, item_id: str) -> None:
 
 def check_settled(turn: ExpanseTurn, item: Holding) -> None:
     """Part of a stack, once moved, would not lapse with the rest."""
-    missed = (pending.choice for pending in turn.choices())
-    if any(isinstance(miss, MissedUpkeep) and miss.item == item.id for miss in missed):
-        turn.forbid("choice_pending", f"The missed upkeep of {item.name} must be settled first.")
+    message = f"The missed upkeep of {item.name} is not settled yet."
+    for pending in turn.choices():
+        if isinstance(pending.choice, MissedUpkeep) and pending.choice.item == item.id:
+            if turn.actor.sees(pending):
+                turn.forbid("choice_pending", message, audience=turn.draft.audience_of(pending))
+            else:
+                turn.card.private_note(message, GM_ONLY)
 
 
 def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:

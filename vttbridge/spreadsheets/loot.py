@@ -155,7 +155,7 @@ class _Reader:
 
     def _from_line(self, cells: list[str]) -> Fields:
         line: Fields = {}
-        words = []
+        words: list[str] = []
         for cell in cells:
             if len(cells) > 1 and cell.isdecimal() and "quantity" not in line:
                 line["quantity"] = int(cell[:12])

@@ -6,7 +6,13 @@ import type * as hostServer from "./generated/host.server.js";
 
 export type * from "./generated/common.client.js";
 export type * from "./generated/common.server.js";
-export type { CartWare, Event as TableEvent, Fact, Weight } from "./generated/common.server.js";
+export type {
+  CartWare,
+  Event as TableEvent,
+  Fact,
+  Loot,
+  Weight,
+} from "./generated/common.server.js";
 export type { CreateTable } from "./generated/host.client.js";
 export type {
   Addresses,

@@ -9,6 +9,7 @@ import { Icon } from "./icons.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
 import type { System } from "./schema.ts";
+import { PARTY } from "./scores.ts";
 import { Header, Shell, tabsFor } from "./shell.tsx";
 import { useSystem } from "./use-system.ts";
 import { plays } from "./waiting.ts";
@@ -36,6 +37,15 @@ function Notice({ onClose, children }: { onClose(): void; children: ComponentChi
         <Icon name="close" />
       </button>
     </div>
+  );
+}
+
+/** Whether someone else gave something to the party, or to one of this seat's characters. */
+function bringsGoods({ goods, seat }: TableEvent, state?: TableState | null) {
+  if (!state || seat === state.seat.id) return false;
+  const mine = (holder: string) => state.characters.get(holder)?.owners?.includes(state.seat.id);
+  return goods?.some(
+    ({ result, holder }) => result === "gained" && (mine(holder) || holder === PARTY.id),
   );
 }
 
@@ -97,7 +107,8 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
         const time = event.patches?.some(({ kind }) => kind === "clock");
         // Some of a game's own commands only answer a question.
         const answer = event.seat === table.state?.seat.id && system.commands.get(event.type)?.own;
-        if (live && isShown(event) && (result || refusal || time || answer)) setLatest(event);
+        const told = result || refusal || time || answer || bringsGoods(event, table.state);
+        if (live && isShown(event) && told) setLatest(event);
       }),
     ];
     return () => {

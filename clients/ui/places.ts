@@ -30,3 +30,7 @@ export function fits(item: Item, ref: string, goodsOnly: boolean): boolean {
   if (tag) return Boolean(item.detail) && (tag === "*" || item.detail?.type === tag);
   return !goodsOnly || Boolean(item.price) || !item.detail;
 }
+
+/** Not a loan, a licence or a fund. */
+export const isGoods = (item: Item) =>
+  item.balance == null && !item.due && fits(item, "item", true);

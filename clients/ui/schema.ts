@@ -16,6 +16,7 @@ export interface When {
 
 export type Place =
   | "purchase"
+  | "award"
   | "cart"
   | "item"
   | "character"
@@ -83,6 +84,8 @@ export interface CommandSpec {
   offered?: When;
   danger?: boolean;
   warning?: string;
+  /** A form that gets this refusal offers the command, with these fields from its price. */
+  remedy?: { refusal: string; from_price: Record<string, string> };
   shortcut?: { label: string; when: When; values: Values };
   fields: Field[];
 }
@@ -154,6 +157,7 @@ interface Node {
   "x-offered"?: When;
   "x-danger"?: boolean;
   "x-warning"?: string;
+  "x-remedy"?: CommandSpec["remedy"];
   "x-shortcut"?: CommandSpec["shortcut"];
 }
 
@@ -294,6 +298,7 @@ export function readSystem(schema: Schema): System {
       offered: node["x-offered"],
       danger: node["x-danger"],
       warning: node["x-warning"],
+      remedy: node["x-remedy"],
       shortcut: node["x-shortcut"],
       fields: fields.filter((field) => field.name !== "id" && field.kind !== "none"),
     });

@@ -1,5 +1,5 @@
 /** Results and odds in plain words. No DOM, so adapters can use these anywhere. */
-import type { Change, Clock, Die, Rolled, Spread, TableEvent } from "../sdk/index.ts";
+import type { Change, Clock, Die, Item, Rolled, Spread, TableEvent } from "../sdk/index.ts";
 
 /** The labels of a system's scores, by sheet field. */
 export type Scores = Readonly<Record<string, string>>;
@@ -20,6 +20,8 @@ export function refusedAt(error: unknown) {
   return code === "bad_message" && path ? { path: path.match(/\w+/g) ?? [], sentence } : undefined;
 }
 
+export const counted = (name: string, quantity = 1) =>
+  quantity === 1 ? name : `${numeral(quantity)} × ${name}`;
 export const messageOf = (error: unknown) =>
   refusedAt(error)?.sentence ?? (error instanceof Error ? error.message : `${error}`);
 
@@ -28,6 +30,19 @@ export function percent(chance: number): string {
   if (chance > 0 && chance < 0.005) return "<1%";
   if (chance < 1 && chance >= 0.995) return ">99%";
   return `${Math.round(chance * 100)}%`;
+}
+
+/** One sum for each unit, since a shop's units are only words. Empty if nothing has a weight. */
+export function totalWeight(items: Pick<Item, "weight" | "quantity">[]): string {
+  const sums = new Map<string, number>();
+  for (const { weight, quantity = 1 } of items) {
+    const unit = weight?.unit?.toLowerCase().replace(/^(lb|kg)s\.?$/, "$1") ?? "";
+    if (weight) sums.set(unit, (sums.get(unit) ?? 0) + weight.amount * quantity);
+  }
+  const texts = [...sums].map(([unit, n]) =>
+    unit ? `${numeral(n)} ${unit}` : `Weight ${numeral(n)}`,
+  );
+  return texts.join(" + ");
 }
 
 export function duration(hours: number): string {

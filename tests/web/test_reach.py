@@ -29,6 +29,9 @@ async def set_the_scene(gm, player, scene, shops):
     rook = (await gm.do("add_character", name="Rook", sheet=sheet))["character"]
     for number, holding in enumerate([{"price": price}, *scene.holdings]):
         await gm.do("give_item", holder=kay, name=f"Holding {number}", **holding)
+    loot = [{"name": name, "price": price, "quantity": 2} for name in ("Gem", "Fur")]
+    await gm.do("give_loot", holder="party", items=loot)
+    await gm.do("give_item", holder="party", loot=True, **loot[0])
     if scene.first:
         await gm.do(scene.first)
     for who, miss in zip((kay, rook), scene.misses, strict=False):

@@ -19,7 +19,7 @@ DetailT = TypeVar("DetailT")
 ChoiceT = TypeVar("ChoiceT")
 
 Purpose = Literal[
-    "name", "goods", "party", "secrecy", "next_period", "game_hour", "upper_limit", "dice", "count"
+    "name", "goods", "party", "secrecy", "next_period", "game_hour", "upper_limit", "dice"
 ]
 
 

@@ -14,9 +14,7 @@ from vttbridge.model.turn import AnyTurn, Turn
 
 ItemT = TypeVar("ItemT", bound=Item[Any, Any])
 
-SomeOrAll = Annotated[
-    Quantity | None, Input("How many", "Leave it empty for all.", up_front=True, purpose="count")
-]
+SomeOrAll = Annotated[Quantity | None, Input("How many", "Leave it empty for all.", up_front=True)]
 
 
 def counted(name: str, quantity: int) -> str:

@@ -1,9 +1,9 @@
 /** Any command as a dialog: its fields, its live odds, and what can be done about a refusal. */
 import { useLayoutEffect, useState } from "preact/hooks";
-import { type LinkCommand, RefusedError } from "../../sdk/index.ts";
+import { type LinkCommand, RefusedError, type TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useClosing } from "../hooks.ts";
-import type { AnyCommand, Field, Values } from "../schema.ts";
+import type { AnyCommand, CommandSpec, Field, Values } from "../schema.ts";
 import { Dialog, Problem, Unsent } from "../widgets.tsx";
 import { messageOf, percent } from "../words.ts";
 import { useEdit } from "./edit.ts";
@@ -116,6 +116,19 @@ export function CommandDialog({ form }: { form: Form }) {
     action = { label: "Allow anyway", more: { ruling } };
   }
 
+  const remedy = [...system.commands.values()].find((one) => code && one.remedy?.refusal === code);
+  function putRight({ type, remedy }: CommandSpec) {
+    const price = asValues(quoted ?? asValues(ready?.item).price);
+    const known = Object.entries(remedy?.from_price ?? {}).map(([own, its]) => [own, price[its]]);
+    const onDone = (event: TableEvent) => event.success && ask({ ...form, carried: draft });
+    ask({
+      type,
+      fixed: { character: ready?.character },
+      initial: Object.fromEntries(known),
+      onDone,
+    });
+  }
+
   return (
     <Dialog
       title={form.title ?? spec?.label ?? ""}
@@ -124,6 +137,11 @@ export function CommandDialog({ form }: { form: Form }) {
       footer={
         <>
           {secrecy.control(() => setFailure(undefined))}
+          {remedy && (
+            <button type="button" onClick={() => putRight(remedy)}>
+              {remedy.label}
+            </button>
+          )}
           {form.instead?.map((other) => (
             <button
               key={other.label}

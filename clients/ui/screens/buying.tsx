@@ -4,6 +4,7 @@ import type { Panel } from "../context.ts";
 import type { Form } from "../forms/form.ts";
 import { commandsAt } from "../places.ts";
 import type { Field, Values } from "../schema.ts";
+import { counted } from "../words.ts";
 import { haggleForm, termsOf } from "./haggling.tsx";
 
 const withPurpose = (fields: Field[], wanted: Field["purpose"]) =>
@@ -20,7 +21,9 @@ function purchase(panel: Panel, form: Omit<Form, "type">, type = "buy"): Form {
     }));
   if (form.fixed?.ware && !panel.gm)
     instead.push({ label: "Haggle", form: () => haggleForm(form) });
-  return { ...form, type, instead };
+  // Goods that are counted out join those that the buyer has.
+  const build = (values: Values) => ({ quantity: 1, ...form.fixed, ...values });
+  return { ...form, type, instead, build };
 }
 
 export function buyForm(panel: Panel, name: string, price: string, fixed: Values, quoted: unknown) {
@@ -35,9 +38,9 @@ export function offerForm(panel: Panel, offer: Pending) {
   // What was said to the GM alone does not go on the purchase's card.
   const { type = "buy", message: _, ...initial } = command ?? {};
   // A request in secret, or for the party, has settled both questions.
-  const { secret = false, party = false } = initial;
-  const fixed = { character, offer: id, ...(secret || party ? { secret, party } : {}) };
-  const form = buyForm(panel, goods ?? "", termsOf(offer), fixed, price);
+  const { secret = false, party = false, quantity = 1 } = initial;
+  const fixed = { character, offer: id, quantity, ...(secret || party ? { secret, party } : {}) };
+  const form = buyForm(panel, counted(goods ?? "", Number(quantity)), termsOf(offer), fixed, price);
   return purchase(panel, { ...form, initial }, `${type}`);
 }
 
@@ -80,7 +83,11 @@ export function offShopForm(panel: Panel, character: string): Form {
     lead: "The GM puts a price on it. You then see the odds, and buy it or walk away.",
     submit: "Ask the GM",
     fixed: { character },
-    fields: (own) => [...goods(own), ...withPurpose(own, "party")],
+    fields: (own) => [
+      ...goods(own),
+      ...own.filter(({ name }) => name === "quantity"),
+      ...withPurpose(own, "party"),
+    ],
     noOdds: true,
   };
 }

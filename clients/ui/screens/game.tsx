@@ -7,7 +7,7 @@ import { commandsAt } from "../places.ts";
 import { type CommandSpec, newField } from "../schema.ts";
 import { Actions, Problem } from "../widgets.tsx";
 import { clockText, duration, humanize } from "../words.ts";
-import { AWARD_FORM } from "./award.tsx";
+import { awardForm } from "./award.tsx";
 import { Nights } from "./nights.tsx";
 
 const DAYS = newField("days", "number", { default: 0, min: 0, max: 36_000, whole: true });
@@ -40,7 +40,8 @@ function gameForm({ type, fields, warning }: CommandSpec, { period = 0 }: Clock)
 }
 
 export function Game({ onEditGame }: Pick<PanelOptions, "onEditGame">) {
-  const { table, state, system } = usePanel();
+  const panel = usePanel();
+  const { table, state, system } = panel;
   const { clock, campaign } = state;
   const { fields = [] } = system.commands.get("advance_clock") ?? {};
   const timed = fields.some(({ name, hidden }) => name === "downtime" && !hidden);
@@ -97,7 +98,9 @@ export function Game({ onEditGame }: Pick<PanelOptions, "onEditGame">) {
       <section class="box" aria-label={heading}>
         <h2>{heading}</h2>
         <ul class="lines">
-          {awards && <CommandRow help="Reward one character, or share it out." form={AWARD_FORM} />}
+          {awards && (
+            <CommandRow help="Reward one character, or share it out." form={awardForm(panel)} />
+          )}
           <CommandRow
             help={
               system.rules.fields[0]

@@ -26,6 +26,7 @@ function OddsOfOffer({ pending, terms }: { pending: Pending; terms: Values }) {
   const { quote, refusal, busy } = useQuote({
     type: "buy",
     character: pending.character,
+    quantity: pending.command?.quantity,
     item: { name: pending.goods, price: terms.price },
     ...(!!terms.modifier && {
       ruling: { modifiers: [{ name: "Haggling", value: terms.modifier }] },

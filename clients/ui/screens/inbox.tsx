@@ -99,6 +99,8 @@ function Waiting({ pending }: { pending: Pending }) {
       fixed,
       initial: { price: pending.price ?? undefined, modifier: pending.modifier },
     });
+  const handed = stage === "aid" && pending.command?.type === "transfer_item";
+  const needs = handed ? "Needs the new holder's consent" : STAGES[stage];
   const mine = pending.seat === state.seat.id;
   const [changed, setChanged] = useState(false);
   // An approval covers only what the GM was shown, so the request may wait again.
@@ -118,7 +120,7 @@ function Waiting({ pending }: { pending: Pending }) {
   const leave = stage === "offer" ? "Walk away" : "Withdraw";
   return (
     <article class="waiting">
-      <p class="eyebrow">{unhelped ? "No helper is left" : haggle ? "A haggle" : STAGES[stage]}</p>
+      <p class="eyebrow">{unhelped ? "No helper is left" : haggle ? "A haggle" : needs}</p>
       <h3>{title}</h3>
       {changed && (
         <Problem>
@@ -170,7 +172,7 @@ function Waiting({ pending }: { pending: Pending }) {
             primary={!gm}
             act={() => run({ type: "consent", ...fixed, character: helper })}
           >
-            {nameOf(state, helper)} helps
+            {nameOf(state, helper)} {handed ? "accepts" : "helps"}
           </Answer>
         ))}
         {pending.prompts

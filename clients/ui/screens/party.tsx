@@ -1,106 +1,75 @@
 /** The characters, and what they and the party own. */
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Character, Item } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
 import { nameOf } from "../forms/fields-for-seat.ts";
 import type { Form } from "../forms/form.ts";
-import { facts, passes } from "../forms/values.ts";
-import { characterField, commandsAt, fits, itemField } from "../places.ts";
-import type { CommandSpec, Field, Values } from "../schema.ts";
+import { facts } from "../forms/values.ts";
+import { characterField, commandsAt } from "../places.ts";
+import type { Values } from "../schema.ts";
 import { PARTY } from "../scores.ts";
 import { plays } from "../waiting.ts";
 import { type Action, Actions, Empty, Facts, useShowMore } from "../widgets.tsx";
-import { duration, numeral } from "../words.ts";
+import { duration } from "../words.ts";
+import { Belongings, ItemList } from "./belongings.tsx";
+import { actionOn, inOrder } from "./item-actions.ts";
+import { Loot, LootDialog } from "./loot.tsx";
 import { ScoreRow } from "./score-row.tsx";
 
-/** The system's own commands come first, and removal last. */
-const inOrder = (commands: CommandSpec[]) => {
-  const rank = ({ own, danger }: CommandSpec) => (own ? 0 : danger ? 2 : 1);
-  return [...commands].sort((a, b) => rank(a) - rank(b));
-};
+/** With more items than this in all, they can be searched. */
+const MANY = 15;
 
-function actionOn(panel: Panel, command: CommandSpec, name: string, form: Partial<Form>): Action {
-  const { type, label, danger } = command;
-  const words = { title: `${name}: ${label}`, ...(form.edits && { submit: "Save", lead: "" }) };
-  return { label, act: () => panel.ask({ type, danger, ...words, ...form }) };
+function giving({ ask, show, gm, system }: Panel, holder: { id: string; name: string }): Action[] {
+  const party = holder.id === PARTY.id;
+  const form: Form = {
+    type: "give_item",
+    title: `Give ${holder.name} an item`,
+    lead: "",
+    submit: "Give it",
+    fixed: { holder: holder.id },
+    fields: (own) =>
+      own.flatMap((one) =>
+        one.name !== "loot" ? [one] : party ? [{ ...one, upFront: true }] : [],
+      ),
+  };
+  const one = { label: system.commands.get(form.type)?.label ?? "", act: () => ask(form) };
+  const many = { label: "Give loot", act: () => show(<LootDialog holder={holder} />) };
+  return gm ? [many, one] : [];
 }
 
-function ItemRow({ item }: { item: Item }) {
-  const panel = usePanel();
-  const { state, system } = panel;
-  const { quantity = 1 } = item;
-  const party = item.holder === PARTY.id;
-  const usable = party ? panel.me || panel.gm : plays(state, state.characters.get(item.holder));
-  const offered = inOrder(usable ? commandsAt("item", system, state) : []).flatMap((command) => {
-    const subject = itemField(command);
-    const acting = characterField(command);
-    if (!subject || !fits(item, subject.ref ?? "", command.own) || (acting && !panel.me)) return [];
-    const fixed = {
-      [subject.name]: item.id,
-      ...(acting && !party && { [acting.name]: item.holder }),
-    };
-    const edit = command.type === "edit_item" && {
-      initial: { ...item },
-      edits: { now: () => panel.table.state?.items.get(item.id) },
-    };
-    // Of a single item, there is no choosing how many.
-    const fields = (all: Field[]) => all.filter(({ name }) => name !== "quantity" || quantity > 1);
-    const form = { fixed, ...(edit || { fields }) };
-    const usual = { command, action: actionOn(panel, command, item.name, form) };
-    const { shortcut } = command;
-    if (!shortcut || !passes(shortcut.when, system.detail, item.detail)) return [usual];
-    const action = actionOn(panel, command, item.name, { fixed, initial: shortcut.values });
-    return [{ command, action: { ...action, label: shortcut.label } }, usual];
+function Found({ held, search }: { held: Map<string, Item[]>; search: string }) {
+  const { state } = usePanel();
+  const words = plain(search).split(" ");
+  const matches = ({ name, category, note, memo }: Item) => {
+    const text = plain([name, category, note, memo].join(" "));
+    return words.every((word) => text.includes(word));
+  };
+  const found = [...held].flatMap(([id, all]) => {
+    const items = all.filter(matches);
+    return items[0] ? [{ id, items }] : [];
   });
-  const first = offered.find(({ command }) => command.own && !command.gmOnly);
-  const marks = [
-    item.secret && "Secret",
-    item.stolen && "Stolen",
-    item.borrowed && "Borrowed",
-    state.items.has(item.lien ?? "") && "Secures a loan",
-  ];
-  return (
-    <li class="line belonging">
-      <div class="what">
-        <span class="strong">
-          {quantity > 1 ? `${numeral(quantity)} × ${item.name}` : item.name}
-        </span>
-        {marks.filter(Boolean).map((mark) => (
-          <span key={mark} class="tag">
-            {mark}
-          </span>
-        ))}
-        <p class="help">{[item.summary, item.note].filter(Boolean).join(" · ")}</p>
-      </div>
-      <Actions
-        of={item.name}
-        shown={first && [first.action]}
-        folded={offered.filter((one) => one !== first).map(({ action }) => action)}
-      />
-    </li>
-  );
-}
-
-function Inventory({ items }: { items: Item[] }) {
-  const [some, more] = useShowMore(items, 8);
-  if (items.length === 0) return <p class="help">Owns nothing yet.</p>;
+  const [some, more] = useShowMore(found, 12);
+  if (found.length === 0) return <Empty title="Nobody has that" />;
   return (
     <>
-      <ul class="lines">
-        {some.map((item) => (
-          <ItemRow key={item.id} item={item} />
+      <div class="boxes">
+        {some.map(({ id, items }) => (
+          <section key={id} class="box" aria-label={nameOf(state, id)}>
+            <h3>{nameOf(state, id)}</h3>
+            <ItemList items={items} />
+          </section>
         ))}
-      </ul>
+      </div>
       {more}
     </>
   );
 }
 
-const giving = ({ ask, gm, system }: Panel, holder: { id: string; name: string }): Action[] => {
-  const form = { title: `Give ${holder.name} an item`, lead: "", submit: "Give it" };
-  const act = () => ask({ type: "give_item", ...form, fixed: { holder: holder.id } });
-  return gm ? [{ label: system.commands.get("give_item")?.label ?? "", act }] : [];
-};
+const plain = (text: string) =>
+  text
+    .normalize("NFKD")
+    .replace(/\p{M}|['’]/gu, "")
+    .toLowerCase();
 
 const editable = (character?: Character) =>
   character && { owners: [], visibility: "public", ...character };
@@ -178,7 +147,7 @@ function CharacterCard({ character, items }: { character: Character; items: Item
           ]}
         />
       )}
-      <Inventory items={items} />
+      <Belongings items={items} mine={owners.includes(state.seat.id)} />
     </section>
   );
 }
@@ -208,14 +177,16 @@ function PartyCard({ items }: { items: Item[] }) {
         <Actions of="the party" shown={[...actions, ...gift]} />
       </div>
       {state.party && <ScoreRow scales={system.partyScales} scores={state.party.scores} />}
-      <Inventory items={items} />
+      <Belongings items={items} />
     </section>
   );
 }
 
 function newcomers({ ask, state, system, gm }: Panel): Action[] {
   const lead = gm || state.campaign.trusting ? "" : "It joins the table once the GM approves.";
-  return commandsAt("newcomer", system, state).map(({ type, label, help }, index) => ({
+  // A player starts by the game's own rules, where it has some. A GM often has a sheet to copy.
+  const ways = commandsAt("newcomer", system, state);
+  return (gm ? ways : inOrder(ways)).map(({ type, label, help }, index) => ({
     label,
     primary: index === 0,
     act: () =>
@@ -249,7 +220,12 @@ export function Party() {
   const joining = [...state.pending.values()].find(
     ({ seat, command }) => seat === state.seat.id && command?.name,
   );
-  const shared = <PartyCard items={held.get(PARTY.id) ?? []} />;
+  const [search, setSearch] = useState("");
+  const searchable = state.items.size > MANY || search;
+  const common = held.get(PARTY.id) ?? [];
+  const shared = <PartyCard items={common.filter(({ loot }) => !loot)} />;
+  // Neither the party's scores nor a payment that is due may be out of sight.
+  const sharedFirst = state.party || common.some(({ due }) => due?.now);
   const start = system.commands.has("buy") ? "Add one and go shopping" : "Add one to roll as";
   return (
     <>
@@ -274,14 +250,30 @@ export function Party() {
           <Actions of="characters" shown={[...adding, ...inviting]} />
         </Empty>
       )}
-      <div class="boxes">
-        {state.party && shared}
-        {characters.map((one) => (
-          <CharacterCard key={one.id} character={one} items={held.get(one.id) ?? []} />
-        ))}
-        {!state.party && shared}
-      </div>
-      {more}
+      {searchable && (
+        <input
+          type="search"
+          aria-label="Search everyone's things"
+          placeholder="Search everyone's things"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+      )}
+      {search.trim() ? (
+        <Found {...{ held, search }} />
+      ) : (
+        <>
+          <Loot items={common.filter(({ loot }) => loot)} />
+          <div class="boxes">
+            {sharedFirst && shared}
+            {characters.map((one) => (
+              <CharacterCard key={one.id} character={one} items={held.get(one.id) ?? []} />
+            ))}
+            {!sharedFirst && shared}
+          </div>
+          {more}
+        </>
+      )}
       {system.credit && (
         <details class="credit">
           <summary>About {system.name}</summary>

@@ -240,7 +240,7 @@ def _unused(game: Game) -> list[str]:
     unused += [f"{verb}_item.{field}" for verb in ("give", "edit") for field in ("balance", "lien")]
     unused += () if game.buying else _SHOPPING
     unused += () if game.definition.shift else ["edit_shop.shift"]
-    unused += () if game.awarded else ["award"]
+    unused += () if game.awarded else ["award", "sell_loot"]
     unused += () if game.words.sheet else ["edit_sheet"]
     return unused
 

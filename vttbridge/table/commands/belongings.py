@@ -93,7 +93,7 @@ class UseItem(Act, frozen=True):
     hints = Hints("Use up", "item")
     character: OwnCharacterId
     item: ItemId
-    quantity: Annotated[Quantity, Input(up_front=True, purpose="count")] = 1
+    quantity: Annotated[Quantity, Input(up_front=True)] = 1
 
     def perform(self, turn: TableTurn) -> None:
         _give_up(turn, self.character, self.item, self.quantity, "uses")
@@ -125,7 +125,7 @@ class SplitItem(Act, frozen=True):
     hints = Hints("Split", "item", hidden=("ruling",))
     character: OwnCharacterId
     item: ItemId
-    quantity: Annotated[Quantity, Input("How many to set apart", start=1, purpose="count")]
+    quantity: Annotated[Quantity, Input("How many to set apart", start=1)]
 
     def perform(self, turn: TableTurn) -> None:
         item = _tidy(turn, self.character, self.item, "splits")

@@ -38,7 +38,8 @@ async ({ commands, rows }) => {
       }
       if (control.value === "-1" && control.options) await enter(control, "0");
     }
-    for (const box of all("[role=dialog] .body > .fields .pick input").slice(0, 1)) await press(box);
+    const [box] = all("[role=dialog] .body > .fields .pick input");
+    if (box && !box.checked) await press(box);
     for (const area of all("[role=dialog] textarea")) await enter(area, rows);
     if (all("[role=dialog] [type=submit]").length === 0) return;
     // A refusal can change what the button does.

@@ -51,6 +51,7 @@ async def test_plain_coins(server, visit):
     await gm.press("Give an item")
     await gm.finish({"Name": "Torch", "How many": 5, "Set the price": True, "Cost": "1 sp"})
     await ann.tab("Party")
+    await ann.press("More for Torch")
     await ann.press("Sell", ann.page.get_by_role("listitem").filter(has_text="5 × Torch"))
     await ann.finish({"How many": 2})
     await expect(ann.page.get_by_text("3 × Torch")).to_be_visible()

@@ -142,16 +142,17 @@ export function CommandDialog({ form }: { form: Form }) {
               {remedy.label}
             </button>
           )}
-          {form.instead?.map((other) => (
-            <button
-              key={other.label}
-              type="button"
-              class="link"
-              onClick={() => ask({ ...other.form(), carried: { ...form.carried, ...draft } })}
-            >
-              {other.label} instead
-            </button>
-          ))}
+          {!remedy &&
+            form.instead?.map((other) => (
+              <button
+                key={other.label}
+                type="button"
+                class="link"
+                onClick={() => ask({ ...other.form(), carried: { ...form.carried, ...draft } })}
+              >
+                {other.label} instead
+              </button>
+            ))}
           {reset && (
             <button
               type="button"

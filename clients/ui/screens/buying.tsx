@@ -9,7 +9,11 @@ import { haggleForm, termsOf } from "./haggling.tsx";
 
 const withPurpose = (fields: Field[], wanted: Field["purpose"]) =>
   fields.filter(({ purpose }) => purpose === wanted);
-const besidesGoods = (fields: Field[]) => fields.filter(({ purpose }) => purpose !== "goods");
+const howMany = (fields: Field[]) => fields.filter(({ name }) => name === "quantity");
+const besidesGoods = (fields: Field[]) => [
+  ...howMany(fields),
+  ...fields.filter(({ name, purpose }) => purpose !== "goods" && name !== "quantity"),
+];
 
 /** A purchase, with each other way to pay that the system has, such as a loan. */
 function purchase(panel: Panel, form: Omit<Form, "type">, type = "buy"): Form {
@@ -83,11 +87,7 @@ export function offShopForm(panel: Panel, character: string): Form {
     lead: "The GM puts a price on it. You then see the odds, and buy it or walk away.",
     submit: "Ask the GM",
     fixed: { character },
-    fields: (own) => [
-      ...goods(own),
-      ...own.filter(({ name }) => name === "quantity"),
-      ...withPurpose(own, "party"),
-    ],
+    fields: (own) => [...goods(own), ...howMany(own), ...withPurpose(own, "party")],
     noOdds: true,
   };
 }

@@ -73,7 +73,9 @@ function quickActions(panel: Panel, item: Item): Action[] {
   if (!me || panel.gm) return [];
   const take = (label: string, count: number) => ({
     label,
-    act: () =>
+    // The second half of a double tap would take whatever has moved up into this row.
+    act: (tap?: UIEvent) =>
+      (tap?.detail ?? 0) > 1 ||
       run({ type: "transfer_item", character: me.id, to: me.id, item: item.id, quantity: count }),
   });
   return quantity > 1 ? [take("Take one", 1), take("Take all", quantity)] : [take("Take", 1)];
@@ -99,7 +101,9 @@ export function itemActions(panel: Panel, item: Item, hasNamesake: boolean) {
     return [{ command, action: { ...action, label: shortcut.label } }, usual];
   });
   const quick = quickActions(panel, item);
-  const first = offered.find(({ command }) => command.own && !command.gmOnly)?.action;
+  const first = offered.find(({ command }) =>
+    item.loot ? command.type === "transfer_item" : command.own && !command.gmOnly,
+  )?.action;
   const shown = quick[0] && (item.loot || !party) ? quick : first ? [first] : [];
   const all = [...quick, ...offered.map(({ action }) => action)];
   return { shown, folded: all.filter((action) => !shown.includes(action)) };

@@ -37,7 +37,7 @@ from vttbridge.model.sharing import each_once, hand_in_loot, share_award
 from vttbridge.model.system import TableTurn
 
 MAX_LINES = 300
-_NAMED_ON_A_CARD = 60
+_NAMED_ON_A_CARD = 20
 
 Sharers = Annotated[
     tuple[CharacterId, ...],

@@ -6,7 +6,13 @@ import type * as hostServer from "./generated/host.server.js";
 
 export type * from "./generated/common.client.js";
 export type * from "./generated/common.server.js";
-export type { CartWare, Event as TableEvent, Fact, Weight } from "./generated/common.server.js";
+export type {
+  CartWare,
+  Event as TableEvent,
+  Fact,
+  Loot,
+  Weight,
+} from "./generated/common.server.js";
 export type { CreateTable } from "./generated/host.client.js";
 export type {
   Addresses,
@@ -50,6 +56,7 @@ export interface QueryResults {
   turn_away: server.Done;
   upload: server.Done;
   preview_import: server.ImportPreview;
+  preview_loot: server.LootPreview;
   claim_poster: server.Lease;
   get_discord: server.DiscordStatus;
   set_discord: server.DiscordStatus;

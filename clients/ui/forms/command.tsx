@@ -1,10 +1,10 @@
 /** Any command as a dialog: its fields, its live odds, and what can be done about a refusal. */
 import { useLayoutEffect, useState } from "preact/hooks";
-import { type LinkCommand, RefusedError } from "../../sdk/index.ts";
+import { type LinkCommand, RefusedError, type TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useClosing } from "../hooks.ts";
 import { actionName, goodsOf, repeatedBy } from "../pending-actions.ts";
-import type { AnyCommand, Field, Values } from "../schema.ts";
+import type { AnyCommand, CommandSpec, Field, Values } from "../schema.ts";
 import { Dialog, Offline, Problem, Unsent } from "../widgets.tsx";
 import { messageOf, percent } from "../words.ts";
 import { useEdit } from "./edit.ts";
@@ -127,6 +127,19 @@ export function CommandDialog({ form }: { form: Form }) {
     action = { label: "Allow anyway", more: { ruling } };
   } else if (repeated) action.label = `Buy again${chance}`;
 
+  const remedy = [...system.commands.values()].find((one) => code && one.remedy?.refusal === code);
+  function putRight({ type, remedy }: CommandSpec) {
+    const price = asValues(quoted ?? asValues(ready?.item).price);
+    const known = Object.entries(remedy?.from_price ?? {}).map(([own, its]) => [own, price[its]]);
+    const onDone = (event: TableEvent) => event.success && ask({ ...form, carried: draft });
+    ask({
+      type,
+      fixed: { character: ready?.character },
+      initial: Object.fromEntries(known),
+      onDone,
+    });
+  }
+
   return (
     <Dialog
       title={form.title ?? spec?.label ?? ""}
@@ -135,16 +148,22 @@ export function CommandDialog({ form }: { form: Form }) {
       footer={
         <>
           {secrecy.control(() => setFailure(undefined))}
-          {form.instead?.map((other) => (
-            <button
-              key={other.label}
-              type="button"
-              class="link"
-              onClick={() => ask({ ...other.form(), carried: { ...form.carried, ...draft } })}
-            >
-              {other.label} instead
+          {remedy && (
+            <button type="button" onClick={() => putRight(remedy)}>
+              {remedy.label}
             </button>
-          ))}
+          )}
+          {!remedy &&
+            form.instead?.map((other) => (
+              <button
+                key={other.label}
+                type="button"
+                class="link"
+                onClick={() => ask({ ...other.form(), carried: { ...form.carried, ...draft } })}
+              >
+                {other.label} instead
+              </button>
+            ))}
           {reset && (
             <button
               type="button"

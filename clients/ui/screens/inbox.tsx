@@ -110,6 +110,8 @@ function Waiting({ pending }: { pending: Pending }) {
       fixed,
       initial: { price: pending.price ?? undefined, modifier: pending.modifier },
     });
+  const handed = stage === "aid" && pending.command?.type === "transfer_item";
+  const needs = handed ? "Needs the new holder's consent" : STAGES[stage];
   const mine = pending.seat === state.seat.id;
   const [changed, setChanged] = useState(false);
   // An approval covers only what the GM was shown, so the request may wait again.
@@ -128,10 +130,7 @@ function Waiting({ pending }: { pending: Pending }) {
     gm && !mine ? ask({ type: "decline", fixed, ...words }) : run({ type: "decline", ...fixed });
   const leave = stage === "offer" ? "Walk away" : "Withdraw";
   return (
-    <Request
-      title={title}
-      kind={unhelped ? "No helper is left" : haggle ? "A haggle" : STAGES[stage]}
-    >
+    <Request title={title} kind={unhelped ? "No helper is left" : haggle ? "A haggle" : needs}>
       {changed && (
         <Problem>
           Not done yet: this changed while it waited. Read it again before you approve.
@@ -182,7 +181,7 @@ function Waiting({ pending }: { pending: Pending }) {
             primary={!gm}
             act={() => run({ type: "consent", ...fixed, character: helper })}
           >
-            {nameOf(state, helper)} helps
+            {nameOf(state, helper)} {handed ? "accepts" : "helps"}
           </Answer>
         ))}
         {pending.prompts

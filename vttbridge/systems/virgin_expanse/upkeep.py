@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError, at_most
-from vttbridge.model.audience import EVERYONE, narrowed
+from vttbridge.model.audience import EVERYONE, GM_ONLY, narrowed
 from vttbridge.model.commands import Act, Command
 from vttbridge.model.draft import insiders, onlookers, secrecy
 from vttbridge.model.entities import PARTY, Character, Item
@@ -57,6 +57,17 @@ def lapse(turn: ExpanseTurn, item_id: str) -> None:
         turn.card.private_note(f"{item.name} lapses.", turn.draft.audience_of(item))
 
 
+def check_settled(turn: ExpanseTurn, item: Holding) -> None:
+    """Part of a stack, once moved, would not lapse with the rest."""
+    message = f"The missed upkeep of {item.name} is not settled yet."
+    for pending in turn.choices():
+        if isinstance(pending.choice, MissedUpkeep) and pending.choice.item == item.id:
+            if turn.actor.sees(pending):
+                turn.forbid("choice_pending", message, audience=turn.draft.audience_of(pending))
+            else:
+                turn.card.private_note(message, GM_ONLY)
+
+
 def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:
     return [
         item for item in turn.actor.items(holder) if item.price and standing(item).upkeep == "due"
@@ -66,7 +77,9 @@ def _due(turn: ExpanseTurn, holder: str) -> list[Holding]:
 def _test(turn: ExpanseTurn, payer: Character, item: Holding, kept: int) -> bool:
     """One asset's test. It is at -1 for every Wealth / 5 assets already `kept` this cycle."""
     assert item.price
-    goods = prices.modifiers(item.price, turn.rules, rebuilt=standing(item).rebuilt)
+    goods = prices.modifiers(
+        prices.lot_price(item.price, item.quantity), turn.rules, rebuilt=standing(item).rebuilt
+    )
     sheet = turn.sheet(payer)
     earlier = kept // max(1, sheet.wealth // 5)
     parts = [

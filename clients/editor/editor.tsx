@@ -195,7 +195,7 @@ export function Editor(props: EditorProps) {
             Undo
           </button>
           <div class="tools">
-            <Actions of="the game" shown={tools} />
+            <Actions of="" shown={tools} />
           </div>
           <div class="tools folded">
             <Actions of="the game" folded={tools} />

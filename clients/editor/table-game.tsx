@@ -118,7 +118,7 @@ export function TableGame({ table, page }: TableGameProps) {
               <b>The table's game has changed since you began.</b> Your own changes are still here.
             </p>
             <Actions
-              of="your changes"
+              of=""
               shown={[
                 { label: "Combine the two", act: combine, primary: true },
                 { label: "Discard mine", act: discard },

@@ -6,6 +6,7 @@ import { keptText, PAGE_FORM_STATE } from "./form-state.ts";
 import { CommandDialog } from "./forms/command.tsx";
 import { sizeOf, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
+import { Announcer } from "./log/announcer.tsx";
 import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
 import { actionName, pendingActions } from "./pending-actions.ts";
@@ -130,9 +131,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
       <Shell {...{ tab, wide, options }}>
         {latest && !wide && tab !== "log" && (
           <Notice onClose={() => setLatest(null)}>
-            <div role="status">
-              <Card key={latest.id} event={latest} />
-            </div>
+            <Card key={latest.id} event={latest} />
           </Notice>
         )}
         {errorText && (
@@ -141,6 +140,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
           </Notice>
         )}
       </Shell>
+      <Announcer />
       <Fragment key={dialog.key}>{dialog.content}</Fragment>
     </PanelContext.Provider>
   );

@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { encode } from "uqr";
 import type { Table } from "../sdk/index.ts";
 import { useExpiring } from "./hooks.ts";
+import { nameFor } from "./widgets.tsx";
 
 export const isLoopback = (url: string) =>
   /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/i.test(url);
@@ -69,21 +70,25 @@ export function Copyable({ label, text, qr, noNote }: CopyableProps) {
 
   const copy = async () => setCopied(await copyText(box.current, text));
 
+  const showing = shown ? "Hide" : qr ? "Show, with QR code" : "Show";
+  const copying = copied ? "Copied" : "Copy";
   return (
     <div class="copyable" ref={box}>
       <div class="row">
         <input
           type="text"
           readOnly
+          // Masked, it would be read out as a row of bullets.
+          tabIndex={shown ? 0 : -1}
           aria-label={label}
           value={shown ? text : "•".repeat(24)}
           onFocus={(event) => shown && event.currentTarget.select()}
         />
-        <button type="button" onClick={() => setShown(!shown)}>
-          {shown ? "Hide" : qr ? "Show, with QR code" : "Show"}
+        <button type="button" aria-label={nameFor(showing, label)} onClick={() => setShown(!shown)}>
+          {showing}
         </button>
-        <button type="button" class="primary" onClick={copy}>
-          {copied ? "Copied" : "Copy"}
+        <button type="button" class="primary" aria-label={nameFor(copying, label)} onClick={copy}>
+          {copying}
         </button>
       </div>
       {copied === false && <p class="help">This browser would not copy. Show it and select it.</p>}

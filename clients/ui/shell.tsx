@@ -1,8 +1,9 @@
 /** The header, the tabs, and the strips that report on the connection. */
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Table, TableState } from "../sdk/index.ts";
 import { Cart } from "./cart/cart.tsx";
+import { useCart } from "./cart/contents.ts";
 import { type PanelOptions, type Tab, usePanel } from "./context.ts";
 import { DiceBox, DiceDock } from "./dice/box.tsx";
 import { useChoice } from "./form-state.ts";
@@ -87,6 +88,15 @@ function RestoreNotice() {
   );
 }
 
+/** Seen only while it has the focus. */
+const Skip = ({ onClick, children }: { onClick(): void; children: string }) => (
+  <div class="skip">
+    <button type="button" class="primary to" onClick={onClick}>
+      {children}
+    </button>
+  </div>
+);
+
 interface ShellProps {
   tab: Tab;
   /** There is room for the log beside the current screen. */
@@ -98,11 +108,32 @@ interface ShellProps {
 export function Shell({ tab, wide, options, children }: ShellProps) {
   const { table, state, system, gm, pending, goTo } = usePanel();
   const rolls = state.seat.role !== "spectator";
-  const main = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => main.current?.scrollTo(0, 0), [tab]);
+  const main = useRef<HTMLElement>(null);
+  const { wares } = useCart();
+  const frame = useRef<HTMLDivElement>(null);
+  const [docked, setDocked] = useState(tab === "log");
+  const [skip, setSkip] = useState<{ to: string }>();
+  const shown = useRef(tab);
+  useLayoutEffect(() => {
+    const screen = main.current;
+    if (!screen || shown.current === tab) return;
+    shown.current = tab;
+    screen.scrollTo(0, 0);
+    setDocked(tab === "log");
+    // A button such as Go shopping has left with its screen.
+    const { activeElement, body } = screen.ownerDocument;
+    if (activeElement === body) screen.focus();
+  }, [tab]);
+  useLayoutEffect(() => {
+    if (skip) frame.current?.querySelector<HTMLElement>(skip.to)?.focus();
+  }, [skip]);
+  function skipToDice() {
+    setDocked(true);
+    setSkip({ to: ".dice-box input" });
+  }
   const about = [state.seat.name, clockText(state.clock, system), wide && system.name];
   return (
-    <div class="frame">
+    <div class="frame" ref={frame}>
       <Header table={table} about={about.filter(Boolean).join(" · ")}>
         {options.headerContent}
       </Header>
@@ -121,6 +152,10 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
               </button>
             ))}
           </nav>
+          {rolls && <Skip onClick={skipToDice}>Skip to the dice</Skip>}
+          {tab === "shop" && wares.length > 0 && (
+            <Skip onClick={() => setSkip({ to: ".cart button" })}>Skip to the cart</Skip>
+          )}
           {tab !== "connect" && <Paused />}
           <RestoreNotice />
           <PendingStrip table={table} actions={pending} />
@@ -128,7 +163,7 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
           {state.seat.role === "player" && <Away />}
           <Inbox />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-          <div class="screen" ref={main} tabIndex={0}>
+          <section class="screen" ref={main} tabIndex={0} aria-label={`${humanize(tab)} screen`}>
             {gm && options.gmContent}
             {tab === "party" && <Party />}
             <Shops active={tab === "shop"} />
@@ -138,10 +173,13 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
             {tab === "people" && <People />}
             {tab === "people" && options.deviceContent}
             {tab === "connect" && <Connect />}
-          </div>
+          </section>
           {children}
           <Cart shown={tab === "shop"} />
-          {rolls && !wide && <DiceDock tab={tab} />}
+          {rolls && (
+            <Skip onClick={() => setSkip({ to: "nav [aria-current]" })}>Skip to the tabs</Skip>
+          )}
+          {rolls && !wide && <DiceDock open={docked} setOpen={setDocked} />}
         </div>
         {wide && (
           <aside class="screen" aria-label="Dice and log">

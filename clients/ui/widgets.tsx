@@ -39,10 +39,13 @@ export function Dialog({ title, children, alert, footer, onClose, onSubmit }: Di
     const behind = box?.closest(".vb")?.querySelector(".frame");
     behind?.setAttribute("inert", "");
     const empty = box?.querySelector<HTMLElement>(".body > .fields input[aria-required=true]");
-    (empty ?? box?.querySelector<HTMLElement>("[role=dialog]"))?.focus();
+    // A box in a closed fold cannot take the focus, which then stays on the dialog.
+    box?.querySelector<HTMLElement>("[role=dialog]")?.focus();
+    empty?.focus();
     return () => {
       behind?.removeAttribute("inert");
-      opener?.focus();
+      // What the dialog did may have taken away the button that opened it.
+      (opener?.isConnected ? opener : behind?.querySelector<HTMLElement>(".screen"))?.focus();
     };
   }, []);
   return (
@@ -140,11 +143,28 @@ export interface Action {
   primary?: boolean;
 }
 
-function Buttons({ actions }: { actions: Action[] }) {
+/** A screen reader meets a button without its row, so its name says which: "Sell, Rope". */
+export const nameFor = (label: string, of: string) =>
+  label.includes(of) ? label : `${label}, ${of}`;
+
+/** An arrow between two values, which a screen reader would skip or call "right arrow". */
+export const To = () => (
+  <span role="img" aria-label="to">
+    →
+  </span>
+);
+
+function Buttons({ actions, of }: { actions: Action[]; of: string }) {
   return (
     <>
       {actions.map(({ label, act, primary }) => (
-        <button key={label} type="button" class={primary ? "small primary" : "small"} onClick={act}>
+        <button
+          key={label}
+          type="button"
+          class={primary ? "small primary" : "small"}
+          aria-label={nameFor(label, of)}
+          onClick={act}
+        >
           {label}
         </button>
       ))}
@@ -152,9 +172,17 @@ function Buttons({ actions }: { actions: Action[] }) {
   );
 }
 
+interface ActionsProps {
+  /** What the buttons act on. It ends each one's name, and may be empty. */
+  of: string;
+  /** Only the folded buttons act on `of`. */
+  foldOnly?: boolean;
+  shown?: Action[];
+  folded?: Action[];
+}
+
 /** The end of a wrapping row: a few buttons, and the rare ones on a line that unfolds below. */
-export function Actions(props: { of: string; shown?: Action[]; folded?: Action[] }) {
-  const { of, shown = [], folded = [] } = props;
+export function Actions({ of, foldOnly, shown = [], folded = [] }: ActionsProps) {
   const [open, setOpen] = useState(false);
   const toggle = useRef<HTMLButtonElement>(null);
   const folding = ({ act, ...rest }: Action): Action => ({
@@ -169,7 +197,7 @@ export function Actions(props: { of: string; shown?: Action[]; folded?: Action[]
   return (
     <>
       <div class="actions">
-        <Buttons actions={shown} />
+        <Buttons actions={shown} of={foldOnly ? "" : of} />
         {folded.length > 0 && (
           <button
             type="button"
@@ -185,7 +213,7 @@ export function Actions(props: { of: string; shown?: Action[]; folded?: Action[]
       </div>
       {open && (
         <div class="unfolded">
-          <Buttons actions={folded.map(folding)} />
+          <Buttons actions={folded.map(folding)} of={of} />
         </div>
       )}
     </>

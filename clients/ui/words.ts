@@ -107,6 +107,15 @@ export function rollText(roll: Rolled): string {
   return `${label}${roll.formula}${faces} = ${totalText(roll)}${entered}`;
 }
 
+/** For a screen reader, to which a formula beside a total is just a row of numbers. */
+export function rollSpoken(roll: Rolled): string {
+  const label = roll.label ? `${roll.label}: ` : "";
+  const how = roll.entered ? "the GM entered" : "rolled";
+  const total = roll.total === null ? "void" : `total ${numeral(roll.total)}`;
+  const said = `${label}${how} ${roll.formula}${roll.secret ? " in secret" : ""}, ${total}`;
+  return said.charAt(0).toUpperCase() + said.slice(1);
+}
+
 export const NOTE_MARKS = {
   ruling: "GM's ruling",
   ours: "Not in the book",
@@ -154,6 +163,21 @@ export function eventLines(event: TableEvent, scores?: Scores): string[] {
     event.hours ? `Takes ${duration(event.hours)}` : "",
     ...(event.notes ?? []).map(({ mark, text }) => (mark ? `${NOTE_MARKS[mark]}: ${text}` : text)),
   ].filter(Boolean);
+}
+
+/** What happened, briefly enough to hear while doing something else. */
+export function eventSpoken(event: TableEvent, scores?: Scores): string {
+  const changes = (event.changes ?? []).map((change) => {
+    const { label, before, after } = changeWords(change, scores);
+    return `${change.name}: ${label} from ${before} to ${after}`;
+  });
+  const rolls = (event.rolls ?? []).map((roll) =>
+    rollSpoken(isReveal(event) ? { ...roll, secret: false } : roll),
+  );
+  return [titleOf(event), ...rolls, event.outcome ?? "", ...changes]
+    .filter(Boolean)
+    .map((sentence) => (/[.!?]$/.test(sentence) ? sentence : `${sentence}.`))
+    .join(" ");
 }
 
 export function span(amounts: number[], word: (n: number) => string): string {

@@ -72,7 +72,10 @@ export function Backups(props: Props & { deleted?: boolean }) {
                   .join(" · ")}
               </p>
             </div>
-            <Actions of={name} shown={[{ label: "Restore", act: () => restore(backup) }]} />
+            <Actions
+              of={dateText(backup.made)}
+              shown={[{ label: "Restore", act: () => restore(backup) }]}
+            />
           </li>
         ))}
       </ul>

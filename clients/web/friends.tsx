@@ -236,7 +236,7 @@ export function Friends({ hosting, brief }: { hosting: HostDialogs; brief?: bool
               />
             </>
           )}
-          {shown.length > 0 && <Actions of="the address" shown={shown} folded={folded} />}
+          {shown.length > 0 && <Actions of="the address" foldOnly shown={shown} folded={folded} />}
           {fixed && <p class="help">It was set when the server started, with --public-url.</p>}
           {!fixed && !sharing && (
             <>

@@ -67,10 +67,11 @@ function Mounted({ theme, subject, draftName }: EditorProps) {
   useLayoutEffect(() => {
     if (!editor || !box.current) return;
     mounted.current = editor.mountEditor(box.current, page, subject);
+    box.current.focus();
     return () => mounted.current?.unmount();
   }, [editor]);
   useLayoutEffect(() => mounted.current?.draw(theme), [editor, theme]);
-  if (editor) return <div key="editor" class="page" ref={box} />;
+  if (editor) return <div key="editor" class="page" ref={box} tabIndex={-1} />;
   return (
     <div class="vb" data-theme={theme}>
       <div class="screen">
@@ -89,9 +90,16 @@ type GameEditorProps = Omit<EditorProps, "subject"> & {
 
 /** With a `subject`, it takes the place of its children, which stay as they were. */
 export function GameEditor({ subject, children, ...rest }: GameEditorProps) {
+  const editing = Boolean(subject);
+  useLayoutEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    if (!editing) return;
+    // The page is still hidden when this is undone.
+    return () => queueMicrotask(() => opener?.focus());
+  }, [editing]);
   return (
     <>
-      <div class="page" hidden={Boolean(subject)}>
+      <div class="page" hidden={editing}>
         {children}
       </div>
       {subject && <Mounted key={rest.draftName} subject={subject} {...rest} />}

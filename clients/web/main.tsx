@@ -1,5 +1,5 @@
 import { type ComponentChildren, render } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { connectOwnSeat } from "../sdk/own-seat.ts";
 import { useChanges, useTheme } from "../ui/hooks.ts";
 import { Icon } from "../ui/icons.tsx";
@@ -83,6 +83,13 @@ function App() {
     dropForgottenCommands();
     dropForgottenTable();
   }, [offered.sort().join()]);
+
+  // The button that led to another page has gone, and a screen reader must be shown the new one.
+  const opened = useRef(false);
+  useEffect(() => {
+    if (opened.current) document.querySelector("main")?.focus();
+    opened.current = true;
+  }, [link?.id, join]);
 
   const other = theme === "dark" ? "light" : "dark";
   const themeButton = (

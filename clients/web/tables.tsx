@@ -185,6 +185,7 @@ export function Tables({ hosting, latest }: { hosting: Hosting; latest: Report }
         <h2>Your tables</h2>
         <Actions
           of="the host"
+          foldOnly
           shown={all.length > 0 ? adding : []}
           folded={[{ label: "Sign out on this device", act: () => show(<SignOut {...hosting} />) }]}
         />
@@ -202,7 +203,7 @@ export function Tables({ hosting, latest }: { hosting: Hosting; latest: Report }
       {value?.tables.length === 0 && (
         <Empty title="Set up your first table">
           <p>A table is one campaign, with its characters, shops and log.</p>
-          <Actions of="tables" shown={adding} />
+          <Actions of="" shown={adding} />
         </Empty>
       )}
       {searchable && (

@@ -309,7 +309,7 @@ async def test_error_replies_and_silence_from_owlbear(game):
 async def test_a_gm_replaces_their_own_link_and_later_leaves_in_every_tab(game, browser, tmp_path):
     async with await with_storage(browser, tmp_path) as context:
         gm = await game.paired_gm(context=context)
-        for name in ("People", "More for GM", "Replace a leaked link", "Replace"):
+        for name in ("People", "More for GM", "Replace a leaked link, GM", "Replace"):
             await button(gm, name).click()
         await sees(gm, "You are still seated here")
         await game.wire.close_code()

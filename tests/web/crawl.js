@@ -53,7 +53,9 @@ async ({ commands, rows }) => {
   }
 
   const pressed = new Set();
-  const nameOf = (button) => button.ariaLabel ?? button.textContent;
+  // One "Undo" will do for all the cards, whose titles end their buttons' names.
+  const nameOf = ({ ariaLabel, textContent }) =>
+    !ariaLabel || ariaLabel.startsWith(`${textContent}, `) ? textContent : ariaLabel;
   const keyOf = (button) => {
     const row = button.closest("li")?.querySelector(".strong")?.textContent;
     return `${nameOf(button)} ${row}`;

@@ -32,7 +32,7 @@ async def test_odds_follow_the_options_and_a_changed_price_is_shown_first(visit,
     await ann.press("Go shopping")
     # d20 + 9 reaches 13 on 17 faces.
     shelf = ann.page.get_by_role("listitem").filter(has_text="Rifle")
-    await expect(shelf).to_contain_text("85%Costs 1 Wealth")
+    await expect(shelf).to_contain_text("85% chanceCosts 1 Wealth")
     await ann.press("Buy Rifle")
     await expect(ann.dialog).to_contain_text("85%")
     await ann.fill({"Take 10 or 20": "10"})

@@ -8,6 +8,13 @@ from playwright.async_api import expect
 expect.set_options(timeout=20_000)
 
 
+def button(within, words):
+    """By its whole name, or by the words on it where its name goes on, as in "Sell, Rope"."""
+    named = within.get_by_role("button", name=words, exact=True)
+    longer = within.get_by_role("button", name=f"{words}, ")
+    return named.or_(longer.and_(within.get_by_text(words, exact=True)))
+
+
 class Visitor:
     def __init__(self, page):
         self.page = page
@@ -18,7 +25,7 @@ class Visitor:
         await self.press(name, self.page.get_by_role("navigation"))
 
     async def press(self, name, within=None):
-        await (within or self.page).get_by_role("button", name=name, exact=True).first.click()
+        await button(within or self.page, name).first.click()
 
     async def fill(self, fields):
         for label, value in fields.items():
@@ -67,9 +74,9 @@ class Visitor:
         await self.press("Close")
         return link
 
-    async def download(self, button):
+    async def download(self, name):
         async with self.page.expect_download() as started:
-            await self.press(button)
+            await self.press(name)
         return Path(await (await started.value).path())
 
     def card(self, title):

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../../ui/icons.tsx";
+import { nameFor } from "../../ui/widgets.tsx";
 import { pasted } from "../paste.ts";
 import { titleOf } from "../read.ts";
 import { isBlank, joined, type Row, rowOf, rowsOf, valueAt } from "../rows.ts";
@@ -24,7 +25,7 @@ function One({ setting, at }: SettingProps) {
   return (
     <div class="group" data-path={inner.path}>
       <Mistakes paths={[inner.path]} />
-      <Settings parts={parts} at={inner} />
+      <Settings parts={parts} at={inner} of={setting.label} />
     </div>
   );
 }
@@ -37,8 +38,15 @@ const Each = ({ settings, at }: { settings: Setting[]; at: Place }) => (
   </>
 );
 
+interface SettingsProps {
+  parts: Setting["parts"];
+  at: Place;
+  /** The section or entry that they belong to. */
+  of?: string;
+}
+
 /** A rare setting that is in use is shown with the others, so that no rule is out of sight. */
-export function Settings({ parts, at }: { parts: Setting["parts"]; at: Place }) {
+export function Settings({ parts, at, of = "" }: SettingsProps) {
   const all = drawn(parts, at);
   const [inUse] = useState(() =>
     all.flatMap(({ key, kind }) => (kind === "id" || isBlank(valueAt(at.row, key)) ? [] : [key])),
@@ -49,7 +57,13 @@ export function Settings({ parts, at }: { parts: Setting["parts"]; at: Place }) 
     <div class="settings">
       <Each settings={all.filter((setting) => !rare.includes(setting))} at={at} />
       {rare.length > 0 && (
-        <button type="button" class="link more" aria-expanded={open} onClick={toggle}>
+        <button
+          type="button"
+          class="link more"
+          aria-label={nameFor("More settings", of)}
+          aria-expanded={open}
+          onClick={toggle}
+        >
           More settings
         </button>
       )}
@@ -77,7 +91,7 @@ function Section({ setting: { label, help, parts, summary }, at }: SettingProps)
     <section class={summary ? "box part" : "box"} aria-label={label}>
       <h2>{summary ? <FoldButton title={label} summary={summary(at)} fold={fold} /> : label}</h2>
       {help && <p class="help">{help}</p>}
-      {(fold.open || !summary) && <Settings parts={parts} at={at} />}
+      {(fold.open || !summary) && <Settings parts={parts} at={at} of={label} />}
     </section>
   );
 }
@@ -100,7 +114,7 @@ function FoldedEntry({ setting, at, index, isNew, children }: EntryProps) {
       {fold.open && (
         <>
           <Mistakes paths={[at.path]} />
-          <Settings parts={setting.parts} at={at} />
+          <Settings parts={setting.parts} at={at} of={titleOf(setting, at.row, index)} />
           {children}
         </>
       )}
@@ -215,6 +229,7 @@ function List({ setting, at }: SettingProps) {
                 <button
                   type="button"
                   class="link"
+                  aria-label={nameFor("Move up", titleOf(setting, row, index))}
                   onClick={(event) => move(index, index - 1, event.currentTarget)}
                 >
                   Move up
@@ -224,6 +239,7 @@ function List({ setting, at }: SettingProps) {
                 <button
                   type="button"
                   class="link"
+                  aria-label={nameFor("Move down", titleOf(setting, row, index))}
                   onClick={(event) => move(index, index + 1, event.currentTarget)}
                 >
                   Move down
@@ -232,6 +248,7 @@ function List({ setting, at }: SettingProps) {
               <button
                 type="button"
                 class="link remove"
+                aria-label={nameFor("Remove", titleOf(setting, row, index))}
                 onClick={(event) => event.detail > 1 || remove(index)}
               >
                 Remove

@@ -121,5 +121,13 @@ export function Cart({ shown }: { shown: boolean }) {
       }),
     [table, system],
   );
-  return shown && me && wares.length > 0 ? <CartBar character={me.id} wares={wares} /> : null;
+  if (!shown || !me) return null;
+  return (
+    <>
+      <p class="unseen" aria-live="polite">
+        {wares.length > 0 && `Items in the cart: ${wares.length}`}
+      </p>
+      {wares.length > 0 && <CartBar character={me.id} wares={wares} />}
+    </>
+  );
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Tab, usePanel } from "../context.ts";
+import { useRef, useState } from "preact/hooks";
+import { usePanel } from "../context.ts";
 import { useDraft } from "../form-state.ts";
 import { useMounted } from "../hooks.ts";
 import { Icon } from "../icons.tsx";
@@ -266,10 +266,8 @@ export function DiceBox({ folded, children }: BoxProps) {
 }
 
 /** Where the log has no column of its own, the dice are at the foot of every screen. */
-export function DiceDock({ tab }: { tab: Tab }) {
+export function DiceDock({ open, setOpen }: { open: boolean; setOpen(open: boolean): void }) {
   const { rollers, roller, character, visibility } = useRolling();
-  const [open, setOpen] = useState(tab === "log");
-  useLayoutEffect(() => setOpen(tab === "log"), [tab]);
   const secret = visibility !== "public" || (character?.visibility ?? "public") !== "public";
   return (
     <div class="dock">

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Call, Pending } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { nameOf } from "../forms/fields-for-seat.ts";
-import { Problem } from "../widgets.tsx";
+import { nameFor, Problem } from "../widgets.tsx";
 import { messageOf } from "../words.ts";
 import { Suggestions } from "./formula-odds.tsx";
 import { mostSecret, useRolling } from "./rolling.ts";
@@ -28,6 +28,8 @@ function Request({ call, pending }: { call: Call; pending: Pending }) {
   const secret =
     mostSecret(visibility, call.visibility, saved?.visibility) !== "public" ||
     (hidden ?? "public") !== "public";
+
+  const rolling = `Roll ${formula}${secret ? " in secret" : ""}`;
 
   function answer(event: Event) {
     event.preventDefault();
@@ -59,11 +61,11 @@ function Request({ call, pending }: { call: Call; pending: Pending }) {
         <button
           type="submit"
           class="small primary"
+          aria-label={nameFor(rolling, name)}
           // The second half of a double click would land on the next request.
           onClick={(event) => event.detail > 1 && event.preventDefault()}
         >
-          Roll {formula}
-          {secret && " in secret"}
+          {rolling}
         </button>
       </div>
       {formula !== usual && (
@@ -84,6 +86,7 @@ export function CallRequest({ call, requests }: { call: Call; requests: Pending[
     const forms = currentTarget.closest("article")?.querySelectorAll("form") ?? [];
     for (const form of forms) form.requestSubmit();
   }
+  const leaving = gm ? "Stop waiting" : "Pass";
   function leave() {
     if (gm) run({ type: "end_call", seq: call.seq });
     else for (const { id } of requests) run({ type: "decline", pending: id });
@@ -93,8 +96,8 @@ export function CallRequest({ call, requests }: { call: Call; requests: Pending[
       <p class="eyebrow">The GM calls for a roll</p>
       <div class="line">
         <h3 class="what">{call.name}</h3>
-        <button type="button" class="link" onClick={leave}>
-          {gm ? "Stop waiting" : "Pass"}
+        <button type="button" class="link" aria-label={nameFor(leaving, call.name)} onClick={leave}>
+          {leaving}
         </button>
         {requests.length > 1 && (
           <button type="button" class="small" onClick={answerAll}>

@@ -5,6 +5,8 @@ import { usePanel } from "../context.ts";
 import { Icon } from "../icons.tsx";
 import { useHistory } from "../log/history.ts";
 import { plays } from "../waiting.ts";
+import { nameFor } from "../widgets.tsx";
+import { titleOf } from "../words.ts";
 import { type Prepared, preparedFrom, useQuickRoll } from "./rolling.ts";
 
 /** This seat's different rolls for one character, or for itself, the latest first. */
@@ -23,7 +25,7 @@ export function useRecentRolls(character: string | undefined): Prepared[] {
 export function QuickRolls({ label, rolls }: { label: string; rolls: Prepared[] }) {
   const quickRoll = useQuickRoll();
   return (
-    <fieldset class="quick-rolls" aria-label={label}>
+    <fieldset class="quick-rolls" aria-label={label} aria-hidden={rolls.length === 0}>
       {rolls.map((roll) => (
         <button
           key={JSON.stringify(roll)}
@@ -46,7 +48,12 @@ export function RollAgain({ event }: { event: TableEvent }) {
   const roll = event.seat === state.seat.id && preparedFrom(event);
   if (!roll || (roll.character && !plays(state, state.characters.get(roll.character)))) return null;
   return (
-    <button type="button" class="link" onClick={(tap) => quickRoll(roll, tap)}>
+    <button
+      type="button"
+      class="link"
+      aria-label={nameFor("Roll again", titleOf(event))}
+      onClick={(tap) => quickRoll(roll, tap)}
+    >
       Roll again
     </button>
   );

@@ -38,6 +38,7 @@ function Answer({ answer }: { answer: TableEvent }) {
             )}
           </span>
           {mark && <span class={`tag ${mark}`}>{NOTE_MARKS[mark]}</span>}
+          {roll && <span class="unseen">total</span>}
           {roll && <b class="total">{totalText(roll)}</b>}
         </summary>
         <Card event={answer} />

@@ -5,7 +5,7 @@ import { RollAgain } from "../dice/quick-rolls.tsx";
 import { Modifiers, Notes } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
 import { moveText, scaleOf, scoreText } from "../scores.ts";
-import { Problem } from "../widgets.tsx";
+import { nameFor, Problem, To } from "../widgets.tsx";
 import { changeWords, duration, isOffStream, isReveal, momentText, titleOf } from "../words.ts";
 import { RecordDialog } from "./record.tsx";
 import { RollRow } from "./roll-row.tsx";
@@ -27,7 +27,7 @@ function Moved({ change }: { change: Change }) {
         {change.name} <span class="muted">{label}</span>
       </span>
       <b>
-        {before} → {after}
+        {before} <To /> {after}
       </b>
       {counted && <span class={`tag ${by < 0 ? "loss" : "gain"}`}>{moveText(scale, by)}</span>}
     </p>
@@ -94,11 +94,16 @@ export function Card({ event, children }: { event: TableEvent; children?: Compon
         )}
         {verdict?.state === "unverified" && <span title={verdict.reason}>Unverified</span>}
         <RollAgain event={event} />
-        <button type="button" class="link" onClick={() => show(<RecordDialog seq={event.seq} />)}>
+        <button
+          type="button"
+          class="link"
+          aria-label={nameFor("Details", title)}
+          onClick={() => show(<RecordDialog seq={event.seq} />)}
+        >
           Details
         </button>
         {gm && !undone && !NOT_UNDOABLE.test(event.type) && (
-          <button type="button" class="link" onClick={undo}>
+          <button type="button" class="link" aria-label={nameFor("Undo", title)} onClick={undo}>
             Undo
           </button>
         )}

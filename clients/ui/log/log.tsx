@@ -69,7 +69,8 @@ export function Log() {
           </button>
         </div>
       )}
-      <div class="cards" role="log" aria-label="Results">
+      {/* Were it live, a search or Show older would have every card read out. */}
+      <div class="cards" role="log" aria-live="off" aria-label="Results">
         {cards}
       </div>
       {loading && <Offline status={table.status} what="The log" />}

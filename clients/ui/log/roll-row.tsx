@@ -1,6 +1,6 @@
 import type { Die, Rolled } from "../../sdk/index.ts";
 import { markOf, marksInWords } from "../dice/marks.ts";
-import { dieText, totalText } from "../words.ts";
+import { dieText, rollSpoken, totalText } from "../words.ts";
 
 const MAX_DICE = 30;
 
@@ -32,6 +32,7 @@ export const Marks = ({ roll }: { roll: Rolled }) => (
 export function RollRow({ roll }: { roll: Rolled }) {
   return (
     <div class="roll">
+      <span class="unseen">{rollSpoken(roll)}.</span>
       <span class="dice">
         {roll.dice.slice(0, MAX_DICE).map((die, index) => (
           <Face key={index} die={die} roll={roll} />
@@ -39,13 +40,18 @@ export function RollRow({ roll }: { roll: Rolled }) {
         {roll.dice.length > MAX_DICE && <span>and {roll.dice.length - MAX_DICE} more</span>}
       </span>
       <span class="formula">
-        {roll.label && <span>{roll.label}</span>}
+        {roll.label && <span aria-hidden="true">{roll.label}</span>}
         <span class="muted">
-          {roll.formula} {roll.entered && <span class="tag ruling">Entered by the GM</span>}
-          {roll.secret && <span class="tag">Secret</span>} <Marks roll={roll} />
+          <span aria-hidden="true">
+            {roll.formula} {roll.entered && <span class="tag ruling">Entered by the GM</span>}
+            {roll.secret && <span class="tag">Secret</span>}
+          </span>{" "}
+          <Marks roll={roll} />
         </span>
       </span>
-      <b class="total">{totalText(roll)}</b>
+      <b class="total" aria-hidden="true">
+        {totalText(roll)}
+      </b>
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { ledgerCsv } from "../ledger.ts";
 import { useHistory, wholeHistory } from "../log/history.ts";
 import { PARTY, type Scale, scoreText } from "../scores.ts";
 import { saveFile } from "../sharing.tsx";
-import { Empty, Offline } from "../widgets.tsx";
+import { Empty, Offline, To } from "../widgets.tsx";
 import { dateText, own } from "../words.ts";
 
 const [HEIGHT, EDGE, BOTTOM] = [260, 12, 26];
@@ -145,10 +145,12 @@ export function Chart() {
   const { scale } = chart;
   const { lines, times } = linesOf(chart.scorers, chart.field, events);
   const title = `${chart.name} over time`;
-  const ends = ({ scores }: Line) =>
-    [scores.find((score) => score !== null), scores.at(-1)]
-      .map((score) => scoreText(scale, score ?? 0))
-      .join(" → ");
+  const ends = ({ scores }: Line) => (
+    <>
+      {scoreText(scale, scores.find((score) => score !== null) ?? 0)} <To />{" "}
+      {scoreText(scale, scores.at(-1) ?? 0)}
+    </>
+  );
 
   async function save({ currentTarget: button }: { currentTarget: Element }) {
     setSaving(true);

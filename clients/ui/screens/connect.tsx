@@ -156,7 +156,7 @@ export function Connect() {
           module in your world, then pair it. Players join with nothing to type.
         </p>
         <Copyable label="Foundry manifest address" text={`${address}/foundry/module.json`} />
-        <Actions of="" shown={pairing} />
+        <Actions of="Foundry" shown={pairing} />
       </section>
       <section class="box" aria-label="Owlbear Rodeo">
         <h2>Owlbear Rodeo</h2>
@@ -165,7 +165,7 @@ export function Connect() {
           pair it. You admit each player with one click.
         </p>
         <Copyable label="Owlbear manifest address" text={`${address}/owlbear/manifest.json`} />
-        <Actions of="" shown={pairing} />
+        <Actions of="Owlbear" shown={pairing} />
       </section>
     </>
   );

@@ -1,5 +1,5 @@
 /** What waits for an answer, above every screen. */
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, toChildArray } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Pending, Prompt, TableEvent } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
@@ -10,7 +10,7 @@ import { facts } from "../forms/values.ts";
 import { characterField } from "../places.ts";
 import type { AnyCommand, Field } from "../schema.ts";
 import { isUnhelped, plays, waitingOn } from "../waiting.ts";
-import { Facts, Problem, useShowMore } from "../widgets.tsx";
+import { Facts, nameFor, Problem, useShowMore } from "../widgets.tsx";
 import { percent } from "../words.ts";
 import { offerForm, unhelpedForm } from "./buying.tsx";
 import { answerForm, termsOf } from "./haggling.tsx";
@@ -24,11 +24,17 @@ const STAGES = {
   roll: "The GM calls for a roll",
 };
 
-function Answer(props: { primary?: boolean; act(): void; children: ComponentChildren }) {
+function Answer(props: {
+  of: string;
+  primary?: boolean;
+  act(): void;
+  children: ComponentChildren;
+}) {
   return (
     <button
       type="button"
       class={props.primary ? "small primary" : "small"}
+      aria-label={nameFor(toChildArray(props.children).join(""), props.of)}
       // The second half of a double click would land on the next request in the queue.
       onClick={(event) => event.detail > 1 || props.act()}
     >
@@ -43,7 +49,10 @@ function PromptButton({ pending, prompt }: { pending: Pending; prompt: Prompt })
   const chance = useQuote(prompt.form ? null : command).quote?.success?.value ?? 1;
   const form = { type: command.type, title: prompt.label, submit: prompt.label, fixed: command };
   return (
-    <Answer act={() => (prompt.form ? ask({ ...form, lead: pending.title }) : run(command))}>
+    <Answer
+      of={pending.title}
+      act={() => (prompt.form ? ask({ ...form, lead: pending.title }) : run(command))}
+    >
       {prompt.label}
       {chance > 0 && chance < 1 && ` (${percent(chance)})`}
     </Answer>
@@ -147,10 +156,11 @@ function Waiting({ pending }: { pending: Pending }) {
       <div class="row answers">
         {gm && held && (
           <>
-            <Answer primary act={() => run({ type: "approve", ...fixed }).then(onDone)}>
+            <Answer of={title} primary act={() => run({ type: "approve", ...fixed }).then(onDone)}>
               Approve
             </Answer>
             <Answer
+              of={title}
               act={() => ask({ type: "approve", title, lead: "", fixed, unfolded: true, onDone })}
             >
               Add a ruling
@@ -158,17 +168,18 @@ function Waiting({ pending }: { pending: Pending }) {
           </>
         )}
         {stage === "offer" && playing(character) && (
-          <Answer primary act={() => ask(offerForm(panel, pending))}>
+          <Answer of={title} primary act={() => ask(offerForm(panel, pending))}>
             See the odds
           </Answer>
         )}
         {unhelped && mine && (
-          <Answer primary act={() => ask(unhelpedForm(pending))}>
+          <Answer of={title} primary act={() => ask(unhelpedForm(pending))}>
             See the odds
           </Answer>
         )}
         {gm && (stage === "request" || stage === "offer") && (
           <Answer
+            of={title}
             primary={stage === "request"}
             act={pending.ware ? () => ask(answerForm(pending)) : offer}
           >
@@ -177,6 +188,7 @@ function Waiting({ pending }: { pending: Pending }) {
         )}
         {pending.waiting?.filter(playing).map((helper) => (
           <Answer
+            of={title}
             key={helper}
             primary={!gm}
             act={() => run({ type: "consent", ...fixed, character: helper })}
@@ -190,7 +202,9 @@ function Waiting({ pending }: { pending: Pending }) {
             <PromptButton key={prompt.label} pending={pending} prompt={prompt} />
           ))}
         {(gm || stage !== "choice") && (
-          <Answer act={decline}>{stage === "choice" ? "Dismiss" : mine ? leave : "Decline"}</Answer>
+          <Answer of={title} act={decline}>
+            {stage === "choice" ? "Dismiss" : mine ? leave : "Decline"}
+          </Answer>
         )}
       </div>
     </Request>
@@ -231,7 +245,7 @@ export function Inbox() {
   return (
     <div class="inbox">
       {mine.length > 0 && (
-        <section aria-label="Waiting for you" aria-live="polite">
+        <section aria-label="Waiting for you">
           <details ref={fold}>
             <summary>Waiting for you ({mine.length})</summary>
             <Queue of={mine} />

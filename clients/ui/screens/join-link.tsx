@@ -124,7 +124,7 @@ export function JoinRequests() {
   return (
     <section class="inbox" aria-label="Asking to join">
       <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary aria-live="polite">Asking to join ({all.length})</summary>
+        <summary>Asking to join ({all.length})</summary>
         {some.map((asking, place) => (
           <Request key={asking.request} asking={asking} place={place} />
         ))}

@@ -64,7 +64,7 @@ export function Nights() {
             {running ? `Under way since ${momentText(running.at)}.` : "Each has a recap to share."}
           </p>
         </div>
-        <Actions of="the game night" shown={actions} />
+        <Actions of="" shown={actions} />
       </div>
       {past.length > 0 && (
         <details>

@@ -247,7 +247,7 @@ export function Party() {
       {panel.me ? (
         <div class="heading">
           <h2>Characters</h2>
-          <Actions of="characters" shown={adding.map((add) => ({ ...add, primary: false }))} />
+          <Actions of="" shown={adding.map((add) => ({ ...add, primary: false }))} />
         </div>
       ) : watching ? (
         characters.length === 0 && <Empty title="The characters have yet to arrive" />
@@ -264,7 +264,7 @@ export function Party() {
                 ? "Pick one below that has no player yet, or make your own."
                 : "Make one, or wait for the GM to give you one."}
           </p>
-          <Actions of="characters" shown={adding} />
+          <Actions of="" shown={adding} />
         </Empty>
       )}
       {searchable && (

@@ -148,7 +148,7 @@ export function People() {
       <section class="box">
         <div class="heading">
           <h2>People</h2>
-          {panel.gm && <Actions of="people" shown={[inviting]} />}
+          {panel.gm && <Actions of="" shown={[inviting]} />}
         </div>
         <ul class="lines">
           {[...panel.state.seats.values()].map((seat) => (

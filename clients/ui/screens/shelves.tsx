@@ -6,7 +6,7 @@ import { usePanel } from "../context.ts";
 import { useDraft } from "../form-state.ts";
 import { useAnswer } from "../hooks.ts";
 import { Empty, Offline, Problem } from "../widgets.tsx";
-import { messageOf, numeral } from "../words.ts";
+import { count, messageOf, numeral } from "../words.ts";
 
 const PAGE = 25;
 
@@ -169,6 +169,9 @@ export function Shelves(props: {
       </div>
       {error ? <Problem>{messageOf(error)}</Problem> : null}
       {busy && <Offline status={table.status} what="The shop" />}
+      <p class="unseen" aria-live="polite">
+        {value && (search || filters > 0) && `Found ${count(total, "item")}`}
+      </p>
       <ul class="lines" aria-busy={busy}>
         {wares.map((ware) =>
           row(ware, ware.shop === shop.id ? undefined : state.shops.get(ware.shop ?? "")?.name),

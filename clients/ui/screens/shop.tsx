@@ -24,7 +24,10 @@ function WareOdds({ quote, price }: { quote: Quote; price: string }) {
   }
   return (
     <>
-      <b>{percent(chance)}</b>
+      <b>
+        {percent(chance)}
+        <span class="unseen"> chance</span>
+      </b>
       <Meter chance={chance} />
       <p class="help">{chance ? cost || "No loss" : "Out of reach"}</p>
     </>

@@ -15,6 +15,7 @@ from toolchain import SetupError, program, say
 DEBIAN_PACKAGES = {
     "redis-server": "redis-server",
     "chromium": "chromium",
+    "firefox-esr": "firefox-esr",
     "nginx": "nginx-light",
     "openssl": "openssl",
     "curl": "curl",
@@ -52,7 +53,7 @@ class Outcome(NamedTuple):
 
 
 def install_programs() -> None:
-    """Install the real servers and browser that the tests drive."""
+    """Install the real servers and browsers that the tests drive."""
     # Debian keeps nginx in a folder that only root has on PATH.
     os.environ["PATH"] += f"{os.pathsep}/usr/sbin"
     missing = [name for name in DEBIAN_PACKAGES if not shutil.which(name)]

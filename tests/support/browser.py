@@ -40,17 +40,22 @@ async def chromium(*flags):
             await browser.close()
 
 
-async def serious_axe_findings(page):
-    """One line for each element of a page or frame with a serious or critical axe-core finding."""
+async def serious_axe_findings(page, only=None):
+    """One line for each element of a page or frame with a serious or critical axe-core finding.
+
+    `only` names the rules to check, if not all.
+    """
     # A Content-Security-Policy blocks an added script tag, but not the debugger's evaluation.
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text(encoding="utf-8"))
     # Preloading would fetch the style sheets again, which such a policy may forbid.
     violations = await page.evaluate(
-        """async () => {
+        """async (runOnly) => {
             const options = { resultTypes: ["violations"], preload: false, iframes: false };
+            if (runOnly) options.runOnly = runOnly;
             return (await axe.run(document, options)).violations;
-        }"""
+        }""",
+        only,
     )
     return [
         f"{violation['id']} at {node['target']}: {node['failureSummary']}"

@@ -20,7 +20,8 @@ LISTEN = """window.heard = "";
             for (const node of addedNodes) heard += node.textContent;
         }
     }).observe(document, { childList: true, subtree: true })"""
-WARES = ("Ration pack", "Hand lamp")
+WARES = ("Field medical kit", "Hand lamp")
+"""At Wealth +9 neither can fail, and the first costs a point."""
 
 
 class Typist:
@@ -138,7 +139,7 @@ async def shop_and_roll(gm, ann):
     await ann.look_into("Review the cart", "You would get")
     for ware in WARES:
         await ann.press(f"Buy {ware}")
-        await ann.check("Buy", "No roll needed")
+        await ann.check("Buy", "Time")
         await ann.press("Buy", ann.dialog)
         await ann.hears(f"Kay buys {ware}")
 
@@ -172,7 +173,7 @@ async def run_the_table(gm):
     await gm.tab("Game", "House rules")
     await gm.look_into("Start a game night", "Name")
     await gm.look_into("House rules", "Name")
-    await gm.tab("Chart", "over time")
+    await gm.tab("Chart", "Kay 9 → 8")
     await gm.tab("People", "here now")
     await gm.tab("Connect", "Connect Discord")
     await gm.look_into("Connect Discord", "Webhook URL")

@@ -87,7 +87,12 @@ export function Copyable({ label, text, qr, noNote }: CopyableProps) {
         <button type="button" aria-label={nameFor(showing, label)} onClick={() => setShown(!shown)}>
           {showing}
         </button>
-        <button type="button" class="primary" aria-label={nameFor(copying, label)} onClick={copy}>
+        <button
+          type="button"
+          class={isLoopback(text) ? undefined : "primary"}
+          aria-label={nameFor(copying, label)}
+          onClick={copy}
+        >
           {copying}
         </button>
       </div>
@@ -95,8 +100,8 @@ export function Copyable({ label, text, qr, noNote }: CopyableProps) {
       {shown && qr && <QrCode text={text} />}
       {isLoopback(text) && !noNote && (
         <p class="note">
-          <span class="tag ruling">This computer only</span> For other devices, the host shares the
-          server, under “Connect your friends” on the host page.
+          <span class="tag ruling">This computer only</span> It works elsewhere once the host
+          chooses Share online.
         </p>
       )}
     </div>

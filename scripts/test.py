@@ -14,7 +14,7 @@ from toolchain import SetupError, program, say
 
 DEBIAN_PACKAGES = {
     "redis-server": "redis-server",
-    "chromium": "chromium",
+    "chromium-headless-shell": "chromium-headless-shell",
     "firefox-esr": "firefox-esr",
     "nginx": "nginx-light",
     "openssl": "openssl",
@@ -57,8 +57,8 @@ def install_programs() -> None:
     # Debian keeps nginx in a folder that only root has on PATH.
     os.environ["PATH"] += f"{os.pathsep}/usr/sbin"
     missing = [name for name in DEBIAN_PACKAGES if not shutil.which(name)]
-    if os.environ.get("VTTBRIDGE_CHROMIUM") and "chromium" in missing:
-        missing.remove("chromium")
+    if os.environ.get("VTTBRIDGE_CHROMIUM") and "chromium-headless-shell" in missing:
+        missing.remove("chromium-headless-shell")
     if not missing:
         return
     if sys.platform != "linux" or not shutil.which("apt-get"):

@@ -9,6 +9,9 @@ from playwright.async_api import async_playwright
 
 AXE = Path(__file__).parents[2] / "clients" / "node_modules" / "axe-core" / "axe.min.js"
 
+# The same engine with no browser window around it, which opens pages for a sixth of the CPU.
+CHROMIUM = "chromium-headless-shell"
+
 # Left to itself, Chromium calls its maker's servers at every start.
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -21,9 +24,9 @@ CHROMIUM_FLAGS = [
 
 
 def chromium_path():
-    path = shutil.which(os.environ.get("VTTBRIDGE_CHROMIUM") or "chromium")
+    path = shutil.which(os.environ.get("VTTBRIDGE_CHROMIUM") or CHROMIUM)
     if path is None:
-        raise RuntimeError("Put chromium on PATH, or set VTTBRIDGE_CHROMIUM to Chrome's full path.")
+        raise RuntimeError(f"Put {CHROMIUM} on PATH, or set VTTBRIDGE_CHROMIUM to Chrome's path.")
     return path
 
 

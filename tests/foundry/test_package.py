@@ -22,7 +22,7 @@ def test_every_string_is_used(package):
     keys = json.loads(package.read("lang/en.json"))["VTTBRIDGE"]
     of_verdicts = {"verified"}
     words = {re.sub("(Name|Hint)$", "", key) for key in keys} - of_verdicts
-    assert [word for word in words if f'"{word}"' not in source] == []
+    assert [word for word in words if not re.search(f'[".]{word}"', source)] == []
 
 
 def test_no_style_reaches_outside_the_module(package):

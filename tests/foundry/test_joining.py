@@ -125,7 +125,8 @@ async def test_a_gm_who_replaces_their_own_link_stays_seated(gather):
     await panel.press("More for GM")
     await panel.press("Replace a leaked link")
     await panel.press("Replace")
-    token = (await panel.reveal("Link", gm.locator(".copyable"))).partition("#token=")[2]
+    shown = gm.locator(".copyable", has=gm.get_by_label("Link", exact=True))
+    token = (await panel.reveal("Link", shown)).partition("#token=")[2]
     assert await group.wire.close_code() == Close.REVOKED
     await expect(gm.locator(".connection")).to_have_text("Live")
     assert token in await gm.evaluate("JSON.stringify({ ...localStorage })")

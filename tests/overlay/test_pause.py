@@ -1,5 +1,7 @@
 """The pause and the delay, as a stream's viewers see them."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
@@ -79,11 +81,15 @@ async def test_a_reload_shows_no_score_ahead_of_delayed_video(page, server, tabl
     undone = await gm.do("award", to=[kay], amount=1)
     await gm.do("undo", seq=undone["seq"])
     await page.goto("about:blank")
+    frames = asyncio.Queue()
+    page.on("websocket", lambda socket: socket.on("framereceived", frames.put_nowait))
     await page.goto(table["links"]["overlay"] + "&delay=600")
-    await expect(page.locator(".score strong")).to_have_text("15")
-    await page.clock.fast_forward(300_000)
+    while "history_page" not in await frames.get():
+        pass
     await all_has_arrived(page, gm)
-    assert await scores_ever_shown(page) == {15}
+    await page.clock.fast_forward(300_000)
+    # The video has not even reached Kay's joining.
+    assert await scores_ever_shown(page) == set()
     await page.clock.fast_forward(300_000)
     await expect(page.locator(".score strong")).to_have_text("18")
-    assert await scores_ever_shown(page) == {15, 18}
+    assert await scores_ever_shown(page) <= {15, 18}

@@ -17,7 +17,7 @@ def button(tab, name):
 
 
 async def sees(tab, text):
-    await tab.popover.get_by_text(text).first.wait_for()
+    await tab.popover.get_by_text(text).filter(visible=True).first.wait_for()
 
 
 async def seated(tab):

@@ -44,7 +44,7 @@ async def answer_the_questions(gm, author):
     await gm.press(told("New table"))
     await gm.dialog.get_by_label("Find a game").fill("pathfinder")
     await expect(gm.dialog.get_by_role("radio")).to_have_count(1)
-    await expect(gm.dialog.get_by_label("Plain coins")).to_be_checked()
+    await expect(gm.dialog.get_by_role("radio", name="Plain coins")).to_be_checked()
     await gm.press(told("Make your own"))
     await author.box(told("The game's name")).fill("Amber Road")
     await author.form.get_by_label(told("Roll for full or partial success")).check()

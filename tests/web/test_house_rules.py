@@ -90,7 +90,7 @@ async def test_the_header_counts_the_season_under_way(server, visit):
 async def test_a_new_tables_mistake_is_shown_at_its_row(server, visit):
     host = await visit(server.host_link)
     await host.press("New table")
-    await host.dialog.get_by_label("Alternity").check()
+    await host.dialog.get_by_role("radio", name="Alternity").check()
     await host.dialog.get_by_text("House rules and tables").click()
     await host.dialog.get_by_text("Wealth amounts").click()
     await host.submit({"Name": "The Verge", "Amount, row 9": "$1"})

@@ -101,7 +101,7 @@ async def test_on_plain_http_under_a_sub_path_with_no_storage(visit, table, prox
     await gm.page.reload()
     assert (await gm.invite("Ann")).startswith(f"{proxy.url}/#token=")
     await gm.press("Get a link")
-    await gm.press("Copy")
+    await gm.press("Copy", gm.dialog)
     await expect(gm.dialog.get_by_role("button", name="Copied")).to_be_visible()
     await expect(gm.dialog.get_by_role("img", name="QR code")).to_have_count(0)
     await gm.reveal("Link")

@@ -1,5 +1,7 @@
 """Stacks, what players do with them, and loot."""
 
+import json
+
 import pytest
 
 from tests.support.table import Table, moves, notes
@@ -275,3 +277,29 @@ def test_a_stack_is_kept_up_as_a_lot_and_cannot_be_split_to_dodge_a_lapse():
     table.do("run_upkeep", faces=[11])
     refusal = table.refused("split_item", **table.as_kay, item=guns, quantity=10)
     assert refusal.code == "choice_pending"
+
+
+def test_potestas_shares_loot_and_cash_as_sales():
+    table = party("potestas", {"wealth": 1})
+    rugs = give(table, "party", "Rug", price={"value": 16}, quantity=4)
+    # Each pawns at Value 14, or 3P. A share of 6P is Value 16: a gap of 15, and dear.
+    sale = table.do("sell_loot", character=table.kay, items=[rugs])
+    assert sale.outcome == "Sold for 12P"
+    assert moves(sale) == {("Kay", "wealth"): (1, 3), ("Lee", "wealth"): (1, 3)}
+    # 5P rounds down to Value 15, a gap of 12. Half of it is Value 13, whose gap gains nothing.
+    assert moves(table.do("award_cash", to=[table.kay, table.lee], cash=5)) == {}
+    each = table.do("award_cash", to=[table.kay, table.lee], cash=5, each=True)
+    assert moves(each) == {("Kay", "wealth"): (3, 4), ("Lee", "wealth"): (3, 4)}
+
+
+def test_a_gift_to_someone_hidden_does_not_show_whether_it_joined_a_stack():
+    frames = []
+    for name in ("Rope", "Lamp"):
+        table = party("stardrive", {"wealth": 5})
+        spy = table.add("Spy", visibility="gm", wealth=5)
+        give(table, spy, name, quantity=2)
+        rope = give(table, table.kay, "Rope", quantity=2)
+        event = table.do("transfer_item", character=table.kay, item=rope, to=spy)
+        assert len(table.items(spy)) == (1 if name == "Rope" else 2)
+        frames.append(json.loads(table.seen(event, table.spectator)))
+    assert frames[0].keys() == frames[1].keys()

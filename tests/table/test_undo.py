@@ -138,3 +138,10 @@ def test_seats_and_the_founding_stay(table):
     for seq in (1, table.do("invite", name="Cy").seq):
         assert table.refused("undo", seq=seq).code == "cannot_undo"
     assert table.refused("undo", seq=999).code == "not_found"
+
+
+def test_turning_down_a_claim_can_be_undone(table):
+    mo = table.add("Mo", wealth=5)
+    claim = table.do("claim_character", by=table.ann, character=mo).created
+    table.do("undo", seq=table.do("decline", pending=claim).seq)
+    assert [pending.id for pending in table.pending()] == [claim]

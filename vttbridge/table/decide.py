@@ -92,11 +92,12 @@ def _void(turn: TableTurn, reason: str) -> None:
     turn.card.conclude(f"Void: {reason}", success=False)
 
 
-def _changes_access(patch: Patch[Any]) -> bool:
+def _changes_access(turn: AnyTurn, patch: Patch[Any]) -> bool:
     old, new = patch.before, patch.after
     if isinstance(old, Item) and new:
-        # Liens on other items are shown only to those who can see this one.
-        return patch.former != patch.audience
+        # Liens on other items are shown only to those who can see the loan that holds them.
+        # What stacks is no loan, and whether it moved or joined a stack may be a secret.
+        return patch.former != patch.audience and not turn.system.stacks(new)
     if not (isinstance(old, Character) and new):
         return False
     return bool(old.owners != new.owners or old.visibility != new.visibility)
@@ -142,7 +143,7 @@ def event_of(turn: AnyTurn) -> Event[Any]:
     if turn.draft.writes:
         event.patches = patches = turn.draft.patches()
         event.changes = changes_in(patches) or None
-        if moved := list(filter(_changes_access, patches)):
+        if moved := [patch for patch in patches if _changes_access(turn, patch)]:
             event.access, event.access_for = True, _who_sees(moved)
     if turn.draft.writes or card.orders or card.goods:
         event.goods = goods_of(event, turn.system, turn.draft.state, card.orders)

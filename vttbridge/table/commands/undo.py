@@ -93,6 +93,15 @@ def _concerned(pending: Pending[Any, Any]) -> set[str]:
     return set(filter(None, (pending.character, *pending.waiting, *pending.consented)))
 
 
+def _may_still_ask(turn: AnyTurn, seat: str, pending: Pending[Any, Any]) -> bool:
+    if not turn.draft.get(Seat, seat):
+        return False
+    if not (subject := turn.draft.get(Character, pending.character or "")):
+        return True
+    claiming = (pending.command or {}).get("type") == "claim_character"
+    return not subject.owners if claiming else seat in insiders(subject)
+
+
 def _orphans(turn: AnyTurn, patch: Patch[Any]) -> bool:
     """Whether reversing this patch leaves something without its character, seat or shop."""
     restored = patch.before
@@ -109,11 +118,7 @@ def _orphans(turn: AnyTurn, patch: Patch[Any]) -> bool:
     if isinstance(restored, Pending):
         if not all(turn.draft.get(Character, character) for character in _concerned(restored)):
             return True
-        subject = turn.draft.get(Character, restored.character or "")
-        return restored.seat is not None and (
-            not turn.draft.get(Seat, restored.seat)
-            or (subject is not None and restored.seat not in insiders(subject))
-        )
+        return restored.seat is not None and not _may_still_ask(turn, restored.seat, restored)
     return isinstance(restored, Ware) and not turn.draft.get(Shop, restored.shop)
 
 

@@ -12,7 +12,11 @@ test("the opening scores are those from before the delay, without anyone who joi
     { seq: 8, changes: [{ character: "kay", field: "wealth", before: 15, after: 18 }] },
   ];
   const table = { ask: async () => ({ events, ages: [1000, 2000], before: null }) };
-  const { opening, steps } = await unaired(table as unknown as Table, state as TableState, 600);
+  const { opening, steps } = await unaired(
+    table as unknown as Table,
+    state as unknown as TableState,
+    600,
+  );
   const wealth = (party: typeof opening) => [...party.values()].map((one) => one.scores.wealth);
   assert.deepEqual([opening, ...steps.map(({ party }) => party)].map(wealth), [
     [15],

@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.support.server import Server
 from tests.web.test_editing import after
 from tests.web.test_games import happened
 
@@ -87,8 +88,15 @@ async def test_the_header_counts_the_season_under_way(server, visit):
     await expect(gm.card("Season 1 ends")).to_be_visible()
 
 
-async def test_a_new_tables_mistake_is_shown_at_its_row(server, visit):
-    host = await visit(server.host_link)
+@pytest.fixture
+def unvisited(tmp_path):
+    """A server whose host link is still unused."""
+    with Server(tmp_path) as server:
+        yield server
+
+
+async def test_a_new_tables_mistake_is_shown_at_its_row(unvisited, visit):
+    host = await visit(unvisited.host_link)
     await host.press("New table")
     await host.dialog.get_by_role("radio", name="Alternity").check()
     await host.dialog.get_by_text("House rules and tables").click()

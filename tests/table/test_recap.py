@@ -42,7 +42,7 @@ def test_a_recap_has_the_night_and_nothing_secret(table):
     assert recap(table) == (
         "Game night 1\n\n"
         "Purchases\n- Kay: 2 × Rifle (DC 13)\n\n"
-        "Sales\n- Lee: Gem (DC 13)\n\n"
+        "Sales\n- Lee: Gem\n\n"
         "Loot and awards\n- Kay: Idol (DC 20)\n- The bounty: +2 in all\n\n"
         "Net Wealth\n- Kay: Wealth 9 → 6 (-3)\n- Lee: Wealth 5 → 8 (+3)\n\n"
         "Debts\n- Kay: Ship loan, $8,000 owed, in 20 quarterly payments of $400\n\n"

@@ -6,6 +6,7 @@ from math import prod
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from vttbridge.model.economy import AnyEconomy
 from vttbridge.model.events import Change, Event, LedgerLine, Rolled
@@ -103,7 +104,8 @@ class Recap:
 
     def _count(self, heading: str, line: LedgerLine) -> None:
         key = heading, line.holder, line.name, line.price
-        self._goods.setdefault(key, line)
+        # Its listed price is not what a sale fetched.
+        self._goods.setdefault(key, replace(line, price="") if heading == _SALES else line)
         self._quantities[key] += line.quantity
 
     def _add_rolls(self, event: Event[Any]) -> None:

@@ -64,6 +64,8 @@ export const OPTIONS = {
     neon: "Neon",
     parchment: "Parchment",
   }),
+  dice: choice("Dice", "3d", { "3d": "3D", flat: "Flat" }),
+  sound: number({ label: "Sound", default: 0, min: 0, max: 100, step: 5, unit: "%" }),
   scale: number({ label: "Scale", default: 1, min: 0.5, max: 4, step: 0.05, unit: "×" }),
   duration: number({ label: "Show cards for", default: 8, min: 2, max: 120, step: 1, unit: "s" }),
   delay: number({ label: "Delay", default: 0, min: 0, max: 600, step: 0.5, unit: "s" }),

@@ -90,6 +90,9 @@ async def test_a_wheel_built_from_the_sdist_serves_the_pages(sources, tmp_path):
     assert not [
         name for name in in_sdist + in_wheel if "node_modules" in name or "stale.js" in name
     ]
+    targets = [recipe.parent.name for recipe in (ROOT / "clients").glob("*/build.mjs")]
+    for target in {*targets} - {"tools"}:
+        assert f"vttbridge/static/{target}/licences.txt" in in_wheel
 
     await assert_serves_pages(install(wheel, tmp_path / "venv"), tmp_path)
 

@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
 import { CLIENTS, filesIn, writeWhole } from "./files.mjs";
+import { bundledFiles, licenceNotices } from "./licences.mjs";
 
 const ESBUILD_DEFAULTS = {
   bundle: true,
@@ -19,8 +20,11 @@ const ESBUILD_DEFAULTS = {
   logLevel: "warning",
 };
 
-/** Paths to read are relative to `sourceDir`, and paths to write are relative to `outDir`. */
-function helpers(sourceDir, outDir) {
+/**
+ * Paths to read are relative to `sourceDir`, and paths to write are relative to `outDir`.
+ * `bundled` collects the packages' files that go into the target.
+ */
+function helpers(sourceDir, outDir, bundled) {
   const write = (to, contents) => writeWhole(resolve(outDir, to), contents);
 
   /** Copy a file, or a folder with all that it holds. */
@@ -41,7 +45,9 @@ function helpers(sourceDir, outDir) {
       ...options,
       ...destination,
       write: false,
+      metafile: true,
     });
+    bundled.push(...bundledFiles(result.metafile, options.absWorkingDir ?? sourceDir));
     await Promise.all(result.outputFiles.map((file) => write(file.path, file.contents)));
     return result;
   }
@@ -51,16 +57,22 @@ function helpers(sourceDir, outDir) {
 
 const recipe = (target) => join(CLIENTS, target, "build.mjs");
 
+const writeLicences = async (folder, bundled) =>
+  writeWhole(join(folder, "licences.txt"), await licenceNotices(bundled));
+
 async function build(target, out) {
+  const bundled = [];
   try {
     const { default: run } = await import(pathToFileURL(recipe(target)));
-    await run(helpers(join(CLIENTS, target), join(out, target)));
+    await run(helpers(join(CLIENTS, target), join(out, target), bundled));
+    await writeLicences(join(out, target), bundled);
     console.log(`Built ${target}`);
   } catch (error) {
     // esbuild has already printed its own errors, with their source lines.
     console.error(`Could not build ${target}.`, error.errors ? "" : error);
     process.exitCode = 1;
   }
+  return bundled;
 }
 
 const { values, positionals } = parseArgs({
@@ -77,4 +89,7 @@ if (unknown.length > 0) {
 }
 
 const out = resolve(values.out);
-await Promise.all((positionals.length > 0 ? positionals : known).map((name) => build(name, out)));
+const targets = positionals.length > 0 ? positionals : known;
+const bundled = await Promise.all(targets.map((name) => build(name, out)));
+// The web page links to one file for all targets, since it loads others than its own.
+if (targets === known && !process.exitCode) await writeLicences(out, bundled.flat());

@@ -111,6 +111,9 @@ export function Home({ code, theme, editing, open, edit, children }: HomeProps) 
               </p>
             </Empty>
           )}
+          <a class="help licences" href="licences.txt" target="_blank" rel="noopener">
+            Software licences
+          </a>
         </div>
       </div>
       {hosting && dialog}

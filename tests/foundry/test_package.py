@@ -14,7 +14,8 @@ def test_the_zip_holds_the_served_manifest_and_all_that_it_names(server, manifes
     assert manifest["flags"]["vttbridge"]["address"] == server.url
     assert "verified" not in manifest["compatibility"]
     named = manifest["esmodules"] + manifest["styles"] + [e["path"] for e in manifest["languages"]]
-    assert sorted(package.namelist()) == sorted(["module.json", *named])
+    assert sorted(package.namelist()) == sorted(["module.json", "licences.txt", *named])
+    assert b"\npreact " in package.read("licences.txt")
 
 
 def test_every_string_is_used(package):

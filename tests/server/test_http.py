@@ -57,6 +57,25 @@ async def test_a_page_is_served_with_its_guards(start, files):
     assert (await fetch(server, "/overlay")).body == b"<h1>Overlay</h1>"
 
 
+async def test_the_licences_of_bundled_packages_are_served_whole(start):
+    server = await start()
+    packages = static.ROOT.parents[1] / "clients" / "node_modules"
+    preact, hashes, owlbear = (
+        (packages / name / "LICENSE").read_bytes().strip()
+        for name in ("preact", "@noble/hashes", "@owlbear-rodeo/sdk")
+    )
+    for folder, expected in {
+        "": [preact, hashes, owlbear],
+        "/owlbear": [preact, hashes, owlbear],
+        "/web": [preact, hashes],
+        "/overlay": [preact, hashes],
+        "/sdk": [hashes],
+    }.items():
+        notices = await fetch(server, f"{folder}/licences.txt")
+        assert notices.headers["Content-Type"] == "text/plain; charset=utf-8"
+        assert [text for text in (preact, hashes, owlbear) if text in notices.body] == expected
+
+
 async def test_head_caching_and_compression(start, files):
     server = await start()
     head = await raw(server, b"HEAD / HTTP/1.1\r\nHost: x\r\n\r\n")

@@ -2,9 +2,11 @@ import { Connection } from "./connection.ts";
 import { Verifier } from "./fair/verifier.ts";
 import { Files } from "./files.ts";
 import { Listeners } from "./listeners.ts";
+import { Portraits } from "./portraits.ts";
 import { applied, fromSnapshot } from "./state.ts";
 import type {
   Cancellable,
+  Character,
   Command,
   Credentials,
   Die,
@@ -35,6 +37,7 @@ class LiveTable implements Table {
   #connection: Connection;
   #files: Files;
   #listeners = new Listeners<TableListeners>();
+  #portraits = new Portraits(this);
   #verifier = new Verifier();
   /** Null while only a snapshot can bring the state up to date. */
   #cursor: string | null = null;
@@ -128,6 +131,10 @@ class LiveTable implements Table {
 
   upload(bytes: Uint8Array, onProgress?: Progress): Promise<void> {
     return this.#files.upload(bytes, onProgress, async () => {});
+  }
+
+  portrait({ look }: Pick<Character, "look">): Promise<string | null> {
+    return look?.portrait ? this.#portraits.url(look.portrait) : Promise.resolve(null);
   }
 
   verdict(event: TableEvent) {

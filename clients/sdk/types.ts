@@ -37,6 +37,7 @@ export type Root = client.Root | server.Root;
 
 export type WithoutId<T> = T extends unknown ? Omit<T, "id"> : never;
 export type CueAction = server.Cue["action"];
+export type DiceStyle = NonNullable<server.Look["dice"]>;
 export type Entity = NonNullable<server.Patch["after"]>;
 
 /** The result of each query, by the query's type. */
@@ -51,6 +52,7 @@ export interface QueryResults {
   check_cart: server.CheckedCart;
   recap_night: server.NightRecap;
   last_seen: server.Seen;
+  get_portrait: server.Picture;
   cue_overlay: server.Done;
   join_link: server.JoinLink;
   turn_away: server.Done;
@@ -181,6 +183,8 @@ export interface Table {
   quote(command: NewCommand): Promise<server.Quote>;
   /** Send a file for `preview_import` to read. */
   upload(bytes: Uint8Array, onProgress?: Progress): Promise<void>;
+  /** A URL for an `<img>`, fetched once. Null if it has no portrait that this seat may see. */
+  portrait(character: Pick<server.Character, "look">): Promise<string | null>;
   /** For a live, replayed or history event. Null if it has no rolls. */
   verdict(event: server.Event): Verdict | null;
   close(): void;

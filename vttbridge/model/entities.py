@@ -98,6 +98,17 @@ class Key(Entity, frozen=True):
     expires: int | None = None
 
 
+DiceStyle = Literal["gloss", "marble", "metal", "glass", "wood"]
+
+
+class Look(Struct, frozen=True, omit_defaults=True):
+    """What a character's player has chosen. `colour` is "#rrggbb", and `portrait` an id."""
+
+    colour: str | None = None
+    dice: DiceStyle | None = None
+    portrait: str | None = None
+
+
 class Character(Entity, frozen=True):
     """What anyone who can see a character knows of it.
 
@@ -110,6 +121,14 @@ class Character(Entity, frozen=True):
     owners: tuple[str, ...] = ()
     visibility: Visibility = "public"
     words: dict[str, Wording] = {}
+    look: Look | None = None
+
+
+class Portrait(Entity, frozen=True):
+    """A character's picture, as a small WebP. Clients ask for it by its id."""
+
+    character: str
+    data: bytes
 
 
 class Dossier(Entity, Generic[SheetT], frozen=True):
@@ -316,6 +335,7 @@ ENTITIES = (
     Seat,
     Key,
     Character,
+    Portrait,
     Dossier,
     Item,
     Shop,
@@ -329,4 +349,4 @@ ENTITIES = (
     CallTarget,
     Night,
 )
-SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind, CallTarget.kind})
+SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind, CallTarget.kind, Portrait.kind})

@@ -206,6 +206,13 @@ class LastSeen(Query, frozen=True):
     seq: Seq | None = None
 
 
+class GetPortrait(Query, frozen=True):
+    """The picture that a character's `look` names, for a seat that can see the character."""
+
+    role: ClassVar[Role] = "spectator"
+    portrait: Id
+
+
 class CueOverlay(Query, frozen=True):
     """Pause or resume the table for every spectator, or test or clear its overlays."""
 
@@ -486,6 +493,12 @@ class NightRecap(Tagged, frozen=True):
 
 class Seen(Tagged, frozen=True):
     seq: int
+
+
+class Picture(Tagged, frozen=True):
+    """A square WebP, in base64."""
+
+    data: bytes
 
 
 class LootPreview(Tagged, Generic[PriceT], frozen=True):

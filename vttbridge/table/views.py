@@ -5,9 +5,10 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
+from vttbridge.model.answers import not_found
 from vttbridge.model.audience import GM_ONLY, admits
-from vttbridge.model.draft import Draft
-from vttbridge.model.entities import SERVER_ONLY, Entity, Item, OffStream, Seat
+from vttbridge.model.draft import Draft, onlookers
+from vttbridge.model.entities import SERVER_ONLY, Character, Entity, Item, OffStream, Portrait, Seat
 from vttbridge.model.events import Event, Part, Patch, Rolled
 from vttbridge.model.state import State
 
@@ -150,3 +151,12 @@ def visible_entities(
             yield entity if shown else replace(entity, lien=None)
         else:
             yield entity
+
+
+def visible_portrait(state: State, seat: Seat, portrait_id: str) -> Portrait:
+    """A hidden character's gets the same refusal as one that never was."""
+    portrait = state.all(Portrait).get(portrait_id)
+    character = state.all(Character).get(portrait.character) if portrait else None
+    if not (portrait and character and admits(onlookers(character), seat)):
+        raise not_found("portrait")
+    return portrait

@@ -24,6 +24,7 @@ from vttbridge.server.ws.shop_queries import import_preview, loot_preview, shop_
 from vttbridge.table.cart import check_cart
 from vttbridge.table.quote import TOO_MANY_OUTCOMES, quote
 from vttbridge.table.roll_odds import roll_odds
+from vttbridge.table.views import visible_portrait
 
 
 @dataclass
@@ -52,6 +53,10 @@ class QueryHandler:
                 return await self._preview(query)
             case m.CheckCart() | m.RecapNight() | m.LastSeen():
                 return await self._look_back(query)
+            case m.GetPortrait():
+                seat = self.client.seat
+                state = await self.runner.state_for(seat)
+                return m.Picture(visible_portrait(state, seat, query.portrait).data)
             case m.ClaimPoster():
                 return await self._claim(query)
             case _:

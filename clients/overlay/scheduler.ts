@@ -1,6 +1,8 @@
 // Decides what is on screen when.
 // Callers pass in the time, so a hidden page whose timers run slow still catches up.
+import { fitsTray, THROW_MS } from "../dice3d/plan.ts";
 import type { Character, TableEvent, TableState, Verdict } from "../sdk/index.ts";
+import { type FullLook, lookOf } from "../sdk/looks.ts";
 import { PARTY } from "../ui/scores.ts";
 import { isOffStream } from "../ui/words.ts";
 import type { Options } from "./options.ts";
@@ -26,6 +28,11 @@ export type Phase = "rolling" | "following" | "landed" | "leaving";
 export interface Card extends Result {
   key: number;
   phase: Phase;
+  /** Whose card it is, if a character's. */
+  character: Character | undefined;
+  look: FullLook;
+  /** Whether the tray throws its dice in 3D. */
+  thrown: boolean;
   /** How long the first roll takes. */
   tumble: number;
   firstLands: number;
@@ -83,6 +90,13 @@ const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stri
 const concerns = ({ character, changes }: TableEvent, ids: ReadonlySet<string>) =>
   ids.has(character ?? "") || !!changes?.some((change) => ids.has(change.character));
 
+/** The event's own character, or else its roller's only one. */
+export function characterOf({ character, seat }: TableEvent, party: Party): Character | undefined {
+  if (character) return party.get(character);
+  const played = [...party.values()].filter(({ owners }) => seat && owners?.includes(seat));
+  return played.length === 1 ? played[0] : undefined;
+}
+
 const without = (party: Party, ids: ReadonlySet<string>): Party =>
   new Map([...party].filter(([id]) => !ids.has(id)));
 
@@ -92,6 +106,8 @@ export class Scheduler {
   cards: Card[] = [];
   /** The scores on screen, which wait for their dice. Null until they are first known. */
   party: Party | null = null;
+  /** Set by the tray once it can throw dice. */
+  trayReady = false;
   #latest: Party | null = null;
   #waiting: Update[] = [];
   #moves: { at: number; party: Party }[] = [];
@@ -157,7 +173,7 @@ export class Scheduler {
 
   /** Show a card at once, whatever the delay, filters or pause. */
   test(now: number, result: Result): void {
-    this.#show(now, result, 1);
+    this.#show(now, result, this.party ?? new Map(), 1);
   }
 
   pause(): void {
@@ -222,22 +238,29 @@ export class Scheduler {
         const displaced = this.cards[this.options.cards - 1];
         if (displaced && now < displaced.allLand + READING_MS * pace) return;
         if (now < this.#lastStart + GAP_MS * pace) return;
-        at = this.#show(now, update.result, pace).allLand;
+        at = this.#show(now, update.result, update.party, pace).allLand;
       }
       this.#moves.push({ at, party: update.party });
       this.#waiting.shift();
     }
   }
 
-  #show(now: number, result: Result, pace: number): Card {
-    const [first, ...rest] = result.event.rolls ?? [];
-    const tumble = this.options.motion && first?.dice.length ? TUMBLE_MS * pace : 0;
+  #show(now: number, result: Result, party: Party, pace: number): Card {
+    const [{ event }, { dice, motion }] = [result, this.options];
+    const [first, ...rest] = event.rolls ?? [];
+    const moving = motion && !!first?.dice.length;
+    const thrown = moving && dice === "3d" && this.trayReady && fitsTray(event.rolls ?? []);
+    const tumble = moving ? (thrown ? THROW_MS : TUMBLE_MS) * pace : 0;
+    const character = characterOf(event, party);
     const firstLands = now + tumble;
     const allLand = firstLands + (rest.some((roll) => roll.dice.length) ? tumble / 2 : 0);
     const card: Card = {
       ...result,
       key: this.#keys++,
       phase: "rolling",
+      character,
+      look: lookOf(character, event.seat ?? "", party),
+      thrown,
       tumble,
       firstLands,
       allLand,

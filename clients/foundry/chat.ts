@@ -6,6 +6,7 @@ import { cardHtml, footerHtml } from "./card.ts";
 import type { Chat } from "./chat-writer.ts";
 import * as foundry from "./foundry.ts";
 import { type Message, MODULE, notify, t } from "./foundry.ts";
+import { diceOptions, showLook } from "./looks.ts";
 import { Records } from "./records.ts";
 import { rollData } from "./rolls.ts";
 import { accountOf, type Session } from "./session.ts";
@@ -42,6 +43,7 @@ export const chatOf = (table: Table): Chat => ({
       flags: { [MODULE]: { event: { table: table.state?.table, seq: event.seq, id: event.id } } },
     };
     const rolls = (event.rolls ?? []).flatMap((roll) => rollData(roll) ?? []);
+    for (const roll of rolls) Object.assign(roll.options, diceOptions(event, table));
     await foundry.postMessage(message, rolls);
   },
 });
@@ -120,6 +122,7 @@ export class CardChecker {
       const event = plausible ? await records.find(seq, message.id) : null;
       if (!event) return conclude({ state: "failed", reason: t("noRecord") }, false);
       content.innerHTML = cardHtml(event, t);
+      showLook(content, event, table);
       conclude(table.verdict(event), true);
     } catch {
       this.unchecked.set(element, message);

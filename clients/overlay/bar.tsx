@@ -1,5 +1,7 @@
 import { useRef } from "preact/hooks";
 import type { Character, Wording } from "../sdk/index.ts";
+import { type FullLook, lookOf } from "../sdk/looks.ts";
+import { Portrait } from "../ui/portrait.tsx";
 import { PARTY } from "../ui/scores.ts";
 import { own } from "../ui/words.ts";
 import type { Party } from "./scheduler.ts";
@@ -25,9 +27,11 @@ function Score({ field, value, words }: { field: string; value: number; words?: 
   );
 }
 
-function Member({ character: { name, condition, scores, words = {} } }: { character: Character }) {
+function Member({ character, look }: { character: Character; look: FullLook }) {
+  const { id, name, condition, scores, words = {} } = character;
   return (
     <li class="member">
+      {id !== PARTY.id && <Portrait character={character} look={look} />}
       <span class="who">
         <span class="name">{name}</span>
         {condition && <span class="condition">{condition}</span>}
@@ -49,7 +53,11 @@ export function WealthBar({ party }: { party: Party }) {
   return (
     <ul class="bar" aria-label="Party Wealth">
       {members.slice(0, MAX_MEMBERS).map((character) => (
-        <Member key={character.id} character={character} />
+        <Member
+          key={character.id}
+          character={character}
+          look={lookOf(character, character.id, party)}
+        />
       ))}
     </ul>
   );

@@ -29,6 +29,7 @@ export function tableFeed(
   giveUp: (why: string) => void,
 ): () => void {
   const table = connect(credentials);
+  scheduler.portraits = table;
   // Only the server's filter for spectators is trusted to keep secrets off a stream.
   const publicParty = () => (table.state?.seat.role === "spectator" ? partyOf(table.state) : null);
 

@@ -1,6 +1,7 @@
 import "./overlay.css";
 import { render } from "preact";
 import { parseLink } from "../sdk/index.ts";
+import { PortraitSource } from "../ui/portrait.tsx";
 import { sampleFeed, tableFeed } from "./feeds.ts";
 import { parseOptions } from "./options.ts";
 import { Overlay } from "./overlay.tsx";
@@ -19,7 +20,12 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 function draw(): void {
   clearTimeout(timer);
   scheduler.tick(Date.now());
-  render(<Overlay scheduler={scheduler} notice={notice} />, document.body);
+  render(
+    <PortraitSource.Provider value={scheduler.portraits}>
+      <Overlay scheduler={scheduler} notice={notice} />
+    </PortraitSource.Provider>,
+    document.body,
+  );
   if (scheduler.busy) timer = setTimeout(draw, TICK_MS);
 }
 

@@ -1,7 +1,7 @@
 // Decides what is on screen when.
 // Callers pass in the time, so a hidden page whose timers run slow still catches up.
 import { fitsTray, THROW_MS } from "../dice3d/plan.ts";
-import type { Character, TableEvent, TableState, Verdict } from "../sdk/index.ts";
+import type { Character, Table, TableEvent, TableState, Verdict } from "../sdk/index.ts";
 import { type FullLook, lookOf } from "../sdk/looks.ts";
 import { PARTY } from "../ui/scores.ts";
 import { isOffStream } from "../ui/words.ts";
@@ -108,6 +108,8 @@ export class Scheduler {
   party: Party | null = null;
   /** Set by the tray once it can throw dice. */
   trayReady = false;
+  /** Set by a feed that has a table. */
+  portraits: Pick<Table, "portrait"> | null = null;
   #latest: Party | null = null;
   #waiting: Update[] = [];
   #moves: { at: number; party: Party }[] = [];

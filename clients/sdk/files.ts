@@ -9,7 +9,8 @@ const ATTEMPTS = 5;
 
 const toBase64 = (bytes: Uint8Array) =>
   btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-const fromBase64 = (text: string) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
+export const fromBase64 = (text: string) =>
+  Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
 
 /** The server holds one file for each socket, so transfers take turns and restart after a drop. */
 export class Files {

@@ -16,6 +16,7 @@ import type {
   Link,
   LinkCommand,
   NewCommand,
+  NewLook,
   Progress,
   Query,
   QueryResults,
@@ -131,6 +132,14 @@ class LiveTable implements Table {
 
   upload(bytes: Uint8Array, onProgress?: Progress): Promise<void> {
     return this.#files.upload(bytes, onProgress, async () => {});
+  }
+
+  setLook(character: string, look: NewLook, options: SendOptions = {}): Promise<TableEvent> {
+    const { portrait } = look;
+    const command = { ...look, type: "set_look", character, portrait: portrait && "uploaded" };
+    const send = () =>
+      this.#outbox.request<TableEvent>(command, { ...options, ordered: true, slow: true });
+    return portrait ? this.#files.upload(portrait, undefined, send, options.signal) : send();
   }
 
   portrait({ look }: Pick<Character, "look">): Promise<string | null> {

@@ -147,6 +147,12 @@ export interface SendOptions extends Cancellable {
   label?: string;
 }
 
+export interface NewLook {
+  colour?: string | null;
+  dice?: DiceStyle | null;
+  portrait?: Uint8Array | null;
+}
+
 export interface Unanswered {
   readonly command: Command;
   readonly label?: string;
@@ -183,6 +189,8 @@ export interface Table {
   quote(command: NewCommand): Promise<server.Quote>;
   /** Send a file for `preview_import` to read. */
   upload(bytes: Uint8Array, onProgress?: Progress): Promise<void>;
+  /** Change what is given of a look. `portrait` is a PNG, JPEG, WebP or GIF. Null is the default. */
+  setLook(character: string, look: NewLook, options?: SendOptions): Promise<server.Event>;
   /** A URL for an `<img>`, fetched once. Null if it has no portrait that this seat may see. */
   portrait(character: Pick<server.Character, "look">): Promise<string | null>;
   /** For a live, replayed or history event. Null if it has no rolls. */

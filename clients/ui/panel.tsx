@@ -11,6 +11,7 @@ import { Card } from "./log/card.tsx";
 import { RecordDialog } from "./log/record.tsx";
 import { actionName, pendingActions } from "./pending-actions.ts";
 import { PendingStrip } from "./pending-strip.tsx";
+import { PortraitSource } from "./portrait.tsx";
 import type { System } from "./schema.ts";
 import { PARTY } from "./scores.ts";
 import { Header, Shell, tabsFor } from "./shell.tsx";
@@ -161,7 +162,9 @@ export function TablePanel(props: { table: Table; options: PanelOptions; record?
   return (
     <div class="vb" data-theme={theme} data-size={size} ref={root}>
       {state && system && !closed ? (
-        <Seated {...{ table, state, system, wide, options, record }} />
+        <PortraitSource.Provider value={table}>
+          <Seated {...{ table, state, system, wide, options, record }} />
+        </PortraitSource.Provider>
       ) : (
         <div class="frame">
           <Header table={table}>{options.headerContent}</Header>

@@ -15,7 +15,7 @@ from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 
 # Anything that is not listed here is the GM's alone.
-SPECTATORS = {"ping", "describe_system", "history", "browse_shop"}
+SPECTATORS = {"ping", "describe_system", "history", "browse_shop", "get_portrait"}
 PLAYERS = SPECTATORS | {
     *(
         "quote",
@@ -29,6 +29,7 @@ PLAYERS = SPECTATORS | {
         "edit_character",
     ),
     *("check_cart", "recap_night", "last_seen"),
+    *("set_look", "upload"),
     *("reveal", "draw_dice", "use_draws"),
     *("save_roll", "remove_saved_roll", "answer_call"),
     *("use_item", "drop_item", "split_item", "stack_item", "annotate_item", "sell_loot"),

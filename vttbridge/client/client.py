@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 from weakref import WeakSet
 
-from vttbridge.client.errors import ClientError, ClosedError
+from vttbridge.client.errors import ClientError, ClosedError, RefusedError
 from vttbridge.client.links import socket_url, split_link
 from vttbridge.client.reconnecting_socket import ReconnectingSocket, Request
 from vttbridge.client.replica import Gap
@@ -24,6 +24,7 @@ E = TypeVar("E", bound=Entity)
 Feed = asyncio.Queue[Event[Any] | Gap | None]
 
 _FRAME_BYTES = 256 * 1024
+_PIECE_BYTES = 150_000
 _CLOSED = "closed"
 
 
@@ -41,6 +42,7 @@ class Client:
         self._socket = ReconnectingSocket(socket_url(address), token, self._publish)
         self._feeds: WeakSet[Feed] = WeakSet()
         self._task: asyncio.Task[None] | None = None
+        self._uploading = asyncio.Lock()
         self._closed: ClosedError | None = None
 
     @classmethod
@@ -221,6 +223,20 @@ class Client:
             # Not looked up: a character that has just gone must not leave the roll to the seat.
             character=None if saved.owner in self.all(Seat) else saved.owner,
         )
+
+    async def set_portrait(self, character: str, picture: bytes) -> Event[Any]:
+        """Upload a PNG, JPEG, WebP or GIF as the character's portrait."""
+        # A socket holds one file at a time, and loses it if the connection drops.
+        async with self._uploading:
+            while True:
+                try:
+                    for offset in range(0, len(picture), _PIECE_BYTES) or [0]:
+                        piece = picture[offset : offset + _PIECE_BYTES]
+                        await self.ask("upload", offset=offset, data=piece)
+                    return await self.do("set_look", character=character, portrait="uploaded")
+                except RefusedError as refused:
+                    if refused.code != "no_file":
+                        raise
 
     async def quote(self, command: str, /, **fields: Any) -> Quote:
         """The exact odds of a command, which is not performed."""

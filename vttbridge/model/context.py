@@ -48,6 +48,7 @@ class Context(Struct, gc=False):
     listings: Sequence[Any] | None = None
     id_key: bytes = b""
     coverage: Coverage | None = None
+    portrait: bytes = b""
 
 
 class TooManyWaysError(Exception):

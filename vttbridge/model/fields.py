@@ -102,7 +102,9 @@ ONE_LINE = rf"^(?![\s\S]*[\t\n\r\u2028\u2029{_CONTROLS}]).*[^{_BLANKS}]"
 PROSE = rf"^(?![\s\S]*[{_CONTROLS}])"
 STORY = rf"{PROSE}[\s\S]*[^{_BLANKS}]"
 KEY = r"^[a-z][a-z0-9_]*$(?!\n)"
+COLOUR = r"^#[0-9a-fA-F]{6}$(?!\n)"
 IN_WORDS = {
+    COLOUR: "A colour must be # and six hex digits, such as #2f5fe0",
     KEY: "An id must be lower-case letters, digits and _, and start with a letter",
     ONE_LINE: "A name must be one line, with something to read and no control characters",
     STORY: "Text must have something to read, and no control characters",

@@ -234,6 +234,7 @@ class TurnAway(Query, frozen=True):
 class Upload(Query, frozen=True):
     """A piece of a file, in base64. Offset 0 starts a new one."""
 
+    role: ClassVar[Role] = "player"
     offset: Annotated[int, Input(ge=0, le=2**31)]
     data: Annotated[bytes, Input(max_length=PAGE_BYTES)]
 

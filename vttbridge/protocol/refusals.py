@@ -45,6 +45,7 @@ CODES = {
     "name_taken": "A player cannot go by the GM's name, or by someone else's",
     "bad_webhook": "That is not the address of a Discord webhook",
     "no_file": "This socket has no whole upload or backup",
+    "bad_picture": "The file is not a whole PNG, JPEG, WebP or GIF",
     "bad_address": "That is not an address",
     "fixed_address": "The address was set when the server was started",
     "needs_download": "Sharing needs a program that the host has not agreed to download",

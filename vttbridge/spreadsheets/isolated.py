@@ -1,18 +1,13 @@
 """Reading a shop file in a process of its own, which is ended if it takes too much.
 
 A small workbook can ask for any amount of memory, and calamine aborts when it gets none.
-The process is watched from outside, since only Linux would enforce a limit on its memory.
 """
 
-import multiprocessing
 import threading
-import time
-from contextlib import suppress
-from multiprocessing.connection import Connection
+from functools import partial
 from typing import Any
 
 import msgspec
-import psutil
 
 from vttbridge.model.context import Coverage
 from vttbridge.model.system import AnySystem
@@ -22,10 +17,10 @@ from vttbridge.spreadsheets.shop import ShopFile, read_shop
 from vttbridge.systems import system_of
 from vttbridge.table.import_preview import Reading
 from vttbridge.table.listings import Listing
+from vttbridge.watched_process import read_watched
 
 MAX_MEMORY = 150_000_000
 MAX_SECONDS = 20
-_POLL_SECONDS = 0.005
 
 
 def read_isolated(
@@ -36,40 +31,15 @@ def read_isolated(
     choices: Choices = GUESS,
 ) -> ShopFile:
     """As `read_shop`, for any bytes at all. It blocks until that is done, or `cancelled` is set."""
-    spawn = multiprocessing.get_context("spawn")
-    ours, theirs = spawn.Pipe()
-    reader = spawn.Process(
-        target=_read, args=(theirs, filename, system.id, system.definition, choices), daemon=True
-    )
-    with theirs:
-        reader.start()
-    try:
-        with ours, suppress(EOFError, OSError, psutil.NoSuchProcess):
-            # Until it answers, it may still be a fork of this process, and as large.
-            ours.recv_bytes()
-            ours.send_bytes(data)
-            process, deadline = psutil.Process(reader.pid), time.monotonic() + MAX_SECONDS
-            while process.memory_info().rss < MAX_MEMORY and time.monotonic() < deadline:
-                if cancelled and cancelled.is_set():
-                    break
-                if ours.poll(_POLL_SECONDS):
-                    return _decoded(ours.recv_bytes(), system)
-        return ShopFile([], [TOO_MUCH], [])
-    finally:
-        reader.kill()
-        reader.join()
+    read = partial(_read, filename, system.id, system.definition, choices)
+    found = read_watched(read, data, memory=MAX_MEMORY, seconds=MAX_SECONDS, cancelled=cancelled)
+    return ShopFile([], [TOO_MUCH], []) if found is None else _decoded(found, system)
 
 
 def _read(
-    pipe: Connection,
-    filename: str,
-    system_id: str,
-    definition: dict[str, Any] | None,
-    choices: Choices,
-) -> None:
-    pipe.send_bytes(b"ready")
-    found = read_shop(pipe.recv_bytes(), filename, system_of(system_id, definition), choices)
-    pipe.send_bytes(msgspec.json.encode(found))
+    filename: str, system_id: str, definition: dict[str, Any] | None, choices: Choices, data: bytes
+) -> bytes:
+    return msgspec.json.encode(read_shop(data, filename, system_of(system_id, definition), choices))
 
 
 def _decoded(data: bytes, system: AnySystem) -> ShopFile:

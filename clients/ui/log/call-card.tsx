@@ -3,8 +3,9 @@ import type { TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
 import { useChoice } from "../form-state.ts";
 import { Icon } from "../icons.tsx";
+import { Portrait } from "../portrait.tsx";
 import { isOffStream, NOTE_MARKS, totalText } from "../words.ts";
-import { Card } from "./card.tsx";
+import { Card, ownerOf } from "./card.tsx";
 import { useHistory } from "./history.ts";
 import { Marks } from "./roll-row.tsx";
 
@@ -28,6 +29,7 @@ function Answer({ answer }: { answer: TableEvent }) {
     <li>
       <details open={check === "failed"}>
         <summary>
+          <Portrait {...ownerOf(answer, state)} />
           <span class="what">
             <b>{answer.roller}</b> <span class="help">{roll?.formula ?? "Rolled blind"}</span>{" "}
             {secret && <span class="tag">Secret</span>} {roll && <Marks roll={roll} />}{" "}

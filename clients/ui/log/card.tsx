@@ -1,9 +1,11 @@
 import type { ComponentChildren } from "preact";
-import type { Change, TableEvent } from "../../sdk/index.ts";
+import type { Change, TableEvent, TableState } from "../../sdk/index.ts";
+import { lookOf } from "../../sdk/looks.ts";
 import { usePanel } from "../context.ts";
 import { RollAgain } from "../dice/quick-rolls.tsx";
 import { Modifiers, Notes } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
+import { lookStyle, Portrait } from "../portrait.tsx";
 import { moveText, scaleOf, scoreText } from "../scores.ts";
 import { nameFor, Problem, To } from "../widgets.tsx";
 import { changeWords, duration, isOffStream, isReveal, momentText, titleOf } from "../words.ts";
@@ -14,6 +16,13 @@ import { SharingActions } from "./sharing-actions.tsx";
 /** The server refuses to undo these. */
 const NOT_UNDOABLE =
   /^(hidden|create_table|undo|refund|invite|reissue|rename_seat|revoke|pair_code|redeem|admit)$/;
+
+/** Whose card it is: its character's, or else its seat's. */
+export function ownerOf(event: TableEvent, { characters }: TableState) {
+  const character = characters.get(event.character ?? "");
+  const look = lookOf(character, event.seat ?? "", characters);
+  return { character: character ?? { name: event.roller ?? event.by ?? "" }, look };
+}
 
 function Moved({ change }: { change: Change }) {
   const panel = usePanel();
@@ -52,9 +61,17 @@ export function Card({ event, children }: { event: TableEvent; children?: Compon
       fixed: { seq: event.seq },
     });
   if (state.seat.role === "spectator" && isOffStream(event, state.offStream)) return null;
+  const owner = ownerOf(event, state);
   return (
-    <article class={`card ${minor ? "minor" : result}${undone ? " undone" : ""}`}>
-      <h3>{title}</h3>
+    <article
+      class={`card ${minor ? "minor" : result}${undone ? " undone" : ""}`}
+      data-dice={owner.look.dice}
+      style={lookStyle(owner.look)}
+    >
+      <h3>
+        {!minor && (event.character || event.rolls) && <Portrait {...owner} />}
+        {title}
+      </h3>
       {verdict?.state === "failed" && (
         <Problem>
           <b>These dice failed the check.</b> {verdict.reason}

@@ -1,11 +1,13 @@
 /** The characters, and what they and the party own. */
 import { useMemo, useState } from "preact/hooks";
 import type { Character, Item } from "../../sdk/index.ts";
+import { lookOf } from "../../sdk/looks.ts";
 import { type Panel, usePanel } from "../context.ts";
 import { nameOf } from "../forms/fields-for-seat.ts";
 import type { Form } from "../forms/form.ts";
 import { facts } from "../forms/values.ts";
 import { characterField, commandsAt } from "../places.ts";
+import { Portrait } from "../portrait.tsx";
 import type { Values } from "../schema.ts";
 import { PARTY } from "../scores.ts";
 import { plays } from "../waiting.ts";
@@ -14,6 +16,7 @@ import { duration } from "../words.ts";
 import { Belongings, ItemList } from "./belongings.tsx";
 import { actionOn, inOrder } from "./item-actions.ts";
 import { JoinLink } from "./join-link.tsx";
+import { LOOK_LABEL, LookDialog } from "./look.tsx";
 import { Loot, LootDialog } from "./loot.tsx";
 import { ScoreRow } from "./score-row.tsx";
 
@@ -107,6 +110,7 @@ function CharacterCard({ character, items }: { character: Character; items: Item
     const fixed = { [characterField(command)?.name ?? ""]: id };
     return actionOn(panel, command, name, { fixed, ...forms[command.type] });
   });
+  const restyle = { label: LOOK_LABEL, act: () => panel.show(<LookDialog opened={character} />) };
   const shop = () => {
     panel.actAs(id);
     panel.goTo("shop");
@@ -124,6 +128,7 @@ function CharacterCard({ character, items }: { character: Character; items: Item
   return (
     <section class="box character" aria-label={name}>
       <div class="line">
+        <Portrait character={character} look={lookOf(character, id, state.characters)} />
         <div class="what">
           <h3>{name}</h3>
           <p>{character.condition}</p>
@@ -149,7 +154,7 @@ function CharacterCard({ character, items }: { character: Character; items: Item
                 : []),
               ...giving(panel, character),
             ]}
-            folded={folded}
+            folded={[restyle, ...folded]}
           />
         </div>
       )}

@@ -74,7 +74,7 @@ class QueryHandler:
             case m.TurnAway():
                 await self.runner.waiting_room.edit(lambda state: state.decline(query.request))
             case m.Upload():
-                self.client.receive_piece(query, limits.SHOP_FILE_BYTES)
+                self.client.receive_piece(query, limits.UPLOAD_BYTES)
                 self.budget.make_room_for_file(self.client)
             case m.CueOverlay():
                 await self.runner.cue(query.action, self.timer)

@@ -23,8 +23,10 @@ from vttbridge.server.ws.client_socket import ClientSocket
 from vttbridge.server.ws.queries import QueryHandler
 from vttbridge.server.ws.request_loop import serve_requests
 from vttbridge.server.ws.seat_budget import SeatBudget
+from vttbridge.server.ws.uploaded_portrait import uploaded_portrait
 from vttbridge.store import StoreUnavailableError
 from vttbridge.table.commands.draws import DrawDice
+from vttbridge.table.commands.looks import SetLook
 from vttbridge.table.commands.pairing import Admit, PairCode
 from vttbridge.table.commands.seats import IssuesLink
 from vttbridge.table.commands.shops import ImportShop
@@ -88,6 +90,8 @@ class SeatSession:
             given["token_hash"] = await self._hash_to_admit(command)
         elif isinstance(command, ImportShop) and (file := client.previewed):
             given |= {"listings": file.listings, "coverage": file.coverage}
+        elif isinstance(command, SetLook) and command.portrait == "uploaded":
+            given["portrait"] = await uploaded_portrait(client, budget)
 
         # A repeated command gets its stored event even if the log budget is used up.
         full = budget.log_refusal()

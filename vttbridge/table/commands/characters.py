@@ -14,6 +14,7 @@ from vttbridge.model.hints import Hints
 from vttbridge.model.joining import NewCharacter, Owners, SeenBy, checked_owners, new_character
 from vttbridge.model.system import TableTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
+from vttbridge.table.commands.looks import remove_portrait
 from vttbridge.table.seat_names import passes_for_gm
 
 
@@ -130,6 +131,7 @@ class RemoveCharacter(Command, frozen=True):
                 turn.draft.remove(pending)
                 if pending.stage == "choice":
                     turn.system.dismissed(turn, pending)
+        remove_portrait(turn, character)
         for entity in (*turn.actor.items(character.id), turn.dossier(character), character):
             turn.draft.remove(entity)
 

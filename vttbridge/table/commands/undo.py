@@ -20,6 +20,7 @@ from vttbridge.model.entities import (
     OffStream,
     Party,
     Pending,
+    Portrait,
     Revealed,
     Rulebook,
     SavedRoll,
@@ -33,9 +34,11 @@ from vttbridge.model.inventory import named, put_item, take_away
 from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.campaign import reword_conditions
+from vttbridge.table.commands.looks import apart_from_looks
 
 _LIMITS = {
     Character.kind: limits.CHARACTERS,
+    Portrait.kind: limits.PORTRAITS,
     Item.kind: limits.ITEMS,
     Shop.kind: limits.SHOPS,
     Ware.kind: limits.WARES,
@@ -140,6 +143,7 @@ class Undo(Reversal, frozen=True):
         if any(patch.kind == Rulebook.kind for patch in patches):
             _undo_game_edit(turn, event)
             return
+        patches = [apart_from_looks(turn, patch) for patch in patches]
         for patch in patches:
             turn.draft.reverse(patch)
         if any(

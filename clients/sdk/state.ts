@@ -10,6 +10,7 @@ const MAPS = {
   draw: "draws",
   saved_roll: "savedRolls",
   night: "nights",
+  overlay: "overlays",
 } as const;
 
 /** Entities that only mark an event, whose `seq` is their id. */
@@ -48,7 +49,7 @@ export const applied = (state: TableState, event: TableEvent) =>
   );
 
 export function fromSnapshot(
-  { head, table, system, address, seat, restore }: Welcome,
+  { head, table, system, address, seat, restore, overlay }: Welcome,
   entities: readonly Entity[],
   present: ReadonlySet<string>,
   paused = false,
@@ -71,6 +72,9 @@ export function fromSnapshot(
     draws: new Map(),
     savedRolls: new Map(),
     nights: new Map(),
+    overlays: new Map(),
+    openOverlays: {},
+    overlay: overlay ?? {},
     undone: new Set(),
     revealed: new Set(),
     offStream: new Set(),

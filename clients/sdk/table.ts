@@ -166,7 +166,16 @@ class LiveTable implements Table {
         this.#events(message);
         break;
       case "presence":
-        this.state &&= { ...this.state, present: new Set(message.seats), paused: !!message.paused };
+        this.state &&= {
+          ...this.state,
+          present: new Set(message.seats),
+          paused: !!message.paused,
+          openOverlays: message.overlays ?? {},
+        };
+        this.#listeners.emit("change");
+        break;
+      case "overlay_settings":
+        this.state &&= { ...this.state, overlay: message.options };
         this.#listeners.emit("change");
         break;
       case "new_address":
@@ -189,7 +198,8 @@ class LiveTable implements Table {
     if (welcome.snapshot) {
       this.#page(welcome.entities ?? [], welcome.more);
     } else if (this.state) {
-      this.state = { ...this.state, address: welcome.address, seat: welcome.seat };
+      const { address, seat, overlay } = welcome;
+      this.state = { ...this.state, address, seat, overlay: overlay ?? {} };
       this.#openIfCaughtUp();
       this.#listeners.emit("change");
     }
@@ -207,8 +217,8 @@ class LiveTable implements Table {
     const { welcome, pages } = this.#arriving;
     this.#arriving = null;
     this.#cursor = welcome.cursor;
-    const { present = new Set<string>(), paused, joining } = this.state ?? {};
-    this.state = { ...fromSnapshot(welcome, pages.flat(), present, paused), joining };
+    const { present = new Set<string>(), paused, joining, openOverlays = {} } = this.state ?? {};
+    this.state = { ...fromSnapshot(welcome, pages.flat(), present, paused), joining, openOverlays };
     this.#verifier.snapshot(welcome.chains ?? {});
     this.#connection.welcomed();
     this.#listeners.emit("snapshot");

@@ -54,6 +54,7 @@ export interface QueryResults {
   last_seen: server.Seen;
   get_portrait: server.Picture;
   cue_overlay: server.Done;
+  report_overlay: server.Done;
   join_link: server.JoinLink;
   turn_away: server.Done;
   upload: server.Done;
@@ -117,6 +118,11 @@ export interface TableState {
   readonly offStream: ReadonlySet<number>;
   /** The seats that are connected. */
   readonly present: ReadonlySet<string>;
+  /** By seat: the overlays that are open and, for a GM, each one's stored settings. */
+  readonly openOverlays: Readonly<Record<string, server.OpenOverlay>>;
+  readonly overlays: ReadonlyMap<string, server.Overlay>;
+  /** For an overlay seat, its own stored settings. */
+  readonly overlay: server.Overlay["options"];
   /** The GM has paused the stream, so spectators get nothing new until it is resumed. */
   readonly paused: boolean;
   /** For a GM, the join link and who is asking through it, once the table has one. */

@@ -133,7 +133,7 @@ export function titleOf(event: TableEvent): string {
 export const isShown = (event: TableEvent) =>
   event.type === "hidden"
     ? Boolean(event.changes?.length)
-    : !/^(new_dice|draw_dice|clear_draws)$/.test(event.type) || Boolean(event.restore);
+    : !/^(new_dice|draw_dice|clear_draws|set_overlay)$/.test(event.type) || Boolean(event.restore);
 
 /** Whether an event shows everyone dice that were drawn in secret. */
 export const isReveal = ({ secret, reveals, message }: TableEvent) =>

@@ -50,7 +50,7 @@ def may_see(state, seat, entity):
         case "draw":
             # Its seat can name it, and is not sent it.
             return None if entity.seat == seat.id else False
-    return entity.kind not in ("key", "rulebook", "call_target", "portrait")
+    return entity.kind not in ("key", "rulebook", "call_target", "portrait", "overlay")
 
 
 class Secrets:

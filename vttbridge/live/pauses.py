@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from vttbridge.live.shared_settings import TableSetting
 from vttbridge.model.state import Chains, State
-from vttbridge.protocol.messages import MAX_DELAY_SECONDS, CueAction
+from vttbridge.protocol.messages import CueAction
 from vttbridge.store import Position
+from vttbridge.table.commands.overlays import MAX_DELAY_SECONDS
 
 _MAX_PAUSES = 50
 

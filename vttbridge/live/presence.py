@@ -2,12 +2,15 @@
 
 import secrets
 import time
+from collections.abc import Iterable
+from itertools import islice
 
 import msgspec
+from msgspec.structs import replace
 
 from vttbridge.live import tasks
-from vttbridge.live.subscribers import Subscribers
-from vttbridge.protocol.messages import CueAction, Presence
+from vttbridge.live.subscribers import Subscriber, Subscribers
+from vttbridge.protocol.messages import MAX_LINK_OPTIONS, CueAction, OpenOverlay, Presence
 from vttbridge.store import Store
 
 HEARTBEAT_SECONDS = 15
@@ -17,50 +20,76 @@ _FORGET_SECONDS = 3 * HEARTBEAT_SECONDS
 class _Signal(msgspec.Struct, omit_defaults=True):
     sender: str
     seats: list[str]
+    overlays: dict[str, OpenOverlay] = {}
     cue: CueAction | None = None
+    cued_seat: str | None = None
+
+
+def _together(parts: Iterable[tuple[str, OpenOverlay]]) -> dict[str, OpenOverlay]:
+    """By seat."""
+    overlays: dict[str, OpenOverlay] = {}
+    for seat, part in parts:
+        known = overlays.get(seat, OpenOverlay(0))
+        link = dict(islice((known.link | part.link).items(), MAX_LINK_OPTIONS))
+        overlays[seat] = OpenOverlay(known.sources + part.sources, link)
+    return overlays
 
 
 class PresenceChannel:
     def __init__(self, store: Store, table: str, subscribers: Subscribers) -> None:
         self._store, self._table, self._subscribers = store, table, subscribers
         self._name = secrets.token_hex(6)
-        self._elsewhere: dict[str, tuple[float, list[str]]] = {}
-        self._shared: list[str] = []
+        self._elsewhere: dict[str, tuple[float, _Signal]] = {}
+        self._links: dict[Subscriber, dict[str, str]] = {}
+        self._shared = _Signal(self._name, [])
         self._shared_at = 0.0
         self.paused = False
         self.present = Presence([])
 
     def update(self) -> bool:
         """Call when subscribers come or go, and at each sweep. True if it announced a change."""
-        here, now = sorted(self._subscribers.seats), time.monotonic()
-        if here != self._shared or (here and now - self._shared_at > HEARTBEAT_SECONDS):
+        here, now = self._here(), time.monotonic()
+        if here != self._shared or (here.seats and now - self._shared_at > HEARTBEAT_SECONDS):
             self._share()
         self._elsewhere = {k: signal for k, signal in self._elsewhere.items() if signal[0] > now}
-        seats = sorted({*here, *(seat for _, there in self._elsewhere.values() for seat in there)})
-        present = Presence(seats, self.paused)
+        signals = [here, *(signal for _, signal in self._elsewhere.values())]
+        seats = sorted({seat for signal in signals for seat in signal.seats})
+        overlays = _together(part for signal in signals for part in signal.overlays.items())
+        present = Presence(seats, self.paused, overlays)
         if changed := present != self.present:
             self.present = present
             self._subscribers.announce(self.present)
         return changed
 
-    async def cue(self, action: CueAction) -> None:
-        self._subscribers.cue(action)
-        await self._store.signal(self._table, self._signal(action))
+    def report(self, client: Subscriber, link: dict[str, str]) -> None:
+        self._links[client] = link
+        self.update()
+
+    def _here(self) -> _Signal:
+        seats = self._subscribers.seats
+        shown = [clients for clients in seats.values() if next(iter(clients)).seat.overlay]
+        self._links = {c: self._links.get(c, {}) for clients in shown for c in clients}
+        parts = ((client.seat.id, OpenOverlay(1, link)) for client, link in self._links.items())
+        return _Signal(self._name, sorted(seats), _together(parts))
+
+    async def cue(self, action: CueAction, seat: str | None) -> None:
+        self._subscribers.cue(action, seat)
+        await self._store.signal(self._table, self._signal(action, seat))
 
     def receive(self, data: bytes) -> CueAction | None:
         """Take in another process's signal, and return the cue that came with it."""
         signal = msgspec.json.decode(data, type=_Signal)
         if signal.sender not in self._elsewhere and self._subscribers.seats:
             self._share()
-        self._elsewhere[signal.sender] = (time.monotonic() + _FORGET_SECONDS, signal.seats)
+        self._elsewhere[signal.sender] = (time.monotonic() + _FORGET_SECONDS, signal)
         if signal.cue:
-            self._subscribers.cue(signal.cue)
+            self._subscribers.cue(signal.cue, signal.cued_seat)
         self.update()
         return signal.cue
 
     def _share(self) -> None:
         tasks.spawn(self._store.signal(self._table, self._signal()))
 
-    def _signal(self, cue: CueAction | None = None) -> bytes:
-        self._shared, self._shared_at = sorted(self._subscribers.seats), time.monotonic()
-        return msgspec.json.encode(_Signal(self._name, self._shared, cue))
+    def _signal(self, cue: CueAction | None = None, seat: str | None = None) -> bytes:
+        self._shared, self._shared_at = self._here(), time.monotonic()
+        return msgspec.json.encode(replace(self._shared, cue=cue, cued_seat=seat))

@@ -27,7 +27,7 @@ from vttbridge.live.time_slices import CpuTimer, TimeSlices
 from vttbridge.live.waiting_room import JOIN_CHANGED, WaitingRoom
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.commands import Command
-from vttbridge.model.entities import Key, Seat
+from vttbridge.model.entities import Key, Overlay, Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
 from vttbridge.protocol import VERSION
@@ -99,11 +99,11 @@ class Runner:
         async with self._locked(self._new_timer()):
             await self.log.sync()
 
-    async def cue(self, action: CueAction, timer: CpuTimer) -> None:
+    async def cue(self, action: CueAction, timer: CpuTimer, seat: str | None = None) -> None:
         async with self._locked(timer):
             await self.feed.store_cue(action)
             try:
-                await self.presence.cue(action)
+                await self.presence.cue(action, seat)
             finally:
                 await self._sync_feed(timer)
 
@@ -172,7 +172,9 @@ class Runner:
 
     def _welcome(self, seat: Seat, cursor: str) -> Welcome[Any]:
         head, system = self._shown_to(seat).seq, self.log.codec.system.id
-        return Welcome(VERSION, cursor, head, self.log.table, system, seat, self.address())
+        stored = self.log.state.all(Overlay).get(seat.id)
+        table, options = self.log.table, stored.options if stored else None
+        return Welcome(VERSION, cursor, head, table, system, seat, self.address(), overlay=options)
 
     def _snapshot_for(self, seat: Seat) -> Steps[list[bytes]]:
         state = self._shown_to(seat)
@@ -191,6 +193,8 @@ class Runner:
         self._count_event()
         self.subscribers.broadcast(event)
         self.feed.follow(event)
+        if event.type == "set_overlay":
+            self.subscribers.send_settings(event)
         if event.patches and any(patch.kind == Key.kind for patch in event.patches):
             # A GM who replaces their own link must first get the reply that holds the new one.
             asyncio.get_running_loop().call_soon(self._close_revoked, self._remove_revoked())

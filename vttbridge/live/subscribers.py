@@ -13,10 +13,10 @@ from vttbridge.live.frames import (
     events_messages,
     framed,
 )
-from vttbridge.model.entities import Seat
+from vttbridge.model.entities import Overlay, Seat
 from vttbridge.model.events import Event
 from vttbridge.protocol.codec import encode
-from vttbridge.protocol.messages import Close, Cue, CueAction
+from vttbridge.protocol.messages import Close, Cue, CueAction, OverlaySettings
 from vttbridge.store import Position
 from vttbridge.table.views import ONLOOKER, restricted_audiences
 
@@ -83,9 +83,17 @@ class Subscribers:
     def announce(self, message: object, clients: Iterable[Subscriber] | None = None) -> None:
         _write(encode(message), self if clients is None else clients)
 
-    def cue(self, action: CueAction) -> None:
+    def cue(self, action: CueAction, seat: str | None = None) -> None:
         self.flush()
-        self.announce(Cue(action), [client for client in self.spectators if client.seat.overlay])
+        clients = self.seats.get(seat, ()) if seat and action == "test" else self.spectators
+        self.announce(Cue(action), [client for client in clients if client.seat.overlay])
+
+    def send_settings(self, event: Event[Any]) -> None:
+        """Apart from the event itself, which a pause may hold back."""
+        self.flush()
+        for patch in event.patches or ():
+            if isinstance(patch.after, Overlay):
+                self.announce(OverlaySettings(patch.after.options), self.seats.get(patch.id, ()))
 
     def hold(self, position: Position) -> None:
         if self.held_at is None:

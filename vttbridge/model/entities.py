@@ -88,6 +88,17 @@ class Seat(Entity, frozen=True):
     accounts: tuple[str, ...] = ()
 
 
+class Overlay(Entity, frozen=True):
+    """The `options` that a GM has chosen for the overlay whose seat has this id. Only GMs get it.
+
+    Event `seq` last changed them. Nothing had been played since event `after`.
+    """
+
+    options: dict[str, str | float | bool]
+    seq: int
+    after: int
+
+
 class Key(Entity, frozen=True):
     """A token's hash, as the id, and the seat that it opens. Never sent to a client.
 
@@ -348,5 +359,6 @@ ENTITIES = (
     SavedRoll,
     CallTarget,
     Night,
+    Overlay,
 )
 SERVER_ONLY = frozenset({Key.kind, Ware.kind, Rulebook.kind, CallTarget.kind, Portrait.kind})

@@ -28,6 +28,7 @@ from vttbridge.protocol import PAGE_BYTES
 from vttbridge.table.browse import PriceStep, Shelved, Sort
 from vttbridge.table.cart import CartWare
 from vttbridge.table.commands.loot import Loot
+from vttbridge.table.commands.overlays import MAX_DELAY_SECONDS
 from vttbridge.table.commands.seats import Account
 from vttbridge.table.import_preview import GroupUse, Reading, ShopChanges
 from vttbridge.table.recap import Section
@@ -44,9 +45,9 @@ JoinLinkAction = Literal["open", "close", "replace"]
 DiscordPost = Literal["results", "recaps", "address", "mentions"]
 DiscordState = Literal["off", "checking", "connected", "retrying", "stopped"]
 _DiscordUser = Annotated[str, Input(max_length=100)]
+_Short = Annotated[str, Input(max_length=20)]
 
-MAX_DELAY_SECONDS = 600
-"""The longest that a stream's video is taken to lag behind the table."""
+MAX_LINK_OPTIONS = 24
 
 
 class Close(IntEnum):
@@ -214,9 +215,20 @@ class GetPortrait(Query, frozen=True):
 
 
 class CueOverlay(Query, frozen=True):
-    """Pause or resume the table for every spectator, or test or clear its overlays."""
+    """Pause or resume the table for every spectator, or test or clear its overlays.
+
+    With `seat`, a test goes to that overlay alone.
+    """
 
     action: CueAction
+    seat: SeatId | None = None
+
+
+class ReportOverlay(Query, frozen=True):
+    """From an overlay: the options that its `link` fixes, as they are written there."""
+
+    role: ClassVar[Role] = "spectator"
+    link: Annotated[dict[_Short, _Short], Input(max_length=MAX_LINK_OPTIONS)]
 
 
 class GetJoinLink(Query, frozen=True, tag="join_link"):
@@ -334,6 +346,7 @@ class Welcome(Tagged, Generic[EntityT], frozen=True):
     A snapshot replaces all that the client holds. While `more` is true, `entities` messages
     bring the rest of it. Otherwise events follow from `cursor`. Those up to `head` are old.
     A snapshot of a table that has been restored from a backup has the last `restore`.
+    An overlay seat gets its stored settings in `overlay`, also during a pause.
     """
 
     protocol: int
@@ -348,6 +361,7 @@ class Welcome(Tagged, Generic[EntityT], frozen=True):
     chains: Chains | None = None
     more: bool = False
     restore: Restore | None = None
+    overlay: dict[str, str | float | bool] | None = None
 
 
 class Entities(Tagged, Generic[EntityT], frozen=True):
@@ -386,11 +400,28 @@ class Reply(Tagged, Generic[ResultT], frozen=True):
     result: ResultT
 
 
+class OpenOverlay(Struct, frozen=True, omit_defaults=True):
+    """How many `sources` have an overlay open, and the options that any of their `link`s fix."""
+
+    sources: int
+    link: dict[str, str] = {}
+
+
 class Presence(Tagged, frozen=True):
-    """The seats that are connected, and whether the table is `paused` for its spectators."""
+    """The seats that are connected, and whether the table is `paused` for its spectators.
+
+    `overlays` has those that are open, by seat.
+    """
 
     seats: list[str]
     paused: bool = False
+    overlays: dict[str, OpenOverlay] = {}
+
+
+class OverlaySettings(Tagged, frozen=True):
+    """Sent to an overlay seat. It takes the place of the `overlay` in `welcome`."""
+
+    options: dict[str, str | float | bool]
 
 
 class NewAddress(Tagged, frozen=True):

@@ -77,7 +77,9 @@ class QueryHandler:
                 self.client.receive_piece(query, limits.UPLOAD_BYTES)
                 self.budget.make_room_for_file(self.client)
             case m.CueOverlay():
-                await self.runner.cue(query.action, self.timer)
+                await self.runner.cue(query.action, self.timer, query.seat)
+            case m.ReportOverlay():
+                self.runner.presence.report(self.client, query.link)
         return m.Done()
 
     async def _look_back(self, query: m.CheckCart | m.RecapNight | m.LastSeen) -> object:

@@ -12,6 +12,7 @@ from vttbridge.table.commands import (
     looks,
     loot,
     nights,
+    overlays,
     pairing,
     purchases,
     queue,
@@ -77,6 +78,7 @@ COMMON: tuple[type[Command], ...] = (
     seats.Reissue,
     seats.RenameSeat,
     seats.Revoke,
+    overlays.SetOverlay,
     pairing.PairCode,
     pairing.Admit,
 )

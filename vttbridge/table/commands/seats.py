@@ -9,7 +9,7 @@ from vttbridge.model.answers import RefusedError, at_most
 from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
 from vttbridge.model.draft import Draft
-from vttbridge.model.entities import Character, Key, Pending, Seat
+from vttbridge.model.entities import Character, Key, Overlay, Pending, Seat
 from vttbridge.model.fields import Input, Name, Role, SeatId
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.seat_names import is_taken, passes_for_gm
@@ -63,9 +63,10 @@ def _end_links(draft: Draft, seat: Seat) -> None:
 
 
 def remove_seat(draft: Draft, seat: Seat) -> None:
-    """Its links and requests go with it, and its characters stay."""
+    """Its links, requests and settings go with it, and its characters stay."""
     requests = [pending for pending in draft.all(Pending) if pending.seat == seat.id]
-    for entity in (*_keys(draft, seat), *requests, seat):
+    settings = [overlay for overlay in draft.all(Overlay) if overlay.id == seat.id]
+    for entity in (*_keys(draft, seat), *requests, *settings, seat):
         draft.remove(entity)
     for character in draft.all(Character):
         draft.put(replace(character, owners=tuple(o for o in character.owners if o != seat.id)))
@@ -137,7 +138,7 @@ class RenameSeat(Command, frozen=True):
             if passes_for_gm(self.name) or is_taken(self.name, others):
                 raise RefusedError("name_taken", "That would pass for someone else. Pick another.")
         turn.draft.put(replace(seat, name=self.name))
-        turn.card.show(f"{seat.name} is now {self.name}", EVERYONE)
+        turn.card.show(f"{seat.name} is now {self.name}", GM_ONLY if seat.overlay else EVERYONE)
 
 
 class Revoke(Command, frozen=True):

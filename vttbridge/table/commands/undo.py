@@ -18,6 +18,7 @@ from vttbridge.model.entities import (
     Key,
     Night,
     OffStream,
+    Overlay,
     Party,
     Pending,
     Portrait,
@@ -35,6 +36,7 @@ from vttbridge.model.system import TableTurn
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.campaign import reword_conditions
 from vttbridge.table.commands.looks import apart_from_looks
+from vttbridge.table.commands.overlays import last_played
 
 _LIMITS = {
     Character.kind: limits.CHARACTERS,
@@ -57,6 +59,8 @@ class Reversal(AboutEvent, frozen=True):
         kinds = {patch.kind for patch in event.patches or ()}
         if event.command is None or kinds & {Seat.kind, Key.kind, Undone.kind}:
             raise RefusedError("cannot_undo", "Seats, links and undoing itself cannot be undone.")
+        if Overlay.kind in kinds:
+            raise RefusedError("cannot_undo", "Change the overlay's settings again instead.")
         card.undoes = event.seq
         title = "" if turn.draft.get(OffStream, str(event.seq)) else event.title
         card.about(turn.draft.get(Character, event.character or ""), f"{word}: {title or 'a roll'}")
@@ -127,7 +131,7 @@ def _orphans(turn: AnyTurn, patch: Patch[Any]) -> bool:
 
 def _undo_game_edit(turn: AnyTurn, event: Event[Any]) -> None:
     """It reshapes every sheet and price, so nothing may have been made under the new rules."""
-    if event.seq != turn.draft.state.seq:
+    if event.seq != last_played(turn.draft.state):
         raise RefusedError("cannot_undo", "Play has gone on since. Edit the game again instead.")
     for patch in event.patches or ():
         turn.draft.reverse(patch)

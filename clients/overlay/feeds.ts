@@ -1,5 +1,6 @@
 // The scheduler's sources of events. Each feed returns a function that stops it.
-import { type Credentials, connect, type TableState } from "../sdk/index.ts";
+import { type Credentials, connect, type Table, type TableState } from "../sdk/index.ts";
+import { type Options, writtenIn } from "./options.ts";
 import { SAMPLE_PARTY, SAMPLES, TEST_CARD } from "./samples.ts";
 import { partyOf, type Scheduler } from "./scheduler.ts";
 import { unaired } from "./unaired.ts";
@@ -22,14 +23,38 @@ export function sampleFeed(scheduler: Scheduler, draw: () => void): () => void {
   return () => clearInterval(timer);
 }
 
+/** Tell the builder which options this page's link fixes, on each connection and each change. */
+function reportLink(table: Table): () => void {
+  let reported = "{}";
+  function report() {
+    const written = Object.entries(writtenIn(location.hash));
+    const link = Object.fromEntries(written.map(([name, text]) => [name, text.slice(0, 20)]));
+    if (table.status.state !== "online") reported = "{}";
+    else if (table.state?.seat.overlay && reported !== JSON.stringify(link)) {
+      reported = JSON.stringify(link);
+      table.ask({ type: "report_overlay", link }).catch(() => {});
+    }
+  }
+  table.on("change", report);
+  addEventListener("hashchange", report);
+  return () => removeEventListener("hashchange", report);
+}
+
+interface Hooks {
+  draw(): void;
+  giveUp(why: string): void;
+  /** Called with the overlay's stored settings before anything that they apply to. */
+  store(options: Partial<Options>): void;
+}
+
 export function tableFeed(
   credentials: Credentials,
   scheduler: Scheduler,
-  draw: () => void,
-  giveUp: (why: string) => void,
+  { draw, giveUp, store }: Hooks,
 ): () => void {
   const table = connect(credentials);
   scheduler.portraits = table;
+  const stopReporting = reportLink(table);
   // Only the server's filter for spectators is trusted to keep secrets off a stream.
   const publicParty = () => (table.state?.seat.role === "spectator" ? partyOf(table.state) : null);
 
@@ -56,6 +81,7 @@ export function tableFeed(
   table.on("snapshot", () => {
     const [now, { state }] = [Date.now(), table];
     if (!state || !publicParty()) return;
+    store(state.overlay);
     if (scheduler.options.delay && !scheduler.party && !early) rewind(state);
     inTurn(() => scheduler.snapshot(now, { ...state, characters: partyOf(state) }));
   });
@@ -70,6 +96,7 @@ export function tableFeed(
     draw();
   });
   const ignoreChanges = table.on("change", () => {
+    store(table.state?.overlay ?? {});
     if (table.state && !publicParty()) {
       stop();
       giveUp(WRONG_SEAT);
@@ -85,6 +112,7 @@ export function tableFeed(
 
   function stop() {
     ignoreChanges();
+    stopReporting();
     table.close();
   }
   return stop;

@@ -1,4 +1,6 @@
-// An overlay's settings, as they stand in its link: /overlay#token=T&position=top-left&scale=1.5
+// An overlay's options. The server stores them, and a link can fix some: /overlay#token=T&scale=1.5
+import type { OverlayOptions } from "../sdk/index.ts";
+import { readSeconds } from "./seconds.ts";
 
 export interface ChoiceOption<Value extends string = string> {
   kind: "choice";
@@ -47,7 +49,7 @@ const toggle = (label: string, on: boolean): SwitchOption => ({
   default: on,
 });
 
-/** Every option by its name in the link, in the order that a form should show them. */
+/** Every option by its name in the link. The server's `OverlayOptions` has the same bounds. */
 export const OPTIONS = {
   position: choice("Cards", "bottom-right", {
     "top-left": "Top left",
@@ -75,47 +77,62 @@ export const OPTIONS = {
   wealth: toggle("Awards, income and other checks", true),
   other: toggle("Everything else that is public", false),
   motion: toggle("Animate", true),
-};
+} satisfies Record<keyof OverlayOptions, Option>;
 
 export type OptionName = keyof typeof OPTIONS;
 export type Options = { [Name in OptionName]: (typeof OPTIONS)[Name]["default"] };
 
 export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 
-function read(option: Option, typed: string): string | number | boolean {
+export type OptionValue = Option["default"];
+
+/** Undefined if it cannot be read. A number out of range takes the nearest limit. */
+export function readOption(option: Option, typed: string): OptionValue | undefined {
   const text = typed.trim().toLowerCase();
-  if (option.kind === "choice") {
-    return option.choices.some(({ value }) => value === text) ? text : option.default;
-  }
+  if (option.kind === "choice") return option.choices.find(({ value }) => value === text)?.value;
   if (option.kind === "switch") {
-    return /^(1|true|on|yes)$/.test(text) || (!/^(0|false|off|no)$/.test(text) && option.default);
+    if (/^(1|true|on|yes)$/.test(text)) return true;
+    return /^(0|false|off|no)$/.test(text) ? false : undefined;
   }
-  const value = Number.parseFloat(text.replace(",", "."));
-  return Number.isNaN(value) ? option.default : Math.min(Math.max(value, option.min), option.max);
+  const value = option.unit === "s" ? readSeconds(text) : Number.parseFloat(text.replace(",", "."));
+  return Number.isNaN(value) ? undefined : Math.min(Math.max(value, option.min), option.max);
 }
 
-/** Read a fragment, with or without its `#`. What is missing or unreadable takes its default. */
-export function parseOptions(fragment: string): Options {
-  const given = new URLSearchParams(fragment.replace(/^#/, ""));
-  const entries = OPTION_NAMES.map((name) => [name, read(OPTIONS[name], given.get(name) ?? "")]);
-  return Object.fromEntries(entries);
+/** The options that a fragment names, with or without its `#`, as they are written there. */
+export function writtenIn(fragment: string): Record<string, string> {
+  const given = [...new URLSearchParams(fragment.replace(/^#/, ""))];
+  // The first of a repeated option counts.
+  return Object.fromEntries(given.filter(([name]) => Object.hasOwn(OPTIONS, name)).reverse());
 }
 
-export const DEFAULTS: Readonly<Options> = parseOptions("");
+/** The options that a fragment fixes. */
+export function linkOptions(fragment: string): Partial<Options> {
+  const written = writtenIn(fragment);
+  const read = OPTION_NAMES.map((name) => [name, readOption(OPTIONS[name], written[name] ?? "")]);
+  return Object.fromEntries(read.filter(([, value]) => value !== undefined));
+}
 
-/** The options that differ from their defaults, as `name=value&name=value`. */
+export const DEFAULTS = Object.fromEntries(
+  OPTION_NAMES.map((name) => [name, OPTIONS[name].default]),
+) as Readonly<Options>;
+
+export const parseOptions = (fragment: string): Options => ({
+  ...DEFAULTS,
+  ...linkOptions(fragment),
+});
+
+/** As `name=value&name=value`. */
 export function formatOptions(options: Partial<Options>): string {
-  const changed = new URLSearchParams();
-  for (const name of OPTION_NAMES) {
-    const value = options[name] ?? DEFAULTS[name];
-    if (value === DEFAULTS[name]) continue;
-    changed.set(name, String(typeof value === "boolean" ? Number(value) : value));
-  }
-  return changed.toString();
+  const written = Object.entries(options).map(([name, value]) => [
+    name,
+    String(typeof value === "boolean" ? Number(value) : value),
+  ]);
+  return new URLSearchParams(written).toString();
 }
 
-/** The link for OBS or, with no token, one that loops sample cards. */
-export function overlayLink(address: string, token: string | null, options: Partial<Options>) {
-  const access = token ? `token=${encodeURIComponent(token)}` : "preview=1";
-  return `${address}/overlay#${[access, formatOptions(options)].filter(Boolean).join("&")}`;
-}
+export const overlayLink = (address: string, token: string) =>
+  `${address}/overlay#token=${encodeURIComponent(token)}`;
+
+/** It loops sample cards. */
+export const previewLink = (address: string, options: Partial<Options>) =>
+  `${address}/overlay#preview=1&${formatOptions(options)}`;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { TableEvent } from "../sdk/index.ts";
-import { DEFAULTS, formatOptions, parseOptions } from "./options.ts";
+import { parseOptions } from "./options.ts";
 import { type Party, Scheduler } from "./scheduler.ts";
 
 const party = (wealth: number): Party =>
@@ -112,14 +112,17 @@ test("a page that slept does not show what is no longer news", () => {
   assert.deepEqual(at(60_000, 60_000), [1]);
 });
 
-test("options survive a round trip, and bad ones fall back or are clamped", () => {
-  const options = { ...DEFAULTS, theme: "neon", scale: 1.5, rolls: false, other: true } as const;
-  assert.equal(formatOptions(options), "theme=neon&scale=1.5&rolls=0&other=1");
-  assert.deepEqual(parseOptions("#token=x&theme=Neon&scale=1,5&rolls=off&other=1"), options);
-  assert.deepEqual(parseOptions("theme=plaid&scale=99&delay=soon&rolls=maybe"), {
-    ...DEFAULTS,
-    scale: 4,
-  });
+test("a longer delay holds what is waiting, and a shorter one hurries nothing", () => {
+  const { hear, at, scheduler } = scheduling("delay=5&motion=0&duration=60");
+  hear(1);
+  scheduler.options = { ...scheduler.options, delay: 20 };
+  assert.deepEqual(at(19_950), [0]);
+  assert.deepEqual(at(20_000), ["1 landed", 1]);
+  hear(2);
+  scheduler.options = { ...scheduler.options, delay: 0 };
+  hear(3);
+  assert.deepEqual(at(39_950), ["1 landed", 1]);
+  assert.deepEqual(at(42_000), ["3 landed", "2 landed", "1 landed", 3]);
 });
 
 test("a roll taken off the stream leaves at once or never shows, and its score still moves", () => {

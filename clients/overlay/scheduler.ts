@@ -40,6 +40,8 @@ export interface Card extends Result {
 }
 
 interface Update {
+  came: number;
+  /** By the delay when it came. A longer one since holds it longer. */
   due: number;
   /** What made the scores move, if that is known. */
   event: TableEvent | null;
@@ -137,6 +139,7 @@ export class Scheduler {
     if (withdrawn) this.#withdraw(withdrawn);
     const filter = live && event && !withdrawn && filterOf(event);
     this.#waiting.push({
+      came: now,
       due: now + this.options.delay * 1000,
       event: withdrawn ? null : event,
       result: filter && this.options[filter] ? result : null,
@@ -225,18 +228,22 @@ export class Scheduler {
     update.event = update.result = null;
   }
 
+  #due({ came, due }: Update): number {
+    return Math.max(due, came + this.options.delay * 1000);
+  }
+
   /** Keep the newest cards that are due, and return how many that is. No score is lost. */
   #trim(now: number): number {
-    const overdue = this.#waiting.filter((update) => update.result && update.due <= now);
+    const overdue = this.#waiting.filter((update) => update.result && this.#due(update) <= now);
     for (const update of overdue.slice(0, -MAX_WAITING)) update.result = null;
     return Math.min(overdue.length, MAX_WAITING);
   }
 
   #start(now: number): void {
     const pace = this.#trim(now) > LONG_BACKLOG ? FAST_PACE : 1;
-    for (let update = this.#waiting[0]; update && update.due <= now; update = this.#waiting[0]) {
+    for (let update = this.#waiting[0]; update && this.#due(update) <= now; update = this.#waiting[0]) {
       let at = now;
-      if (update.result && now - update.due < STALE_MS) {
+      if (update.result && now - this.#due(update) < STALE_MS) {
         const displaced = this.cards[this.options.cards - 1];
         if (displaced && now < displaced.allLand + READING_MS * pace) return;
         if (now < this.#lastStart + GAP_MS * pace) return;

@@ -25,7 +25,7 @@ import { Connection } from "./widgets.tsx";
 import { clockText, dateText, humanize } from "./words.ts";
 
 const TABS: Record<string, Tab[]> = {
-  spectator: ["party", "log", "chart"],
+  spectator: ["party", "shop", "log", "chart"],
   player: ["party", "shop", "log", "chart", "people"],
   gm: ["party", "shop", "log", "chart", "game", "people", "connect"],
 };

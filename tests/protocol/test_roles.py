@@ -15,7 +15,7 @@ from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 
 # Anything that is not listed here is the GM's alone.
-SPECTATORS = {"ping", "describe_system", "history", "browse_shop", "get_portrait"}
+SPECTATORS = {"ping", "describe_system", "history", "browse_shop", "get_portrait", "report_overlay"}
 PLAYERS = SPECTATORS | {
     *(
         "quote",

@@ -19,6 +19,8 @@ NEWCOMERS_ONLY = {"admit", "claim_character"}
 """They need someone new at the table, as in test_join_link.py."""
 TABLETOPS_ONLY = {"draw_dice", "use_draws", "clear_draws"}
 """They deal with a sheet's dice, which only a tabletop can bring."""
+NO_FORM = {"set_overlay"}
+"""Its controls send it as they change, as in test_builder.py."""
 NOTHING_NEW = {"d20-modern", "fate", "savage-worlds", "burning-wheel"}
 """Their commands are placed and drawn as another system's are."""
 
@@ -80,4 +82,4 @@ async def test_the_gm_can_send_every_command(server, visit, system):
     sent = {json.loads(frame)["type"] for frame in frames}
     # test_editor.py sends edit_game, from a page of its own, and test_game_night.py start_night.
     unsent = commands - sent - {"edit_game", "start_night"}
-    assert unsent == NEWCOMERS_ONLY | TABLETOPS_ONLY | nobody_helps
+    assert unsent == NEWCOMERS_ONLY | TABLETOPS_ONLY | NO_FORM | nobody_helps

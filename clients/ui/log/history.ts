@@ -4,6 +4,8 @@ import { isShown } from "../words.ts";
 
 /** How many live events are kept, beyond the pages that were asked for. */
 const LIVE = 200;
+/** How many pages one request reads, if most of their events show nothing. */
+const MAX_PAGES = 10;
 
 export type Filter = Omit<History, "type" | "id" | "before" | "limit">;
 
@@ -51,7 +53,7 @@ function merged(held: Held, news: TableEvent[]): Held {
 /**
  * The latest events that pass a filter, kept up to date, with older ones on request.
  *
- * With `passes`, which must agree with the filter, each request reads one page. Without it this
+ * With `passes`, which must agree with the filter, each request reads about a page. Without it this
  * is a search: it reads on until it has `limit` more, and the server judges live events too.
  */
 export function useHistory(
@@ -68,12 +70,13 @@ export function useHistory(
     setHeld((old) => ({ ...old, loading: true, error: undefined }));
     let error: unknown;
     try {
-      let found = 0;
+      let [found, read] = [0, 0];
       for await (const { events, before } of pages(table, filter, from, limit)) {
         if (asked !== generation.current) return;
         setHeld((old) => merged({ ...old, before, room: old.room + events.length }, events));
         found += events.length;
-        if (passes || found >= limit) break;
+        const unseen = events.filter((event) => !isShown(event)).length;
+        if (passes ? unseen <= limit / 2 || ++read === MAX_PAGES : found >= limit) break;
       }
     } catch (failure) {
       error = failure;

@@ -36,7 +36,7 @@ export function Log() {
     table,
     50,
     filter,
-    searching ? undefined : () => true,
+    searching ? undefined : isShown,
   );
   const cards = useMemo(() => {
     const shown = events.filter(isShown);

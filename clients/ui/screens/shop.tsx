@@ -137,10 +137,11 @@ export function Shops({ active }: { active: boolean }) {
   if (!active) return null;
   const shops = [...state.shops.values()];
   const shop = state.shops.get(chosen) ?? shops[0];
+  const watching = state.seat.role === "spectator";
   const adding = { label: "New shop", act: () => ask(newShopForm(choose)) };
   return (
     <>
-      <Shopper />
+      {!watching && <Shopper />}
       {shop ? (
         <section class="box" aria-label="Shop">
           <div class="heading">
@@ -171,11 +172,8 @@ export function Shops({ active }: { active: boolean }) {
         </section>
       ) : (
         <Empty title={gm ? "No shops yet" : "No shop is open"}>
-          <p>
-            {gm
-              ? "Players can buy from an open shop even while you are away."
-              : "You can still ask the GM for anything."}
-          </p>
+          {gm && <p>Players can buy from an open shop even while you are away.</p>}
+          {!gm && !watching && <p>You can still ask the GM for anything.</p>}
           {gm && <Actions of="" shown={[{ ...adding, primary: true }]} />}
         </Empty>
       )}

@@ -59,6 +59,17 @@ def test_a_faulty_or_stale_edit_changes_nothing(table):
     assert table.refused("undo", seq=edit.seq).code == "cannot_undo"
 
 
+def test_changing_an_overlay_is_not_play_so_an_edit_can_still_be_undone(table):
+    edit = table.do("edit_game", definition=coins(name="Mine"))
+    second = table.do("invite", name="Battle", seat_role="overlay").created
+    assert table.refused("undo", seq=edit.seq).code == "cannot_undo"
+    edit = table.do("edit_game", definition=coins(name="Ours"))
+    for seat in (second, table.spectator.id, second):
+        change = table.do("set_overlay", seat=seat, options={"theme": "neon"})
+    assert table.refused("undo", seq=change.seq).code == "cannot_undo"
+    assert table.do("undo", seq=edit.seq).undoes == edit.seq
+
+
 def test_a_request_for_a_price_carries_over_and_an_approval_closes(table):
     ann = {"by": table.ann, "character": table.kay}
     request = table.do("buy", **ann, item={"name": "Map"}).created

@@ -146,8 +146,10 @@ def _policy(services: Services, path: str) -> str:
     probe = ""
     if public.netloc and "[" not in public.netloc:
         probe = f" {public.geturl()}/healthz {public.geturl().replace('http', 'ws', 1)}/ws"
+    # OBS adds a source's Custom CSS as an inline style element.
+    styles = "'self' 'unsafe-inline'" if path == "/overlay" else "'self'"
     return (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        f"default-src 'none'; script-src 'self'; style-src {styles}; img-src 'self' data:; "
         f"connect-src 'self'{probe}; frame-src 'self'; base-uri 'none'; form-action 'none'; "
         f"frame-ancestors {ancestors}"
     )

@@ -1,0 +1,43 @@
+/** Sample cards, drawn by the overlay itself over a stand-in for the video. */
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Options, previewLink } from "../../overlay/options.ts";
+import { usePanel } from "../context.ts";
+import { useChoice } from "../form-state.ts";
+import { useWidth } from "../hooks.ts";
+
+const CANVAS_WIDTH = 1280;
+
+function Frame({ link }: { link: string }) {
+  const box = useRef<HTMLDivElement>(null);
+  const frame = useRef<HTMLIFrameElement>(null);
+  const scale = useWidth(box) / CANVAS_WIDTH;
+  const [bright, setBright] = useChoice("bright preview");
+  // A new `src` would add a step to the browser's Back for each change.
+  useLayoutEffect(() => frame.current?.contentWindow?.location.replace(link), [link]);
+  return (
+    <div class={bright ? "overlay-preview bright" : "overlay-preview"} ref={box}>
+      <iframe
+        title="Preview of the overlay"
+        ref={frame}
+        tabIndex={-1}
+        style={{ transform: `scale(${scale})` }}
+      />
+      <button type="button" class="small" onClick={() => setBright(bright ? "" : "yes")}>
+        {bright ? "Dark video" : "Bright video"}
+      </button>
+    </div>
+  );
+}
+
+export function Preview({ options, audible }: { options: Partial<Options>; audible: boolean }) {
+  const { address } = usePanel().table;
+  // The server lets only its own pages frame the overlay.
+  if (window.top === window && new URL(address).origin === location.origin) {
+    return <Frame link={previewLink(address, audible ? options : { ...options, sound: 0 })} />;
+  }
+  return (
+    <a href={previewLink(address, options)} target="_blank" rel="noreferrer">
+      Open a preview
+    </a>
+  );
+}

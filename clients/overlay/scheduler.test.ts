@@ -125,6 +125,15 @@ test("a longer delay holds what is waiting, and a shorter one hurries nothing", 
   assert.deepEqual(at(42_000), ["3 landed", "2 landed", "1 landed", 3]);
 });
 
+test("a delay that was set by mistake, and corrected, holds nothing up", () => {
+  const { hear, at, scheduler } = scheduling("motion=0");
+  scheduler.options = { ...scheduler.options, delay: 600 };
+  hear(0, { type: "hidden" });
+  scheduler.options = { ...scheduler.options, delay: 6 };
+  hear(1);
+  assert.deepEqual(at(6000), ["1 landed", 1]);
+});
+
 test("a roll taken off the stream leaves at once or never shows, and its score still moves", () => {
   const { hear, at, scheduler } = scheduling("delay=5&motion=0");
   hear(1);

@@ -132,6 +132,9 @@ export class Scheduler {
   add(now: number, party: Party, result: Result | null = null, live = true): void {
     this.party ??= party;
     const event = result?.event ?? null;
+    // With nothing to show it would only block the queue, if the delay were then shortened.
+    const silent = !event || (event.type === "hidden" && !event.changes?.length);
+    if (silent && this.#latest && same([...party], [...this.#latest])) return;
     const undone = this.#waiting.filter(
       (update) => event && update.event && takesBack(event, update.event),
     );
@@ -140,7 +143,7 @@ export class Scheduler {
     const filter = live && event && !withdrawn && filterOf(event);
     this.#waiting.push({
       came: now,
-      due: now + this.options.delay * 1000,
+      due: Math.max(now + this.options.delay * 1000, this.#waiting.at(-1)?.due ?? now),
       event: withdrawn ? null : event,
       result: filter && this.options[filter] ? result : null,
       before: this.#latest ?? party,
@@ -241,7 +244,11 @@ export class Scheduler {
 
   #start(now: number): void {
     const pace = this.#trim(now) > LONG_BACKLOG ? FAST_PACE : 1;
-    for (let update = this.#waiting[0]; update && this.#due(update) <= now; update = this.#waiting[0]) {
+    for (
+      let update = this.#waiting[0];
+      update && this.#due(update) <= now;
+      update = this.#waiting[0]
+    ) {
       let at = now;
       if (update.result && now - this.#due(update) < STALE_MS) {
         const displaced = this.cards[this.options.cards - 1];

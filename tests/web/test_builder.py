@@ -89,7 +89,9 @@ async def test_a_change_shows_in_obs_at_once_and_the_builder_says_what_is_open(v
     await expect(obs.locator(".overlay")).to_have_attribute("data-theme", "neon")
     await expect(obs.locator(".score strong")).to_have_count(0)
     await host.page.reload()
-    await expect(host.page.get_by_role("log").get_by_role("article").first).to_contain_text("Salvage")
+    await expect(host.page.get_by_role("log").get_by_role("article").first).to_contain_text(
+        "Salvage"
+    )
 
 
 async def test_the_audience_browses_the_shop_as_it_was_at_a_pause(visit, server, gm):

@@ -118,7 +118,9 @@ class Draft:
             return insiders(character) if character else (entity.owner,)
         if isinstance(entity, Undone):
             return entity.seats
-        return GM_ONLY if entity.kind in SERVER_ONLY or isinstance(entity, (Draw, Overlay)) else None
+        return (
+            GM_ONLY if entity.kind in SERVER_ONLY or isinstance(entity, (Draw, Overlay)) else None
+        )
 
     def _concerned_with(self, pending: Pending[Any, Any]) -> Audience:
         # The reasons for an approval may reveal the asker's means, so helpers do not see it.

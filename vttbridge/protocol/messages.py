@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from vttbridge.model.answers import FormulaOdds, Problem, Quote, Refusal
 from vttbridge.model.commands import Tagged
@@ -415,7 +415,7 @@ class Presence(Tagged, frozen=True):
 
     seats: list[str]
     paused: bool = False
-    overlays: dict[str, OpenOverlay] = {}
+    overlays: dict[str, OpenOverlay] = field(default_factory=dict)
 
 
 class OverlaySettings(Tagged, frozen=True):

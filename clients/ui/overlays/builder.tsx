@@ -23,7 +23,7 @@ function FixedByLink({ link, settings }: { link: Record<string, string>; setting
   return (
     <div class="in-link">
       <p class="help">
-        An open source's link fixes {names.join(", ")}, so changing that here does not reach it.{" "}
+        A source's link has settings of its own, which win over these.{" "}
         {differs ? "Copy its settings here, then give" : "Give"} the source a new link.
       </p>
       {differs && (
@@ -59,8 +59,10 @@ function Overlay({ seat, token, onLink }: OverlayProps) {
     return invited.current;
   }
   const getLink = () =>
-    (seat ? table.issue({ type: "reissue", seat: seat.id, keep: true }).then(onLink) : needSeat())
-      .catch(showError);
+    (seat
+      ? table.issue({ type: "reissue", seat: seat.id, keep: true }).then(onLink)
+      : needSeat()
+    ).catch(showError);
   const settings = useSettings(seat?.id, needSeat);
   const link = state.openOverlays[seat?.id ?? ""]?.link ?? {};
 
@@ -100,7 +102,7 @@ function Overlay({ seat, token, onLink }: OverlayProps) {
 }
 
 export function Builder() {
-  const { table, state, ask, run } = usePanel();
+  const { table, state, ask, run, show } = usePanel();
   const [chosen, choose] = useChoice("overlay");
   const [tokens, setTokens] = useState<Record<string, string>>({});
   const seats = [...state.seats.values()].filter(({ overlay }) => overlay);
@@ -127,13 +129,20 @@ export function Builder() {
             const options = table.state?.overlays.get(id)?.options;
             if (options) run({ type: "set_overlay", seat: link.seat, options });
             onLink(link);
+            show(null);
           },
         }),
     },
     {
       label: "Rename",
       act: () =>
-        ask({ type: "rename_seat", title: "Rename", submit: "Save", fixed: { seat: id }, initial: { name } }),
+        ask({
+          type: "rename_seat",
+          title: "Rename",
+          submit: "Save",
+          fixed: { seat: id },
+          initial: { name },
+        }),
     },
     {
       label: "Remove",
@@ -152,27 +161,32 @@ export function Builder() {
   return (
     <section class="box overlays" aria-label="Stream overlay">
       <div class="heading">
-        <h2>Stream overlay</h2>
         <div class="actions what">
-          {seats.length > 1 &&
-            seats.map((one) => (
-              <button
-                key={one.id}
-                type="button"
-                class="small"
-                aria-pressed={one === seat}
-                onClick={() => choose(one.id)}
-              >
-                <span class={sourcesOf(one) ? "presence here" : "presence"}>{one.name}</span>
-                {sourcesOf(one) > 0 && <span class="unseen">, connected</span>}
-              </button>
-            ))}
+          <h2>Stream overlay</h2>
           {online && (
-            <span class={sources ? "tag gain" : "tag"}>{sources ? connected : "Not connected"}</span>
+            <span class={sources ? "tag gain" : "tag"}>
+              {sources ? connected : "Not connected"}
+            </span>
           )}
         </div>
         {seat && <Actions of={seat.name} folded={manage(seat)} />}
       </div>
+      {seats.length > 1 && (
+        <div class="actions">
+          {seats.map((one) => (
+            <button
+              key={one.id}
+              type="button"
+              class="small"
+              aria-pressed={one === seat}
+              onClick={() => choose(one.id)}
+            >
+              <span class={sourcesOf(one) ? "presence here" : "presence"}>{one.name}</span>
+              {sourcesOf(one) > 0 && <span class="unseen">, connected</span>}
+            </button>
+          ))}
+        </div>
+      )}
       {/* The first overlay keeps its controls as it is made, so that nothing typed is lost. */}
       <Overlay
         key={seat === seats[0] ? "" : seat?.id}

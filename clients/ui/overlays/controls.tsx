@@ -14,7 +14,16 @@ import { readSeconds, secondsText } from "../../overlay/seconds.ts";
 import { useId } from "../hooks.ts";
 import type { Settings } from "./settings.ts";
 
-const UP_FRONT: OptionName[] = ["position", "bar", "theme", "dice", "scale", "sound", "duration", "delay"];
+const UP_FRONT: OptionName[] = [
+  "position",
+  "bar",
+  "theme",
+  "dice",
+  "scale",
+  "sound",
+  "duration",
+  "delay",
+];
 
 /** Unless it is set, `motion` follows the computer that shows the overlay. */
 const MOTION = [

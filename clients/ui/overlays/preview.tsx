@@ -4,6 +4,7 @@ import { type Options, previewLink } from "../../overlay/options.ts";
 import { usePanel } from "../context.ts";
 import { useChoice } from "../form-state.ts";
 import { useWidth } from "../hooks.ts";
+import { Icon } from "../icons.tsx";
 
 const CANVAS_WIDTH = 1280;
 
@@ -12,6 +13,7 @@ function Frame({ link }: { link: string }) {
   const frame = useRef<HTMLIFrameElement>(null);
   const scale = useWidth(box) / CANVAS_WIDTH;
   const [bright, setBright] = useChoice("bright preview");
+  const swap = `See it over ${bright ? "dark" : "bright"} video`;
   // A new `src` would add a step to the browser's Back for each change.
   useLayoutEffect(() => frame.current?.contentWindow?.location.replace(link), [link]);
   return (
@@ -22,8 +24,13 @@ function Frame({ link }: { link: string }) {
         tabIndex={-1}
         style={{ transform: `scale(${scale})` }}
       />
-      <button type="button" class="small" onClick={() => setBright(bright ? "" : "yes")}>
-        {bright ? "Dark video" : "Bright video"}
+      <button
+        type="button"
+        aria-label={swap}
+        title={swap}
+        onClick={() => setBright(bright ? "" : "yes")}
+      >
+        <Icon name="theme" />
       </button>
     </div>
   );

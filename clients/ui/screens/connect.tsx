@@ -20,7 +20,10 @@ export function Connect() {
           <h2>Audience page</h2>
           <Actions of="" shown={[{ label: "Make an audience link", act: audience }]} />
         </div>
-        <p class="muted">Viewers follow the public log and chart, and browse the open shops. Revoke it under People.</p>
+        <p class="muted">
+          Viewers follow the public log and chart, and browse the open shops. Revoke it under
+          People.
+        </p>
       </section>
       <section class="box" aria-label="Foundry VTT">
         <h2>Foundry VTT</h2>

@@ -1,15 +1,88 @@
 // What is thrown, and when. It imports no three, so every page can afford it.
 import type { Die, Rolled } from "../sdk/index.ts";
+import { markOf } from "../ui/dice/marks.ts";
 
 /** How long a handful takes to come to rest. */
 export const THROW_MS = 1800;
+/** How long a die takes that follows an exploding or rerolled one. */
+const FOLLOW_MS = 1200;
+/** Any further extra dice are thrown with the last of these. */
+const MAX_FOLLOWS = 3;
 /** A d100 counts as two. */
 const MAX_DICE = 16;
-const SIDES: Die["sides"][] = [4, 6, 8, 10, 12, 20, 100, "F", "C"];
+
+const KINDS = ["4", "6", "8", "10", "12", "20", "tens", "units", "F", "C"] as const;
+export type Kind = (typeof KINDS)[number];
+export type DieMark = ReturnType<typeof markOf> | "rerolled";
+
+/** One solid die, and what must be written on top of it. */
+export interface Piece {
+  kind: Kind;
+  label: string;
+  mark: DieMark;
+  /** When its mark shows. */
+  markedAt: number;
+}
+
+/** Dice that leave the hand together at `from`, and are at rest by `to`. */
+export interface Handful {
+  pieces: Piece[];
+  from: number;
+  to: number;
+}
+
+function solidsOf({ sides, face }: Die): [string, string][] {
+  if (sides === "F") return [["F", ["-", "", "+"][face + 1] ?? ""]];
+  if (sides === "C") return [["C", face ? "H" : "T"]];
+  if (sides !== 100) return [[String(sides), String(face)]];
+  return [
+    ["tens", `${Math.floor(face / 10) % 10}0`],
+    ["units", String(face % 10)],
+  ];
+}
 
 /** Whether these rolls can be thrown in 3D: some dice, not too many, and none of an odd size. */
 export function fitsTray(rolls: readonly Rolled[]): boolean {
-  const sides = rolls.flatMap((roll) => roll.dice.map((die) => die.sides));
-  const count = sides.length + sides.filter((one) => one === 100).length;
-  return count > 0 && count <= MAX_DICE && sides.every((one) => SIDES.includes(one));
+  const solids = rolls.flatMap((roll) => roll.dice.flatMap(solidsOf));
+  const known = solids.every(([kind]) => KINDS.includes(kind as Kind));
+  return known && solids.length > 0 && solids.length <= MAX_DICE;
+}
+
+/** Each die with the handful that it is in. A term's extra dice come last, in their causes' order. */
+function turnsOf(roll: Rolled) {
+  const turns = roll.dice.map((die) => ({ die, roll, turn: 0 }));
+  for (const term of new Set(roll.dice.map((die) => die.term))) {
+    const own = turns.filter(({ die }) => die.term === term);
+    const causes = own.flatMap((one) =>
+      [one.die.exploded, one.die.rerolled].filter(Boolean).map(() => one),
+    );
+    for (const [at, cause] of causes.entries()) {
+      const extra = own[own.length - causes.length + at];
+      if (extra) extra.turn = Math.min(cause.turn + 1, MAX_FOLLOWS);
+    }
+  }
+  return turns;
+}
+
+const lastTurn = (rolls: readonly Rolled[]) =>
+  Math.max(0, ...rolls.flatMap(turnsOf).map(({ turn }) => turn));
+
+/** How long these rolls take, with the dice that follow explosions and rerolls. */
+export const throwMs = (rolls: readonly Rolled[]) => THROW_MS + lastTurn(rolls) * FOLLOW_MS;
+
+/** The handfuls of these rolls, sped up or slowed to fill the time between `from` and `to`. */
+export function handfulsOf(rolls: readonly Rolled[], from: number, to: number): Handful[] {
+  const lands = (turn: number) =>
+    turn < 0 ? from : from + ((to - from) * (THROW_MS + turn * FOLLOW_MS)) / throwMs(rolls);
+  const handfuls: Handful[] = [];
+  for (const { die, roll, turn } of rolls.flatMap(turnsOf)) {
+    const mark = die.rerolled ? "rerolled" : markOf(die, roll);
+    // What is dropped is known only once every die is down.
+    const markedAt = mark === "dropped" ? to : lands(turn);
+    handfuls[turn] ??= { pieces: [], from: lands(turn - 1), to: lands(turn) };
+    for (const [kind, label] of solidsOf(die)) {
+      handfuls[turn].pieces.push({ kind: kind as Kind, label, mark, markedAt });
+    }
+  }
+  return handfuls.filter(Boolean);
 }

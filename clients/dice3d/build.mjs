@@ -1,0 +1,3 @@
+export default async function build({ bundle }) {
+  await bundle({ entryPoints: ["main.ts"], loader: { ".glsl": "text" } });
+}

@@ -1,0 +1,108 @@
+// Makes a simulated throw end on the server's faces, flat, upright and in the clear.
+import { MathUtils, Matrix4, Quaternion, Vector2, Vector3 } from "three";
+import { aimFor, type Floor, handFor, nearestFree, REACH } from "./floor.ts";
+import { type Pose, STEP_MS, simulate } from "./physics.ts";
+import type { Handful, Piece } from "./plan.ts";
+import { type Rest, solidOf } from "./solids.ts";
+
+export interface Flight {
+  piece: Piece;
+  /** Evenly spread over the time between `from` and `to`. */
+  poses: Pose[];
+  from: number;
+  to: number;
+}
+
+const Z = new Vector3(0, 0, 1);
+/** How far from upright a number may end, in radians. */
+const ASKEW = 0.26;
+const FLATTENING_STEPS = 30;
+/** A throw that ends early is slowed by no more than this, or it would float. */
+const SLOWEST = 1.25;
+
+const most = <T>(all: T[], score: (one: T) => number) =>
+  all.reduce((a, b) => (score(b) > score(a) ? b : a));
+
+/** The rotation that takes z to `top` and y to `up`. */
+const frame = (top: Vector3, up: Vector3) =>
+  new Quaternion().setFromRotationMatrix(new Matrix4().makeBasis(up.clone().cross(top), up, top));
+
+/** For each pose, the share of all the movement that is over by then. */
+function progress(poses: Pose[]): number[] {
+  let sum = 0;
+  const sums = poses.map(({ position }, at) => {
+    sum += position.distanceTo(poses[at - 1]?.position ?? position);
+    return sum;
+  });
+  return sums.map((part) => part / sum);
+}
+
+/** The same tumble, ending on the piece's label at `spot`. */
+function landed(poses: Pose[], { kind, label }: Piece, spot: Vector2, askew: number): Pose[] {
+  const { rests, height } = solidOf(kind);
+  const last = poses.at(-1) as Pose;
+  const inWorld = (direction: Vector3) => direction.clone().applyQuaternion(last.rotation);
+  const fell = most(rests, ({ top }) => inWorld(top).z);
+  const up = most(fell.ups, (one) => inWorld(one).y);
+  const wanted = rests.find((rest) => rest.label === label) as Rest;
+  // A symmetry of the solid: it looks the same at every step, but for its numbers.
+  const swap = frame(fell.top, up).multiply(frame(wanted.top, wanted.ups[0] as Vector3).invert());
+  const flatten = new Quaternion().setFromUnitVectors(inWorld(fell.top), Z);
+  const { x, y } = inWorld(up).applyQuaternion(flatten);
+  const turn = Math.atan2(x, y) + askew;
+  const shift = new Vector3(spot.x - last.position.x, spot.y - last.position.y, 0);
+  const shares = progress(poses);
+  return poses.map(({ position, rotation }, at) => {
+    const share = shares[at] as number;
+    const ending = MathUtils.smoothstep(at + 1, poses.length - FLATTENING_STEPS, poses.length);
+    const moved = position.clone().addScaledVector(shift, share);
+    return {
+      position: moved.setZ(moved.z + (height - last.position.z) * ending),
+      rotation: new Quaternion()
+        .setFromAxisAngle(Z, turn * share)
+        .multiply(new Quaternion().slerp(flatten, ending))
+        .multiply(rotation)
+        .multiply(swap),
+    };
+  });
+}
+
+/** How each die of these handfuls moves, or null if the floor has no room for them all. */
+export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random): Flight[] | null {
+  const floor = { ...room, taken: [...room.taken] };
+  const first = aimFor(floor, handfuls.flatMap(({ pieces }) => pieces).length);
+  const flights: Flight[] = [];
+  for (const { pieces, from, to } of handfuls) {
+    // Later dice land beside the first, and come the short way.
+    const beside = floor.taken.length > room.taken.length ? floor.taken.at(-1)?.at : undefined;
+    const aim = nearestFree(floor, beside ?? first);
+    if (!aim) return null;
+    const hand = handFor(floor, aim, beside ? 6 : 13, random);
+    const solids = pieces.map(({ kind }) => solidOf(kind));
+    for (const [at, poses] of simulate(solids, floor, hand, aim, random).entries()) {
+      const piece = pieces[at] as Piece;
+      const { x, y } = (poses.at(-1) as Pose).position;
+      // One that was knocked far away would seem to belong to another throw.
+      const stray = new Vector2(x, y).sub(aim).clampLength(0, REACH * 1.5 * pieces.length ** 0.5);
+      const spot = nearestFree(floor, stray.add(aim));
+      if (!spot) return null;
+      floor.taken.push({ at: spot, reach: REACH });
+      flights.push({
+        piece,
+        poses: landed(poses, piece, spot, (2 * random() - 1) * ASKEW),
+        from,
+        to: Math.min(to, from + poses.length * STEP_MS * SLOWEST),
+      });
+    }
+  }
+  return flights;
+}
+
+export function poseAt({ poses, from, to }: Flight, now: number): Pose {
+  const step = (now >= to ? 1 : Math.max(0, (now - from) / (to - from))) * (poses.length - 1);
+  const [before, after] = [poses[Math.floor(step)] as Pose, poses[Math.ceil(step)] as Pose];
+  return {
+    position: before.position.clone().lerp(after.position, step % 1),
+    rotation: before.rotation.clone().slerp(after.rotation, step % 1),
+  };
+}

@@ -1,0 +1,46 @@
+// How a die at rest shows what became of it. No mark rests on colour alone: each has a sign.
+import type { DieMark } from "./plan.ts";
+
+export interface Marking {
+  /** Strokes on a badge, in a box of 24 about its centre, and the badge's colour. */
+  badge?: [string, string];
+  struck?: boolean;
+  dim?: number;
+  glow?: string;
+  rays?: number;
+}
+
+export const MARKINGS: Record<DieMark, Marking> = {
+  plain: {},
+  dropped: { dim: 1, struck: true },
+  rerolled: { dim: 1, struck: true, badge: ["M5 3A6 6 0 1 1 4-4.5L6-2M6.5-7V-1.5H1", "#414859"] },
+  exploded: { glow: "#ff7a14", rays: 8, badge: ["M-6 0H6M0-6V6", "#d45500"] },
+  hit: { glow: "#2fe58a", badge: ["M-6 0L-2 5L6-5", "#14804a"] },
+  miss: { dim: 0.75, badge: ["M-5-5L5 5M5-5L-5 5", "#414859"] },
+  failed: { glow: "#f0202c", badge: ["M0-7V1M0 6.5V7", "#c1121f"] },
+  "natural-20": { glow: "#ffc933", rays: 16, badge: ["M-5 3.5L0-5L5 3.5ZM0-1V2", "#b57a00"] },
+  "natural-1": { glow: "#2a0008", rays: 10, badge: ["M-5-3.5L0 5L5-3.5ZM0 1V-2", "#15151c"] },
+};
+
+/** The width of what `drawSign` draws, in a die's radii. */
+export const SIGN_WIDTH = 2.6;
+
+export function drawSign(pen: CanvasRenderingContext2D, { badge, struck }: Marking, size: number) {
+  const stroke = (path: string, colour: string, width: number) => {
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+    pen.stroke(new Path2D(path));
+  };
+  pen.lineCap = pen.lineJoin = "round";
+  pen.setTransform(size / 100, 0, 0, size / 100, size / 2, size / 2);
+  if (struck) {
+    stroke("M-36 26L36-26", "#15151c", 5.4);
+    stroke("M-36 26L36-26", "#ff4b55", 3.2);
+  }
+  if (!badge) return;
+  pen.translate(32, struck ? 28 : -32);
+  pen.scale(0.85, 0.85);
+  stroke("M0 0h.01", "#15151c", 30);
+  stroke("M0 0h.01", "#ffffff", 28);
+  stroke("M0 0h.01", badge[1], 24);
+  stroke(badge[0], "#ffffff", 3.2);
+}

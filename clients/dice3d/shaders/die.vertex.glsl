@@ -1,0 +1,13 @@
+attribute float bevel;
+varying vec3 point;
+varying vec3 facing;
+varying vec2 onSheet;
+varying float onBevel;
+
+void main() {
+  point = position;
+  facing = normal;
+  onSheet = uv;
+  onBevel = bevel;
+  gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+}

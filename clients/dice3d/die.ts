@@ -87,6 +87,7 @@ function uniformsOf({ piece }: Flight, look: FullLook) {
     rays: { value: rays },
     opacity: { value: 1 },
     settled: { value: 0 },
+    cracked: { value: 0 },
     dim: { value: 0 },
     glow: { value: 0 },
     age: { value: 0 },
@@ -97,6 +98,7 @@ export class DieView extends Group {
   readonly flight: Flight;
   /** Pixels to a d20's radius. */
   readonly size: number;
+  #look: FullLook;
   #uniforms: ReturnType<typeof uniformsOf>;
   #body: Mesh<BufferGeometry, ShaderMaterial>;
   #shadow: Mesh<BufferGeometry, ShaderMaterial>;
@@ -106,6 +108,7 @@ export class DieView extends Group {
     super();
     this.flight = flight;
     this.size = size;
+    this.#look = look;
     this.#uniforms = uniformsOf(flight, look);
     const blended = { transparent: true, premultipliedAlpha: true, depthTest: false };
     const shaded = (vertexShader: string, fragment: string) =>
@@ -130,7 +133,7 @@ export class DieView extends Group {
     const { piece, from, to } = this.flight;
     const { lean, height } = solidOf(piece.kind);
     const { position, rotation } = poseAt(this.flight, now);
-    const { dim = 0, glow } = MARKINGS[piece.mark];
+    const { dim = 0, glow, turns, cracked } = MARKINGS[piece.mark];
     const age = MathUtils.clamp(now - piece.markedAt, 0, MARKING_MS);
     const marked = MathUtils.smoothstep(age, 0, SETTLING_MS);
     const flare = Math.sin(Math.PI * Math.sqrt(age / MARKING_MS));
@@ -140,7 +143,10 @@ export class DieView extends Group {
     this.scale.setScalar(this.size * (1 + 0.075 * lift) * (0.85 + 0.15 * present));
 
     // There is no floor to be seen, so each shape can be viewed from its own best angle.
-    this.#body.quaternion.multiplyQuaternions(new Quaternion().setFromAxisAngle(X, -lean), rotation);
+    this.#body.quaternion.multiplyQuaternions(
+      new Quaternion().setFromAxisAngle(X, -lean),
+      rotation,
+    );
     this.#body.scale.setScalar(1 + (glow ? 0.12 * flare : 0) - 0.1 * dim * marked);
     this.#sign.visible = piece.mark !== "plain" && marked > 0;
     this.#sign.scale.setScalar(1.25 - 0.25 * marked);
@@ -155,9 +161,13 @@ export class DieView extends Group {
     uniforms.dim.value = dim * marked;
     uniforms.glow.value = glow ? marked + 1.5 * flare : 0;
     uniforms.age.value = age / 1000;
+    uniforms.cracked.value = cracked ? marked : 0;
+    if (!turns) return;
+    uniforms.colour.value.set(this.#look.colour).lerp(new Color(turns[0]), marked);
+    uniforms.ink.value.set(this.#look.ink).lerp(new Color(turns[1]), marked);
   }
 
-  dispose(): void {
+  override dispose(): void {
     this.removeFromParent();
     for (const { material } of [this.#body, this.#shadow, this.#sign]) material.dispose();
   }

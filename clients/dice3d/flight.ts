@@ -39,7 +39,7 @@ function progress(poses: Pose[]): number[] {
 
 /** The same tumble, ending on the piece's label at `spot`. */
 function landed(poses: Pose[], { kind, label }: Piece, spot: Vector2, askew: number): Pose[] {
-  const { rests, height } = solidOf(kind);
+  const { rests, height, turned } = solidOf(kind);
   const last = poses.at(-1) as Pose;
   const inWorld = (direction: Vector3) => direction.clone().applyQuaternion(last.rotation);
   const fell = most(rests, ({ top }) => inWorld(top).z);
@@ -49,7 +49,7 @@ function landed(poses: Pose[], { kind, label }: Piece, spot: Vector2, askew: num
   const swap = frame(fell.top, up).multiply(frame(wanted.top, wanted.ups[0] as Vector3).invert());
   const flatten = new Quaternion().setFromUnitVectors(inWorld(fell.top), Z);
   const { x, y } = inWorld(up).applyQuaternion(flatten);
-  const turn = Math.atan2(x, y) + askew;
+  const turn = Math.atan2(x, y) + (turned ? Math.sign(askew) * turned : askew);
   const shift = new Vector3(spot.x - last.position.x, spot.y - last.position.y, 0);
   const shares = progress(poses);
   return poses.map(({ position, rotation }, at) => {

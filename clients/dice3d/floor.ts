@@ -86,5 +86,8 @@ export function sizeFor(floor: Floor, count: number, full: number): number {
   const { x, y } = floor.bounds.getSize(new Vector2());
   const roomiest = best(floor, Math.max(x, y, 1) / 40, (point) => clearance(floor, point));
   const room = roomiest ? clearance(floor, roomiest) : 0;
-  return Math.max(0, Math.min(full / count ** 0.09, room / (REACH * (0.4 + 1.15 * Math.sqrt(count)))));
+  return Math.max(
+    0,
+    Math.min(full / count ** 0.09, room / (REACH * (0.4 + 1.15 * Math.sqrt(count)))),
+  );
 }

@@ -1,12 +1,5 @@
 // The tray: a clear canvas over the whole window, on which dice are thrown. It is a bundle of its own.
-import {
-  Box2,
-  MathUtils,
-  OrthographicCamera,
-  Scene,
-  Vector2,
-  WebGLRenderer,
-} from "three";
+import { Box2, MathUtils, OrthographicCamera, Scene, Vector2, WebGLRenderer } from "three";
 import type { FullLook } from "../sdk/looks.ts";
 import { DieView, MARKING_MS } from "./die.ts";
 import { type Flight, flightsOf, poseAt } from "./flight.ts";
@@ -37,15 +30,24 @@ export class Tray {
   #throws: Throw[] = [];
   #covered: Box2[] = [];
   #scale = 1;
+  #closing = new AbortController();
   #frame = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  /** Throws if the browser has no WebGL 2. */
-  constructor(canvas: HTMLCanvasElement) {
+  /** Throws if the browser has no WebGL 2. `changed` is called when `ready` may have. */
+  constructor(canvas: HTMLCanvasElement, changed: () => void) {
     this.#renderer = new WebGLRenderer({ canvas, alpha: true, antialias: true, depth: false });
-    canvas.addEventListener("webglcontextlost", () => this.keep(() => false));
-    addEventListener("resize", this.#resized);
-    this.#resized();
+    const reset = () => {
+      const ratio = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (innerWidth * innerHeight)));
+      this.#renderer.setDrawingBufferSize(innerWidth, innerHeight, ratio);
+      this.#wake();
+      changed();
+    };
+    const { signal } = this.#closing;
+    canvas.addEventListener("webglcontextlost", reset, { signal });
+    canvas.addEventListener("webglcontextrestored", reset, { signal });
+    addEventListener("resize", reset, { signal });
+    reset();
     // This die is never shown. It has the shaders compiled before the first throw, and keeps them.
     const piece = { kind: "20", label: "1", mark: "plain", markedAt: 0 } as const;
     const look = { colour: "white", ink: "black", dice: "gloss" } as const;
@@ -101,7 +103,7 @@ export class Tray {
   }
 
   close(): void {
-    removeEventListener("resize", this.#resized);
+    this.#closing.abort();
     this.#throws = [];
     this.#sleep();
     this.#renderer.dispose();
@@ -119,12 +121,6 @@ export class Tray {
       taken: throws.flatMap(({ dice }) => dice.map(spotOf)),
     };
   }
-
-  #resized = () => {
-    const ratio = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (innerWidth * innerHeight)));
-    this.#renderer.setDrawingBufferSize(innerWidth, innerHeight, ratio);
-    this.#wake();
-  };
 
   #sleep(): void {
     cancelAnimationFrame(this.#frame);
@@ -153,7 +149,8 @@ export class Tray {
     }
     this.#throws = this.#throws.filter(({ dice }) => dice[0]?.parent);
     // An empty canvas would still cost the browser a blend of every pixel.
-    this.#renderer.domElement.hidden = this.#throws.length === 0;
+    const lost = this.#renderer.getContext().isContextLost();
+    this.#renderer.domElement.hidden = lost || this.#throws.length === 0;
     const camera = new OrthographicCamera(0, innerWidth, innerHeight, 0, -1e4, 1e4);
     this.#renderer.render(this.#scene, camera);
     if (next <= now) this.#wake();

@@ -8,6 +8,9 @@ export interface Marking {
   dim?: number;
   glow?: string;
   rays?: number;
+  /** The colour and ink that it turns, as the flat dice do. */
+  turns?: [string, string];
+  cracked?: boolean;
 }
 
 export const MARKINGS: Record<DieMark, Marking> = {
@@ -18,8 +21,18 @@ export const MARKINGS: Record<DieMark, Marking> = {
   hit: { glow: "#2fe58a", badge: ["M-6 0L-2 5L6-5", "#14804a"] },
   miss: { dim: 0.75, badge: ["M-5-5L5 5M5-5L-5 5", "#414859"] },
   failed: { glow: "#f0202c", badge: ["M0-7V1M0 6.5V7", "#c1121f"] },
-  "natural-20": { glow: "#ffc933", rays: 16, badge: ["M-5 3.5L0-5L5 3.5ZM0-1V2", "#b57a00"] },
-  "natural-1": { glow: "#2a0008", rays: 10, badge: ["M-5-3.5L0 5L5-3.5ZM0 1V-2", "#15151c"] },
+  "natural-20": {
+    glow: "#ffc933",
+    rays: 16,
+    turns: ["#ffc02e", "#2b1b00"],
+    badge: ["M-5 3.5L0-5L5 3.5ZM0-1V2", "#b57a00"],
+  },
+  "natural-1": {
+    glow: "#e0141e",
+    turns: ["#1b1b22", "#ffffff"],
+    cracked: true,
+    badge: ["M-5-3.5L0 5L5-3.5ZM0 1V-2", "#15151c"],
+  },
 };
 
 /** The width of what `drawSign` draws, in a die's radii. */
@@ -33,8 +46,8 @@ export function drawSign(pen: CanvasRenderingContext2D, { badge, struck }: Marki
   pen.lineCap = pen.lineJoin = "round";
   pen.setTransform(size / 100, 0, 0, size / 100, size / 2, size / 2);
   if (struck) {
-    stroke("M-36 26L36-26", "#15151c", 5.4);
-    stroke("M-36 26L36-26", "#ff4b55", 3.2);
+    stroke("M-34 22L34-22", "#15151c", 3.8);
+    stroke("M-34 22L34-22", "#ff4b55", 2.4);
   }
   if (!badge) return;
   pen.translate(32, struck ? 28 : -32);

@@ -83,8 +83,14 @@ export function simulate(
   const dice = solids.map((solid, at) => {
     const place = places[at] as Vector2;
     const start = place.clone().add(hand);
-    const goal = aim.clone().addScaledVector(place, 0.8).addScaledVector(ahead, abreast - 1);
-    const { x, y } = goal.clone().sub(start).multiplyScalar(1.5 + about(0.1));
+    const goal = aim
+      .clone()
+      .addScaledVector(place, 0.8)
+      .addScaledVector(ahead, abreast - 1);
+    const { x, y } = goal
+      .clone()
+      .sub(start)
+      .multiplyScalar(1.5 + about(0.1));
     const body = new Body({
       mass: 1,
       position: new Vec3(start.x, start.y, 4.4 + about(0.8)),
@@ -92,7 +98,9 @@ export function simulate(
       angularVelocity: new Vec3(-17 * ahead.y + about(7), 17 * ahead.x + about(7), about(7)),
     });
     body.quaternion.set(about(1), about(1), about(1), about(1)).normalize();
-    body.addShape(meeting(CORNERS, hullOf(solid))).addShape(meeting(BALLS, new Sphere(0.9 * REACH)));
+    body
+      .addShape(meeting(CORNERS, hullOf(solid)))
+      .addShape(meeting(BALLS, new Sphere(0.9 * REACH)));
     // cannon-es would take the inertia from the box round both shapes.
     body.invInertia.set(3, 3, 3);
     body.updateInertiaWorld(true);

@@ -1,11 +1,13 @@
 // What is thrown, and when. It imports no three, so every page can afford it.
-import type { Die, Rolled } from "../sdk/index.ts";
+import type { Die, Rolled, TableEvent } from "../sdk/index.ts";
 import { markOf } from "../ui/dice/marks.ts";
 
 /** How long a handful takes to come to rest. */
-export const THROW_MS = 1800;
+const THROW_MS = 1800;
 /** How long a die takes that follows an exploding or rerolled one. */
 const FOLLOW_MS = 1200;
+/** A later roll, such as Wealth lost, takes this share of the usual time. */
+const LATER_PACE = 0.7;
 /** Any further extra dice are thrown with the last of these. */
 const MAX_FOLLOWS = 3;
 /** A d100 counts as two. */
@@ -68,10 +70,24 @@ const lastTurn = (rolls: readonly Rolled[]) =>
   Math.max(0, ...rolls.flatMap(turnsOf).map(({ turn }) => turn));
 
 /** How long these rolls take, with the dice that follow explosions and rerolls. */
-export const throwMs = (rolls: readonly Rolled[]) => THROW_MS + lastTurn(rolls) * FOLLOW_MS;
+const throwMs = (rolls: readonly Rolled[]) =>
+  rolls.some(({ dice }) => dice.length) ? THROW_MS + lastTurn(rolls) * FOLLOW_MS : 0;
 
-/** The handfuls of these rolls, sped up or slowed to fill the time between `from` and `to`. */
-export function handfulsOf(rolls: readonly Rolled[], from: number, to: number): Handful[] {
+type Thrown = Pick<TableEvent, "type" | "rolls">;
+
+/** A list of rolls is thrown at once. After a check, the rest wait, or they would give it away. */
+function partsOf({ type, rolls: all }: Thrown): [Rolled[], Rolled[]] {
+  const rolls = all ?? [];
+  return type === "roll" || type === "reveal" ? [rolls, []] : [rolls.slice(0, 1), rolls.slice(1)];
+}
+
+/** How long an event's first dice take, and how long the rest take after them. */
+export function timesOf(event: Thrown): [number, number] {
+  const [first, rest] = partsOf(event);
+  return [throwMs(first), throwMs(rest) * LATER_PACE];
+}
+
+function handfulsBetween(rolls: readonly Rolled[], from: number, to: number): Handful[] {
   const lands = (turn: number) =>
     turn < 0 ? from : from + ((to - from) * (THROW_MS + turn * FOLLOW_MS)) / throwMs(rolls);
   const handfuls: Handful[] = [];
@@ -85,4 +101,13 @@ export function handfulsOf(rolls: readonly Rolled[], from: number, to: number): 
     }
   }
   return handfuls.filter(Boolean);
+}
+
+/** An event's handfuls, sped up or slowed so that they land at these times. */
+export function handfulsOf(event: Thrown, from: number, firstLands: number, allLand: number) {
+  const [first, rest] = partsOf(event);
+  return [
+    ...handfulsBetween(first, from, firstLands),
+    ...handfulsBetween(rest, firstLands, allLand),
+  ];
 }

@@ -38,6 +38,8 @@ export interface Solid {
   resultAbove: number;
   /** The angle from overhead at which it reads best. */
   lean: number;
+  /** How far from upright it ends, if it would look flat when seen square on. */
+  turned?: number;
 }
 
 const PHI = (1 + Math.sqrt(5)) / 2;
@@ -151,7 +153,7 @@ function d4(): Solid {
     }
     return { label, top, ups: toCorners(base) };
   });
-  return { faces, rests, bevel, height, resultAbove: 0.27, lean: 0.82 };
+  return { faces, rests, bevel, height, resultAbove: 0.27, lean: 0.62, turned: 0.4 };
 }
 
 const cube = (labels: string[]) =>

@@ -5,9 +5,10 @@ import type { Tray } from "./main.ts";
 /** Null until it works, and for good with no WebGL or a failed load: flat dice need nothing more. */
 export function useTray(wanted: boolean): Tray | null {
   const [tray, setTray] = useState<Tray | null>(null);
+  const [, redraw] = useState({});
   useLayoutEffect(() => {
     if (!wanted) return;
-    const canvas = Object.assign(document.createElement("canvas"), { className: "tray" });
+    const canvas = Object.assign(document.createElement("canvas"), { className: "thrown-dice" });
     canvas.setAttribute("aria-hidden", "true");
     canvas.style.cssText = "position:fixed;inset:0;width:100%;height:100%;pointer-events:none";
     let [opened, closed]: [Tray | undefined, boolean] = [undefined, false];
@@ -15,7 +16,7 @@ export function useTray(wanted: boolean): Tray | null {
     import(script)
       .then((bundle: { Tray: typeof Tray }) => {
         if (closed) return;
-        opened = new bundle.Tray(canvas);
+        opened = new bundle.Tray(canvas, () => redraw({}));
         document.body.append(canvas);
         setTray(opened);
       })

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { WealthBar } from "./bar.tsx";
 import { ResultCard } from "./card.tsx";
 import type { Scheduler } from "./scheduler.ts";
+import { Tray } from "./tray.tsx";
 
 /** Slide cards to where a new or growing one has pushed them. */
 function useSliding(enabled: boolean) {
@@ -43,6 +44,7 @@ export function Overlay({ scheduler, notice }: { scheduler: Scheduler; notice: s
         )}
       </div>
       {!notice && party && options.bar !== "off" && <WealthBar party={party} />}
+      <Tray scheduler={scheduler} />
     </main>
   );
 }

@@ -1,6 +1,7 @@
 // Decides what is on screen when.
 // Callers pass in the time, so a hidden page whose timers run slow still catches up.
-import { fitsTray, THROW_MS } from "../dice3d/plan.ts";
+
+import { fitsTray, timesOf } from "../dice3d/plan.ts";
 import type { Character, Table, TableEvent, TableState, Verdict } from "../sdk/index.ts";
 import { type FullLook, lookOf } from "../sdk/looks.ts";
 import { PARTY } from "../ui/scores.ts";
@@ -266,10 +267,12 @@ export class Scheduler {
     const [first, ...rest] = event.rolls ?? [];
     const moving = motion && !!first?.dice.length;
     const thrown = moving && dice === "3d" && this.trayReady && fitsTray(event.rolls ?? []);
-    const tumble = moving ? (thrown ? THROW_MS : TUMBLE_MS) * pace : 0;
+    const flat = [TUMBLE_MS, rest.some((roll) => roll.dice.length) ? TUMBLE_MS / 2 : 0] as const;
+    const [firstMs, restMs] = thrown ? timesOf(event) : flat;
+    const tumble = moving ? firstMs * pace : 0;
     const character = characterOf(event, party);
     const firstLands = now + tumble;
-    const allLand = firstLands + (rest.some((roll) => roll.dice.length) ? tumble / 2 : 0);
+    const allLand = firstLands + (moving ? restMs * pace : 0);
     const card: Card = {
       ...result,
       key: this.#keys++,

@@ -14,6 +14,7 @@ import { NotificationChoices, useNotifications } from "./notifications.tsx";
 import { useRoute } from "./route.ts";
 import { ShareOnline } from "./share-online.tsx";
 import { ADDRESS, loadSettings, saveSettings } from "./storage.ts";
+import { DiceChoice, useThrownDice } from "./thrown-dice.tsx";
 import { dropForgottenCommands, useUnsent } from "./unsent.ts";
 import "./page.css";
 
@@ -33,6 +34,7 @@ function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatPr
   const { table, lastSystem } = useLastSeen(live, link.id);
   useChanges(table);
   useNotifications(table);
+  useThrownDice(table);
   const pending = useUnsent(table, link.id);
   useEffect(() => () => table.close(), [table]);
   const { state, status } = table;
@@ -64,7 +66,12 @@ function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatPr
     onEditGame,
     headerContent: children,
     shareContent: <ShareOnline />,
-    deviceContent: <NotificationChoices />,
+    deviceContent: (
+      <>
+        <DiceChoice />
+        <NotificationChoices />
+      </>
+    ),
   };
   const edited = editing && state?.seat.role === "gm" && status.state !== "closed";
   return (

@@ -93,11 +93,13 @@ export function saveInTab(name: string, value: object | undefined) {
 interface Settings {
   host: string;
   theme: Theme;
+  thrownDice: boolean;
 }
 
 export const loadSettings = (): Settings => ({
   host: "",
   theme: "auto",
+  thrownDice: false,
   ...load<Partial<Settings>>(""),
 });
 

@@ -23,7 +23,9 @@ def server(tmp_path_factory):
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def browser():
-    async with chromium(f"--host-resolver-rules=MAP {LAN_NAME} {HOST}") as running:
+    """It has no WebGL, which is slow with no GPU, so its dice are flat."""
+    rules = f"--host-resolver-rules=MAP {LAN_NAME} {HOST}"
+    async with chromium(rules, "--disable-3d-apis") as running:
         yield running
 
 

@@ -5,10 +5,11 @@ uniform vec3 seed;
 // The plane above which the result is written, and how far the other numbers have faded.
 uniform vec4 result;
 uniform float settled;
+uniform float cracked;
 varying vec3 point;
-varying vec3 facing;
+centroid varying vec3 facing;
 varying vec2 onSheet;
-varying float onBevel;
+centroid varying float onBevel;
 
 float hash(vec3 p) {
   p = fract(p * vec3(0.3183, 0.2719, 0.4142) + 0.137) * 23.0;
@@ -52,11 +53,11 @@ vec3 throughGlass(vec3 ray, vec3 tint) {
       nearest = min(nearest, far);
     }
     at += ray * nearest;
-    left *= pow(tint, vec3(0.2 + 0.3 * nearest));
+    left *= pow(tint, vec3(0.7 + 0.35 * nearest));
     float edge = 1.0 - smoothstep(0.0, 0.12, next - nearest);
-    float caught = pow(0.5 - 0.5 * dot(toView * wall, LIGHT), 3.0);
+    float caught = pow(0.5 - 0.5 * dot(toView * wall, LIGHT), 6.0);
     ray = reflect(ray, wall);
-    sum += left * (0.42 * caught + 0.14 * edge + 0.17 * min(studio(toView * ray, 0.2), 2.5));
+    sum += left * (0.36 * caught + 0.2 * edge + 0.2 * min(studio(toView * ray, 0.08), 3.5));
     left *= 0.7;
   }
   return sum;
@@ -69,7 +70,7 @@ void main() {
   float depth = texture2D(numerals, onSheet).r;
   float soft = max(0.6 * fwidth(depth), 0.02);
   float isResult = step(result.w, dot(point, result.xyz));
-  float shown = mix(1.0 - 0.8 * settled, 1.0, isResult);
+  float shown = mix(1.0 - 0.72 * settled, 1.0, isResult);
   float inked = smoothstep(0.5 - soft, 0.5 + soft, depth);
   float cut = smoothstep(0.16, 0.42, depth) * (1.0 - inked);
   // The numerals are engraved: the wall of the cut tilts the surface.
@@ -85,6 +86,8 @@ void main() {
   float edge = smoothstep(0.0, 0.6, onBevel);
   vec3 p = point + seed;
   vec3 pale = mix(colour, vec3(1.0), 0.6);
+  bool darkInk = brightness(ink) < 0.5;
+  float flatTop = smoothstep(0.7, 0.9, flatNormal.z);
   vec3 body;
   float coat = 1.0, alpha = 1.0;
 
@@ -97,19 +100,23 @@ void main() {
     body = mix(stone, pale, clear * (0.2 * pow(vein, 4.0) + 0.7 * pow(vein, 22.0))) * diffuse;
   } else if (style == METAL) {
     float brushed = noise(p * vec3(2.0, 60.0, 60.0)) + 0.6 * noise(p * 2.5);
-    vec3 metal = mix(colour, pale, 0.12 + 0.75 * edge + 0.4 * grazing);
-    float band = sin(5.0 * dot(mirrored, vec3(-0.75, 0.66, 0.0)) - 0.6);
-    vec3 seen = 0.5 * studio(mirrored, mix(0.2, 0.05, edge)) * (1.0 + 0.55 * band) + 0.1 * diffuse;
+    vec3 metal = mix(colour, pale, 0.03 + 0.75 * edge);
+    float band = 0.5 + 0.5 * sin(7.0 * dot(mirrored, vec3(-0.75, 0.6, 0.3)) + 3.4 * (inView.x - 0.6 * inView.y) - 2.0);
+    vec3 seen = 0.3 * studio(mirrored, mix(0.12, 0.05, edge)) + 0.05 + 0.3 * edge;
+    seen += band * band * (0.2 + 0.7 * lit * band) + (darkInk ? 0.25 * isResult * flatTop : 0.0);
     body = metal * seen * mix(0.8 + 0.28 * brushed, 1.25, edge);
-    coat = 0.45;
+    body += pale * 0.3 * pow(band, 14.0) * brushed * lit;
+    coat = 0.4;
   } else if (style == GLASS) {
     float strongest = max(max(colour.r, colour.g), max(colour.b, 0.02));
     vec3 tint = max(colour / strongest, 0.015);
     body = throughGlass(refract(-eye * toView, normalize(facing), 0.68), tint);
-    body = body * (0.5 + 1.1 * sqrt(strongest)) + colour * (0.1 + 0.3 * brightness(colour)) * diffuse;
-    body += pale * edge * 0.16;
+    body *= 0.05 + 1.6 * pow(strongest, 0.7);
+    // A face that is read is darker behind white ink, and lighter behind black.
+    body = mix(body, colour * (darkInk ? 0.9 : 0.3), 0.25 * isResult * flatTop);
+    body += mix(tint, vec3(1.0), 0.3) * edge * 0.2;
     alpha = mix(0.8, 1.0, max(max(edge, grazing), smoothstep(0.0, 0.3, depth)));
-    coat = 1.5;
+    coat = 1.2;
   } else if (style == WOOD) {
     vec3 trunk = point * mat3(0.8, 0.36, -0.48, -0.6, 0.48, -0.64, 0.0, 0.8, 0.6);
     float ring = fract(3.4 * length(trunk.xy + vec2(1.1, 0.5)) + 1.3 * noise((trunk + seed) * vec3(1.6, 1.6, 0.6)));
@@ -121,17 +128,26 @@ void main() {
     body = mix(stained, bare, 0.8 * edge) * (1.0 - 0.52 * late) * (0.74 + 0.46 * pores) * diffuse;
     coat = 0.22;
   } else {
-    body = colour * diffuse + colour * colour * 0.12 + pale * edge * 0.07;
+    // Resin is deeper, not greyer, in the shade.
+    body = mix(colour * sqrt(colour), colour, lit) * diffuse * 0.94 + pale * edge * 0.05;
+    coat = 1.25;
   }
 
   // The cut's wall is the ink's opposite, so a numeral stands out on any vein or reflection.
-  bool darkInk = brightness(ink) < 0.5;
   body = mix(body, darkInk ? pale * diffuse : body * 0.22, cut * shown * (darkInk ? 0.45 : 0.85));
-  body += studio(mirrored, 0.0) * coat * (0.022 + 0.11 * edge + 0.35 * grazing);
+  body += studio(mirrored, 0.0) * coat * (0.014 + 0.15 * edge + 0.12 * grazing);
+  // A polished face is never quite flat, and shows the sharp edge of a window.
+  vec3 curved = reflect(-eye, normalize(normal + 0.2 * inView));
+  float window = dot(curved, normalize(vec3(-0.62, 0.72, 0.3)));
+  body += coat * coat * smoothstep(0.7, 0.715, window) * (0.02 + 0.16 * smoothstep(0.75, 1.0, window));
+  if (cracked > 0.0) {
+    float crack = abs(clouds(p * 1.5) - 0.5) + 0.1 * smoothstep(0.0, 0.2, depth) * isResult;
+    body += glowColour * (2.5 * smoothstep(0.014, 0.0, crack) + 0.2 * smoothstep(0.06, 0.0, crack)) * cracked;
+  }
   vec3 paint = (ink * 0.96 + 0.008) * mix(0.3 + 0.8 * lit, 1.05, isResult * settled);
-  body += glowColour * glow * (0.3 * edge + 0.7 * grazing);
+  body += glowColour * glow * (0.45 * edge + 0.25 * max(glow - 1.0, 0.0));
   body = mix(body, vec3(0.02 + 0.16 * sqrt(brightness(body))), dim);
-  paint = mix(paint, vec3(0.72), dim);
+  paint = mix(paint, vec3(0.85), dim);
   vec3 seen = mix(encoded(body), encoded(paint), inked * shown);
   gl_FragColor = vec4(seen, 1.0) * alpha * opacity;
 }

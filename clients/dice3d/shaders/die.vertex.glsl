@@ -1,8 +1,8 @@
 attribute float bevel;
 varying vec3 point;
-varying vec3 facing;
+centroid varying vec3 facing;
 varying vec2 onSheet;
-varying float onBevel;
+centroid varying float onBevel;
 
 void main() {
   point = position;

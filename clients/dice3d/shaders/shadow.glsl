@@ -31,13 +31,13 @@ void main() {
   vec4 seen = vec4(0.0, 0.0, 0.0, 1.0 - (1.0 - shade) * (1.0 - contact));
   if (style == GLASS) {
     float focus = smoothstep(0.12, -0.4, nearest - 0.08) / max(1.0, ground.w);
-    seen = over(vec4(encoded(colour * 1.3 + 0.04), 1.0) * focus * 0.7, seen * 0.8);
+    seen = over(vec4(encoded(colour * 1.3 + 0.04), 1.0) * focus * 0.5, seen * 0.85);
   }
 
   if (glow > 0.0) {
     float angle = atan(offset.y, offset.x) + 0.5 * exp(-2.0 * age);
     float spike = pow(abs(cos(0.5 * rays * angle)), 6.0) * (0.8 + 0.2 * cos(0.5 * rays * angle));
-    float reach = 1.6 + (rays > 0.0 ? 1.1 * spike * (1.0 - exp(-7.0 * age)) : 0.0);
+    float reach = 1.35 + (rays > 0.0 ? 0.2 + 1.15 * spike * (1.0 - exp(-7.0 * age)) : 0.0);
     float halo = smoothstep(reach + 0.25, 0.75, away) * min(glow, 1.0);
     float front = 1.0 + 1.8 * (1.0 - exp(-4.0 * age));
     float ring = smoothstep(0.16, 0.0, abs(away - front)) * smoothstep(0.6, 0.15, age);

@@ -47,6 +47,7 @@ export interface QueryResults {
   check_game: server.GameCheck;
   quote: server.Quoted;
   roll_odds: server.Odds;
+  public_odds: server.PublicOdds;
   history: server.HistoryPage;
   browse_shop: server.ShopPage;
   check_cart: server.CheckedCart;

@@ -19,6 +19,7 @@ from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import Refused
 from vttbridge.table.browse import describe_ware, search
 from vttbridge.table.decide import decide
+from vttbridge.table.public_odds import purchase_odds, ware_odds
 from vttbridge.table.quote import quote
 from vttbridge.table.steps import finish
 
@@ -134,6 +135,12 @@ class Twin(Table):
         wares = list(self.state.children.get(entity_id, {}).values()) if shop else []
         held = [ware, ware and kinds["shop"][ware.shop], shop, wares, pending]
         return ID.sub("", encode([*held, item and replace(item, lien=None)]).decode())
+
+    def public_odds(self, event):
+        """Of an event that is not kept yet."""
+        if event.type == "show_ware":
+            return finish(ware_odds(self.system, self.state, self.state, event, self.context()))
+        return finish(purchase_odds(self.system, self.state, event, self.context()))
 
     def shop_page(self, seat, shop, buyer):
         try:
@@ -287,7 +294,11 @@ class Pair:
     def _play_in_both(self, first, second, events):
         frames = [first.frames(events[0]), second.frames(events[1])]
         cards = [json.loads(seen[1]) for seen in frames]
-        if result(cards[0]) != result(cards[1]):
+        alike = result(cards[0]) == result(cards[1])
+        # A secret may have a list skip a line, and the card says that it did.
+        if events[0].audience is None and (alike or events[0].type != "buy_list"):
+            self._same("odds", [first.public_odds(events[0]), second.public_odds(events[1])])
+        if not alike:
             # A secret may tip a result. What led up to it must still look the same.
             opening = [(c["type"], c.get("character") and c.get("rolls", [])[:1]) for c in cards]
             self._same("openings", opening)

@@ -15,7 +15,10 @@ from vttbridge.protocol.messages import Refused
 from vttbridge.systems import SYSTEMS
 
 # Anything that is not listed here is the GM's alone.
-SPECTATORS = {"ping", "describe_system", "history", "browse_shop", "get_portrait", "report_overlay"}
+SPECTATORS = {
+    *("ping", "describe_system", "history", "browse_shop"),
+    *("get_portrait", "report_overlay", "public_odds"),
+}
 PLAYERS = SPECTATORS | {
     *(
         "quote",

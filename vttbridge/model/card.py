@@ -7,7 +7,7 @@ from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.draft import insiders, onlookers
 from vttbridge.model.entities import Character
-from vttbridge.model.events import Called, LedgerLine, Mark, Modifier, Note, Rolled, Seed
+from vttbridge.model.events import Called, Grade, LedgerLine, Mark, Modifier, Note, Rolled, Seed
 
 
 class Card:
@@ -22,6 +22,9 @@ class Card:
     seeds: list[Seed] | None = None
     reveals: int | None = None
     message: str | None = None
+
+    grade: Grade | None = None
+    terms: dict[str, Any] | None = None
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
@@ -42,7 +45,7 @@ class Card:
         self.hours = 0
         self.tallied = ""
         self.skipped: RefusedError | None = None
-        """Why the stage in hand was left out."""
+        """Why the stage in hand was left out or, after the last, why any was."""
         self.undoes: int | None = None
         self.price: object = None
         self.orders: list[Any] = []
@@ -124,6 +127,17 @@ class Card:
         """Name this result, for a quote to give the chance of each."""
         self.tallied = label
 
-    def conclude(self, outcome: str, success: bool | None = None, *, public: str = "") -> None:
-        """Give a `public` wording for onlookers if the outcome reveals the character's secrets."""
+    def conclude(
+        self,
+        outcome: str,
+        success: bool | None = None,
+        *,
+        public: str = "",
+        grade: Grade | None = None,
+    ) -> None:
+        """Give a `public` wording for onlookers if the outcome reveals the character's secrets.
+
+        Onlookers get the `grade`, so give none that they could not tell for themselves.
+        """
         self.outcome, self.success, self.public_outcome = outcome, success, public or None
+        self.grade = grade

@@ -37,6 +37,7 @@ class Context(Struct, gc=False):
     """`token_hash`, `target` and `listings` are for issuing a token, undoing and importing.
 
     `id_key` is random and never stored. New ids are made with it, so that they have no order.
+    A quote `for_onlookers` stops at the first secret that its odds would depend on.
     """
 
     event_id: str
@@ -49,6 +50,11 @@ class Context(Struct, gc=False):
     id_key: bytes = b""
     coverage: Coverage | None = None
     portrait: bytes = b""
+    for_onlookers: bool = False
+
+
+class SecretOddsError(Exception):
+    """The odds depend on something that onlookers may not know."""
 
 
 class TooManyWaysError(Exception):

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic
 from msgspec.structs import astuple, replace
 
 from vttbridge.model.entities import Due, Item, Wording
+from vttbridge.model.events import Grade
 from vttbridge.model.example import Example
 from vttbridge.model.fields import DetailT, OptionsT, PriceT, RulesT, SheetT
 from vttbridge.model.formats import Migration
@@ -53,6 +54,9 @@ class Economy(ABC, Generic[SheetT, PriceT, OptionsT, RulesT, DetailT]):
     """What an award is counted in, if not the main score."""
     lost_on_failure: ClassVar[bool] = False
     """A score drops when a purchase fails, so a shop says "Risks" and not "Costs"."""
+    natural_20: ClassVar[Grade | None] = None
+    natural_1: ClassVar[Grade | None] = None
+    """What those faces mean on a plain roll of a d20. The overlay makes much of them."""
     dismissals: ClassVar[Mapping[str, str]] = {}
     """By a choice's type, a warning for a GM who dismisses it.
 

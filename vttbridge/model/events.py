@@ -1,6 +1,6 @@
 """An event: one shape for every result, whatever the system."""
 
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ from vttbridge.model.audience import Audience
 EntityT = TypeVar("EntityT")
 
 Mark = Literal["", "ruling", "ours", "hit", "miss"]
+Grade = Literal["critical", "fumble"]
 
 
 class Part(Struct, kw_only=True, omit_defaults=True, gc=False):
@@ -160,6 +161,8 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     Spectators get an event that the GM took `off_stream` as `hidden`.
 
     A call for a roll lists the `called`. An answer has its own one, and the call's `seq` as `call`.
+    `grade` marks a result that the game calls exceptional. `terms` are the fields of the command
+    that `public_odds` needs, and clients never get them.
     """
 
     seq: int
@@ -205,5 +208,7 @@ class Event(Struct, Generic[EntityT], omit_defaults=True, gc=False):
     call: int | None = None
     called: list[Called] | None = None
     goods: list[LedgerLine] | None = None
+    grade: Grade | None = None
+    terms: dict[str, Any] | None = None
     format: int = 1
     system_format: int = 1

@@ -12,7 +12,7 @@ from vttbridge.model.approvals import Approvals, Granted, HeldError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed
 from vttbridge.model.card import Card
 from vttbridge.model.commands import Command
-from vttbridge.model.context import Context, Reader, Roller
+from vttbridge.model.context import Context, Reader, Roller, SecretOddsError
 from vttbridge.model.draft import Draft
 from vttbridge.model.economy import Economy
 from vttbridge.model.entities import (
@@ -43,6 +43,8 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
     command is held at its first roll or at its end, so by then it is known to be legal.
     Only each part changes its own fields, and no part is ever replaced.
     """
+
+    _in_stage = False
 
     def __init__(
         self,
@@ -78,7 +80,7 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         self.card.continue_from(opened.card)
         self.dice.continue_from(drawn=drawn)
         self.approvals.continue_from(opened.approvals, waiting=waiting)
-        self._ids = len(writes) * _IDS_PER_WRITE
+        self._ids, self._in_stage = len(writes) * _IDS_PER_WRITE, True
 
     # The table and its characters
 
@@ -241,7 +243,17 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         """Roll any formula, for a reader that knows its odds."""
         self._hold_if_waiting()
         audience = narrowed(audience, self.card.audience_for(who))
+        if mask or audience is not None:
+            self.reads_secret()
         return self.dice.roll(label, formula, reader, audience, mask)
+
+    def reads_secret(self, *, decisive: bool = True) -> None:
+        """Keep the odds from onlookers, as a masked or secret roll does by itself.
+
+        What is not `decisive` for this check still matters to the later ones of a list.
+        """
+        if self.context.for_onlookers and (decisive or self._in_stage):
+            raise SecretOddsError
 
     def play_stages(self, stages: Sequence[Stage]) -> int:
         """Returns how many succeeded. If every one is skipped, the command is refused.
@@ -259,6 +271,7 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
             skips += filter(None, [card.skipped])
         if skips and len(skips) == len(stages) and not self.dice.drawn:
             raise skips[0]
+        card.skipped = skips[0] if skips else None
         return passed
 
     def play(self) -> None:

@@ -16,6 +16,7 @@ from vttbridge.protocol.stored import StoredEvents
 from vttbridge.systems import system_of
 from vttbridge.table.commands.queue import QUOTABLE
 from vttbridge.table.playing import command_types
+from vttbridge.table.public_odds import PublicOdds
 
 FIRST_MESSAGES = (m.Hello, m.Pair, m.AskToJoin, m.JoinByLink)
 QUERIES = (
@@ -23,6 +24,7 @@ QUERIES = (
     m.DescribeSystem,
     m.CheckGame,
     m.RollOdds,
+    m.GetPublicOdds,
     m.History,
     m.BrowseShop,
     m.CheckCart,
@@ -47,6 +49,7 @@ RESULTS = (
     m.GameCheck,
     m.Quoted,
     m.Odds,
+    PublicOdds,
     m.ShopPage,
     m.ImportPreview,
     m.CheckedCart,

@@ -149,6 +149,13 @@ class RollOdds(Query, frozen=True):
     formula: Annotated[str, Input(max_length=100_000)]
 
 
+class GetPublicOdds(Query, frozen=True, tag="public_odds"):
+    """What everyone may know of the odds of a recent purchase, or of a ware that the GM showed."""
+
+    role: ClassVar[Role] = "spectator"
+    seq: Seq
+
+
 class History(Query, frozen=True):
     """Older events, newest first and without their patches.
 

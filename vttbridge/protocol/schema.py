@@ -88,7 +88,7 @@ def client_document(system: AnySystem) -> dict[str, Any]:
     document, refs = _client(codec_of(system))
     layout.fit_to_system(document["$defs"], system)
     facts = ("id", "name", "blurb", "scores", "period", "shift_unit", "max_helpers")
-    hints = ("lost_on_failure", "dismissals", "first_period")
+    hints = ("lost_on_failure", "dismissals", "first_period", "natural_20", "natural_1")
     document["x-system"] = {
         **{fact: getattr(system, fact) for fact in facts + hints},
         **dict(zip(("sheet", "price", "options", "rules", "detail"), refs, strict=True)),

@@ -135,6 +135,8 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         seeds=card.seeds,
         reveals=card.reveals,
         message=card.message,
+        grade=card.grade,
+        terms=card.terms,
         audience=card.audience,
         digest=context.digest,
         format=current_format(formats.MIGRATIONS),

@@ -1,8 +1,9 @@
 """Exact odds: the command's own rules, played once for every way that the dice can fall."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from vttbridge.model.answers import (
@@ -14,7 +15,7 @@ from vttbridge.model.answers import (
     Spread,
 )
 from vttbridge.model.commands import Command
-from vttbridge.model.context import Context, TooManyWaysError
+from vttbridge.model.context import Context, Roller, TooManyWaysError
 from vttbridge.model.draft import changes_in
 from vttbridge.model.entities import Seat
 from vttbridge.model.state import State
@@ -32,12 +33,10 @@ TOO_MANY_OUTCOMES = Refusal(
 )
 
 
-def _outcomes(
-    system: AnySystem, state: State, seat: Seat, command: Command, context: Context
-) -> Iterator[tuple[AnyTurn, Fraction]]:
+def _outcomes(turns: Callable[[Roller], AnyTurn]) -> Iterator[tuple[AnyTurn, Fraction]]:
     paths = Paths()
     while True:
-        turn = open_turn(system, state, seat, command, context, paths)
+        turn = turns(paths)
         turn.play()
         paths.spend(len(turn.draft.writes) + len(turn.card.modifiers))
         yield turn, paths.chance
@@ -98,17 +97,23 @@ def quote(
     """What this seat would see of the command's result, or the refusal that it would get."""
     if not isinstance(command, QUOTABLE):
         return Refusal("bad_request", "That command has no odds.")
-    tally: _Tally | None = None
+    turns = partial(open_turn, system, state, seat, command, context)
     try:
-        for turn, chance in _outcomes(system, state, seat, command, context):
-            if turn.stages:
-                return (yield from quote_stages(turn, seat))
-            tally = tally or _Tally(turn, seat)
-            tally.add(turn, chance)
-            yield
+        return (yield from quote_turns(turns, seat))
     except RefusedError as refused:
         return refused.refusal
     except TooManyWaysError:
         return TOO_MANY_OUTCOMES
+
+
+def quote_turns(turns: Callable[[Roller], AnyTurn], seat: Seat) -> Steps[Quote]:
+    """Play a fresh turn for each way that the dice can fall."""
+    tally: _Tally | None = None
+    for turn, chance in _outcomes(turns):
+        if turn.stages:
+            return (yield from quote_stages(turn, seat))
+        tally = tally or _Tally(turn, seat)
+        tally.add(turn, chance)
+        yield
     assert tally
     return tally.quote()

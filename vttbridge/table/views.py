@@ -100,6 +100,7 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
         public_outcome=None,
         access_for=None,
         digest=None,
+        terms=None,
         format=1,
         system_format=1,
     )

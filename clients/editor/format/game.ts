@@ -13,7 +13,7 @@ import {
   settingFor,
   TABLES,
 } from "./fields.ts";
-import { ACTIONS, stepParts, when, whenText } from "./steps.ts";
+import { ACTIONS, GRADES, stepParts, when, whenText } from "./steps.ts";
 
 const section = (title: string, says: string, parts: (Setting | false)[]) =>
   setting("section", "", title, { summary: () => says, parts: () => parts });
@@ -28,6 +28,8 @@ const about = (game: Row) =>
     setting("text", "blurb", "In one line", { max: 300 }),
     setting("text", "credit", "Whose rules they are", { max: 1000 }),
     setting("text", "period", "What the clock counts", { blank: "Such as Season", max: 60 }),
+    setting("choice", "natural_20", "On the overlay, a natural 20 is", { ...GRADES, rare: true }),
+    setting("choice", "natural_1", "On the overlay, a natural 1 is", { ...GRADES, rare: true }),
   ]);
 
 function characters(game: Row): Setting {

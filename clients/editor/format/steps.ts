@@ -14,6 +14,14 @@ import {
 import { choices, type Place, type Setting, setting } from "../setting.ts";
 import { asChoices, fields, label, namesInSteps, naming, siblingsOf } from "./fields.ts";
 
+export const GRADES = {
+  choices: [
+    { value: "critical", label: "A critical" },
+    { value: "fumble", label: "A fumble" },
+  ],
+  blank: "Nothing special",
+};
+
 const formula = (key: string, title: string, more: Partial<Setting> = {}) =>
   setting("formula", key, title, { max: 300, ...more });
 const template = (key: string, title: string, more: Partial<Setting> = {}) =>
@@ -210,6 +218,7 @@ function outcomeParts(at: Place): (Setting | false)[] {
     }),
     when(at),
     effects("effects", "What it costs or changes"),
+    setting("choice", "grade", "The overlay calls it", { ...GRADES, rare: true }),
     template("text", "Words on the card", { blank: "Its name", rare: true }),
     delivers && formula("quantity", "How many they get", { blank: "As asked", rare: true }),
     (on === "buy" || "retry_after" in at.row) &&

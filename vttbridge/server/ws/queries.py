@@ -19,6 +19,7 @@ from vttbridge.server import limits
 from vttbridge.server.discord.status import status_of
 from vttbridge.server.ws.client_socket import ClientSocket
 from vttbridge.server.ws.history import history
+from vttbridge.server.ws.odds_query import public_odds
 from vttbridge.server.ws.seat_budget import SeatBudget
 from vttbridge.server.ws.shop_queries import import_preview, loot_preview, shop_page
 from vttbridge.table.cart import check_cart
@@ -40,6 +41,8 @@ class QueryHandler:
                 return await self._quote(query.command)
             case m.RollOdds():
                 return await self._roll_odds(query)
+            case m.GetPublicOdds():
+                return await public_odds(self.runner, self.client.seat, query.seq, self.timer)
             case m.DescribeSystem():
                 with self.timer.counting():
                     return m.SystemSchema(client_document(self.runner.log.codec.system))

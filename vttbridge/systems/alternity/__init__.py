@@ -55,6 +55,7 @@ class Alternity(System[Sheet, Price, Options, Rules, None, Miss]):
 
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     shift_unit = "+5% cost"
+    natural_20 = "fumble"
     award_unit = "Wealth levels"
     example = Example(
         {"wealth": 6, "skills": {"bargain": 12}},

@@ -120,6 +120,7 @@ def acquire(turn: AlternityTurn, orders: Sequence[Order[Price]], options: Option
     prices = [order.price for order in orders]
     cost = sum(means.cost_of(order.price, turn.rules) * order.quantity for order in orders)
     step = turn.ruled()
+    turn.reads_secret()
     if _trivial(turn, buyer, prices, cost):
         for order in orders:
             deliver(turn, order, 0)
@@ -174,9 +175,9 @@ def _fail(
     for order in orders:
         bar_retry(turn, buyer, order.name, None)
     if degree == Degree.CRITICAL_FAILURE:
-        turn.card.conclude(
-            "Critical Failure: not even a lesser item", success=False, public=_MISSED
-        )
+        # Onlookers see the control die, which alone makes one.
+        outcome = "Critical Failure: not even a lesser item"
+        turn.card.conclude(outcome, success=False, public=_MISSED, grade="fumble")
         return
     for order in {order.name: order for order in orders}.values():
         misses.offer(turn, buyer, replace(miss, order=order))

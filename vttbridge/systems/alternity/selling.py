@@ -77,7 +77,7 @@ def _sell(
     for item, search in zip(items, searches, strict=True):
         if degree == Degree.CRITICAL_FAILURE:
             bar_retry(turn, seller, search, None)
-            turn.card.conclude("Critical Failure: no buyer", success=False)
+            turn.card.conclude("Critical Failure: no buyer", success=False, grade="fumble")
         else:
             clear_retry(turn, seller, search)
             take_away(turn, item)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
+from vttbridge.model.events import Grade
 from vttbridge.model.fields import KEY, PROSE, STORY, Input, Name
 
 MAX_NUMBER = 10**12
@@ -158,6 +159,7 @@ class Outcome(Part, frozen=True, kw_only=True):
     label: Label
     when: Formula = True
     success: bool | None = None
+    grade: Grade | None = None
     text: Words = ""
     quantity: Formula | None = None
     retry_after: Formula | None = None
@@ -240,6 +242,8 @@ class Definition(Part, frozen=True, kw_only=True):
     blurb: Words = ""
     credit: Annotated[Words, Input(max_length=1000)] = ""
     period: Label | None = None
+    natural_20: Grade | None = None
+    natural_1: Grade | None = None
     coins: Annotated[tuple[Coin, ...], Input(max_length=8)] = ()
     sheet: Fields = ()
     party: Annotated[tuple[Field, ...], Input(max_length=8)] = ()

@@ -140,6 +140,8 @@ class Play:
         for holds, reason in procedure.gates:
             if holds(facts := self.facts.anew()):
                 turn.forbid("not_allowed", reason(facts), public=not facts.private)
+            if facts.private:
+                turn.reads_secret(decisive=not procedure.rolls)
         stated = {
             kind: f"{kind.label}: {kind.text(value)}."
             for name, kind in procedure.inputs.items()
@@ -196,9 +198,13 @@ class Play:
         while True:
             facts = self.facts.anew()
             try:
-                return self._procedure.settle(facts)
+                result = self._procedure.settle(facts)
             except UnrolledError as unrolled:
                 self._roll(unrolled.index, facts)
+                continue
+            if facts.ever_private:
+                self._turn.reads_secret(decisive=result.private or result.quantity is not None)
+            return result
 
     def _roll(self, index: int, facts: Facts) -> None:
         """A roll is secret if a private field chose its dice, or led to its being made at all."""
@@ -246,5 +252,6 @@ def conclude(turn: AnyTurn, result: Result, plain: tuple[str, str]) -> None:
         public = "Done" if success is None else plain[success]
         if not (result.private or "{" in result.outcome.label):
             public = result.outcome.label
-    turn.card.conclude(result.text.text, success, public=public)
+    grade = None if result.private else result.outcome.grade
+    turn.card.conclude(result.text.text, success, public=public, grade=grade)
     turn.card.tally(re.sub(r"\{.*?\}", "…", result.outcome.label))

@@ -186,10 +186,11 @@ class Procedure:
         """All that a quote tells apart. Raises `UnrolledError` as `settle` does."""
         outcome = self._reached(facts)
         if not outcome.varies:
-            return id(outcome)
+            return id(outcome), facts.private
         result = self.settle(facts)
         fields = [tuple(result.now[group].values()) for group in CHANGEABLE]
-        return id(outcome), *fields, result.quantity, result.retry_after, *result.notes
+        secrecy = result.private, facts.ever_private
+        return id(outcome), secrecy, *fields, result.quantity, result.retry_after, *result.notes
 
     def _reached(self, facts: Facts) -> _Outcome:
         for outcome in self._outcomes:

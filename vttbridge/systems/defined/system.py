@@ -206,6 +206,8 @@ def system_from(definition: Definition, system_id: str = CUSTOM) -> DefinedSyste
         "rules": shape("Rules", words.rules, currency),
         "scores": {name: kind.label for name, kind in game.scores.items()},
         "period": definition.period or "",
+        "natural_20": definition.natural_20,
+        "natural_1": definition.natural_1,
         "shift_unit": _shift_unit(game),
         "max_helpers": int(bool(definition.buy and definition.buy.helper)),
         "award_unit": f"{'Steps of ' * bool(awarded.options)}{awarded.label}" if awarded else "",

@@ -63,6 +63,8 @@ class Potestas(System[Sheet, Price, Options, Rules, Holding, None]):
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     period = "Season"
     shift_unit = "+1 Value"
+    natural_20 = "critical"
+    natural_1 = "fumble"
     example = Example({"wealth": 3}, {"value": 11})
     refusals: ClassVar[Mapping[str, str]] = {
         "helper_broke": "The helper has no Wealth",

@@ -73,6 +73,8 @@ class StarDrive(System[Sheet, Price, Options, Rules, Holding, None]):
 
     scores: ClassVar[Mapping[str, str]] = {"wealth": "Wealth"}
     shift_unit = "+1 DC"
+    natural_20 = "critical"
+    natural_1 = "fumble"
     example = Example(
         {"wealth": 9},
         {"dc": 13},

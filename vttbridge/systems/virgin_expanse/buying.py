@@ -131,7 +131,9 @@ def acquire(turn: ExpanseTurn, order: Order[Price], options: Options) -> None:
     turn.set_sheet(buyer, replace(sheet, stopped=True))
     if reading.grade == "fumble":
         bring_mishap(turn, buyer, order.goods, secret=deal.secret)
-        card.conclude("Fumble: no deal, and a mishap", success=False, public="No deal")
+        # Onlookers see a 20 that failed, which is always one.
+        outcome = "Fumble: no deal, and a mishap"
+        card.conclude(outcome, success=False, public="No deal", grade="fumble")
     else:
         offer_rescue(turn, buyer, order.goods, MissedDeal(reading.short, deal))
         card.conclude(f"Missed by {reading.short}", success=False, public="No deal")

@@ -64,6 +64,7 @@ COMMON: tuple[type[Command], ...] = (
     shops.ImportShop,
     shops.EditWare,
     shops.RemoveWare,
+    shops.ShowWare,
     queue.Offer,
     queue.Approve,
     queue.Consent,

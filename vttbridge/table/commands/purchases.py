@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Annotated, Any, ClassVar, Generic
 
+import msgspec
 from msgspec.structs import replace
 
 from vttbridge.model.answers import RefusedError
@@ -37,6 +38,20 @@ PriceTexts = Annotated[
     Input("Only at these prices", "Each ware's price text, in order.", max_length=50, hidden=True),
 ]
 
+_NOT_TERMS = ("type", "id", "character", "quoted", "message", "haggle")
+
+
+def _keep_terms(turn: TableTurn, command: Act) -> None:
+    """Keep what the event does not say of a public roll's command, to quote it again if asked."""
+    ruling = turn.approvals.granted.ruling
+    if turn.quoting or ruling.faces or not turn.dice.drawn or turn.card.audience is not None:
+        return
+    if ruling.modifiers or ruling.waive:
+        command = replace(command, ruling=ruling)
+    turn.card.terms = terms = msgspec.json.decode(msgspec.json.encode(command))
+    for field in _NOT_TERMS:
+        terms.pop(field, None)
+
 
 class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
     """Buy from a shop or take an offer. A player's `item` goes to the GM for a price."""
@@ -59,6 +74,7 @@ class Buy(Shopping[PriceT], Generic[PriceT, OptionsT], frozen=True):
         # If this must wait, it goes ahead only at the price that the buyer saw.
         turn.approvals.fix_price(order.price)
         turn.system.buy(turn, order, self.options or turn.system.options())
+        _keep_terms(turn, self)
 
     def _haggle(self, turn: TableTurn, order: Order[Any]) -> None:
         """It comes before the game's own rules, since a better price may satisfy them."""
@@ -114,6 +130,9 @@ class BuyList(Act, Generic[OptionsT], frozen=True):
         turn.card.price, turn.card.created = prices, None
         turn.card.tally("")
         turn.card.conclude(f"Bought {bought} of {len(lines)}", success=bought == len(lines))
+        # The odds of a line that was skipped could tell why, and that is for the buyer alone.
+        if not turn.card.skipped:
+            _keep_terms(turn, self)
 
     def _buy_line(self, ware: Ware[Any], turn: TableTurn, _: None) -> None:
         """A line that is refused is skipped, so that one does not hold up the rest."""

@@ -12,8 +12,10 @@ from vttbridge.model.audience import EVERYONE, GM_ONLY
 from vttbridge.model.commands import Command
 from vttbridge.model.context import Coverage
 from vttbridge.model.description import Category, Details, Weight
-from vttbridge.model.entities import Shop, Ware
-from vttbridge.model.fields import Input, Name, PriceT, ShopId, WareId
+from vttbridge.model.entities import Character, Shop, Ware
+from vttbridge.model.fields import CharacterId, Input, Name, PriceT, ShopId, WareId
+from vttbridge.model.hints import Hints
+from vttbridge.model.shopping import on_sale
 from vttbridge.model.turn import AnyTurn
 from vttbridge.table.commands.edits import EXPECTED, differences, edited
 from vttbridge.table.listings import (
@@ -203,3 +205,27 @@ class RemoveWare(Command, frozen=True):
         ware = turn.actor.find(Ware, self.ware)
         turn.draft.remove(ware)
         _for_gms(turn, f"{ware.name} is taken off sale")
+
+
+class ShowWare(Command, frozen=True):
+    """Show a ware on the stream, with its price and the odds of buying it."""
+
+    hints = Hints("Show on stream")
+    ware: WareId
+    character: Annotated[
+        CharacterId | None, Input("Show the odds for", up_front=True, blank="The whole party")
+    ] = None
+
+    def perform(self, turn: AnyTurn) -> None:
+        ware, price = on_sale(turn, self.ware)
+        shop = turn.draft.stored(Shop, ware.shop)
+        buyer = turn.actor.find(Character, self.character) if self.character else None
+        if not shop.open:
+            raise RefusedError("bad_request", f"{shop.name} is closed. Open it to show its wares.")
+        if ware.hidden:
+            raise RefusedError("bad_request", f"{ware.name} is hidden, so it cannot be shown.")
+        if buyer and buyer.visibility != "public":
+            raise RefusedError("bad_request", f"{buyer.name} is hidden from the audience.")
+        turn.card.about(buyer, f"On show: {ware.name}")
+        turn.card.conclude(turn.system.price_text(price))
+        turn.card.terms = {"ware": ware.id}

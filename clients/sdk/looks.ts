@@ -25,6 +25,16 @@ export const PALETTE = {
   Slate: "#56657d",
 };
 const COLOURS = Object.values(PALETTE);
+/** The six that differ most are given out first. */
+const FIRST = [
+  PALETTE.Red,
+  PALETTE.Green,
+  PALETTE.Orange,
+  PALETTE.Violet,
+  PALETTE.Sky,
+  PALETTE.Pink,
+];
+const TIERS = [FIRST, COLOURS.filter((colour) => !FIRST.includes(colour))];
 
 const channels = (colour: string) =>
   [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
@@ -47,8 +57,7 @@ function nearestDefault(colour: string): string {
 /** Each key has a first choice, so that few colours move when someone joins or leaves. */
 function freeColour(key: string, taken: ReadonlySet<string>): string {
   const hash = [...key].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65521, 0);
-  // A step of five visits all twelve, and lands far from the hue that was taken.
-  const choices = COLOURS.map((_, n) => COLOURS[(hash + n * 5) % COLOURS.length] ?? "");
+  const choices = TIERS.flatMap((tier) => [...tier, ...tier].slice(hash % tier.length));
   return choices.find((colour) => !taken.has(colour)) ?? choices[0] ?? "";
 }
 

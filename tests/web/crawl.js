@@ -38,7 +38,7 @@ async ({ commands, rows }) => {
       }
       if (control.value === "-1" && control.options) await enter(control, "0");
     }
-    const [box] = all("[role=dialog] .body > .fields .pick input");
+    const [box] = all("[role=dialog] :is(.body > .fields .pick, .swatches) input");
     if (box && !box.checked) await press(box);
     for (const area of all("[role=dialog] textarea")) await enter(area, rows);
     if (all("[role=dialog] [type=submit]").length === 0) return;

@@ -58,6 +58,25 @@ def test_single_things_stay_apart_until_they_are_stacked_and_splitting_makes_not
     assert table.refused("annotate_item", **table.as_lee, item=first, memo="x").code == "forbidden"
 
 
+def test_a_purchase_joins_the_oldest_stack_that_now_has_its_name_and_holder():
+    table = party()
+    oil = table.ware("Oil", {"cost": 10})
+
+    def bought():
+        return table.do("buy", **table.as_kay, ware=oil, quantity=2).created
+
+    older = give(table, table.kay, "Lamp oil", price={"cost": 10}, quantity=2)
+    newer = bought()
+    assert bought() == newer != older
+    table.do("edit_item", item=older, name="Oil")
+    assert bought() == older
+    table.do("transfer_item", character=table.kay, item=older, to=table.lee)
+    assert bought() == newer
+    table.do("use_item", **table.as_kay, item=newer, quantity=6)
+    assert bought() not in (older, newer)
+    assert (held(table, table.kay), held(table, table.lee)) == ([("Oil", 2)], [("Oil", 4)])
+
+
 def test_an_offer_is_for_the_number_that_was_asked_for():
     table = party()
     asked = table.do("buy", **table.as_kay, item={"name": "Pearl"}, quantity=2)

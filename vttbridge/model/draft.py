@@ -27,6 +27,8 @@ from vttbridge.model.state import State, parent_of
 
 E = TypeVar("E", bound=Entity)
 
+_SCORED = (Character.kind, Party.kind, Item.kind)
+
 
 def insiders(character: Character | None) -> tuple[str, ...]:
     """The audience of a character's secrets: its players and the GMs."""
@@ -51,10 +53,12 @@ class Draft:
         self.writes: dict[tuple[str, str], Any] = {}
 
     def get(self, kind: type[E], entity_id: str) -> E | None:
-        key = (kind.kind, entity_id)
-        found: E | None = (
-            self.writes[key] if key in self.writes else self.state.kinds[key[0]].get(entity_id)
-        )
+        name, writes = kind.kind, self.writes
+        found: E | None
+        if writes and (name, entity_id) in writes:
+            found = writes[name, entity_id]
+        else:
+            found = self.state.kinds[name].get(entity_id)
         return found
 
     def stored(self, kind: type[E], entity_id: str) -> E:
@@ -79,25 +83,24 @@ class Draft:
     def all(self, kind: type[E], parent: str | None = None) -> list[E]:
         """Every entity of a kind, oldest first, or only one holder's items or shop's wares."""
         stored = self.state.children.get(parent, {}) if parent else self.state.all(kind)
-        written = {key[1]: entity for key, entity in self.writes.items() if key[0] == kind.kind}
         return [
             entity
-            for entity in (stored | written).values()
+            for entity in self._now(kind.kind, stored)
             if isinstance(entity, kind) and (parent is None or parent_of(entity) == parent)
         ]
 
     def holdings(self) -> list[Item[Any, Any]]:
         """The items that have a detail, such as licences and loans, in no fixed order."""
-        return [item for item in self._items_now(self.state.holdings) if item.detail]
+        return [item for item in self._now(Item.kind, self.state.holdings) if item and item.detail]
 
     def items_named(self, holder: str, name: str) -> list[Item[Any, Any]]:
-        held = self.state.children.get(holder, {}).values()
-        found = self._items_now({item.id: item for item in held if item.name == name})
-        return [item for item in found if item.name == name and item.holder == holder]
+        found = self._now(Item.kind, self.state.items_named(holder, name))
+        return [item for item in found if item and item.name == name and item.holder == holder]
 
-    def _items_now(self, stored: dict[str, Any]) -> Iterable[Item[Any, Any]]:
-        written = {key[1]: item for key, item in self.writes.items() if key[0] == Item.kind}
-        return filter(None, (stored | written).values())
+    def _now(self, kind: str, stored: dict[str, Any]) -> Iterable[Any]:
+        """These, with all that has been written of their kind. What was removed is None."""
+        written = {key[1]: entity for key, entity in self.writes.items() if key[0] == kind}
+        return (stored | written if written else stored).values()
 
     def audience_of(self, entity: Entity) -> Audience:
         if isinstance(entity, Character):
@@ -179,7 +182,7 @@ def changes_in(patches: Iterable[Patch[Any]]) -> list[Change]:
     changes: list[Change] = []
     for patch in patches:
         old, new = patch.before, patch.after
-        if not (old and new and isinstance(old, (Character, Party, Item))):
+        if not (old and new and patch.kind in _SCORED):
             continue
         seen = narrowed(patch.audience, patch.former)
         if isinstance(old, (Character, Party)):

@@ -130,5 +130,6 @@ def join(turn: AnyTurn, stack: ItemT, more: ItemT) -> ItemT:
 def stack_for(turn: AnyTurn, item: ItemT, *, counted_out: bool) -> ItemT | None:
     """The stack that these goods join. Two single things stay two, unless they were counted out."""
     namesakes: list[Any] = [] if turn.quoting else turn.draft.items_named(item.holder, item.name)
-    stacks = alike(turn, item, namesakes)
-    return next((one for one in stacks if counted_out or one.quantity + item.quantity > 2), None)
+    if not counted_out and item.quantity == 1:
+        namesakes = [other for other in namesakes if other.quantity > 1]
+    return next(alike(turn, item, namesakes), None) if namesakes else None

@@ -103,7 +103,7 @@ def on_sale(turn: AnyTurn, ware_id: str) -> tuple[Ware[Any], Any]:
 
 def _as_requested(turn: AnyTurn, command: Shopping[PriceT]) -> Shopping[PriceT]:
     """An offer is for as many as were asked for, and keeps a request's secrecy or holder."""
-    offer = turn.draft.get(Pending, command.offer or "")
+    offer = turn.draft.get(Pending, command.offer) if command.offer else None
     if not (offer and offer.command and turn.actor.sees(offer)):
         return command
     asked = offer.command
@@ -156,15 +156,23 @@ def place_order(turn: AnyTurn, command: Shopping[PriceT], verb: str = "") -> Ord
     turn.card.about(buyer, f"{buyer.name} {verb or 'tries to buy'} {goods}", secret=command.secret)
     turn.card.success_title = "" if verb else f"{buyer.name} buys {goods}"
     turn.card.price = price
-    holder = PARTY if command.party else buyer.id
-    order = Order(buyer.id, holder, name, price, ware_id, command.secret)
-    if ware_id:
-        ware, _ = on_sale(turn, ware_id)
+    ware = on_sale(turn, ware_id)[0] if ware_id else None
+    order = Order(
+        buyer.id,
+        PARTY if command.party else buyer.id,
+        name,
+        price,
+        ware_id,
+        command.secret,
+        normal_price=ware.price if ware and ware.price != price else None,
+        quantity=quantity,
+        counted_out=command.quantity is not None,
+    )
+    if ware:
         guard_stock(turn, ware)
-        if ware.price != price:
-            order = replace(order, normal_price=ware.price)
-    order = replace(order, quantity=quantity, counted_out=command.quantity is not None)
-    check_deliverable(turn, order)
+    check_room(turn, order.holder)
+    if ware:
+        _check_stock(turn, order, ware.stock)
     turn.card.orders.append(order)
     return order
 
@@ -178,9 +186,13 @@ def guard_stock(turn: AnyTurn, ware: Ware[Any]) -> None:
 
 
 def check_deliverable(turn: AnyTurn, order: Order[Any]) -> None:
-    """Call this again before delivering an order that has waited in a choice."""
+    """Call this before delivering an order that has waited in a choice."""
     check_room(turn, order.holder)
-    stock = on_sale(turn, order.ware)[0].stock if order.ware else None
+    if order.ware:
+        _check_stock(turn, order, on_sale(turn, order.ware)[0].stock)
+
+
+def _check_stock(turn: AnyTurn, order: Order[Any], stock: int | None) -> None:
     if stock is not None and stock < order.quantity:
         left = f"The shop has only {counted(order.name, stock) if stock > 1 else 'one'} left."
         turn.forbid("sold_out", left if stock else f"{order.name} is sold out.", public=True)

@@ -67,11 +67,21 @@ class State:
         self.children: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         self.holdings: dict[str, Item[Any, Any]] = {}
         """The items that have a detail. Rules look for these few among thousands."""
+        self._by_name: dict[str, dict[str, dict[str, Any]]] = {}
+        """The items of those holders that `items_named` has been asked about."""
         for entity in entities:
             self._put(entity.kind, entity.id, entity)
 
     def all(self, kind: type[E]) -> dict[str, E]:
         return self.kinds[kind.kind]
+
+    def items_named(self, holder: str, name: str) -> dict[str, Item[Any, Any]]:
+        """By id, in the order that the holder got them."""
+        if holder not in self._by_name:
+            by_name = self._by_name[holder] = {}
+            for item in self.children.get(holder, {}).values():
+                by_name.setdefault(item.name, {})[item.id] = item
+        return self._by_name[holder].get(name, {})
 
     def entities(self) -> Iterator[Entity]:
         for entities in self.kinds.values():
@@ -108,7 +118,7 @@ class State:
             announced = (SeedHash(seed_name(event.id, place), text) for place, text in hashes)
             chains.seeds = (*chains.seeds[1:], *announced)
 
-    def _put(self, kind: str, entity_id: str, entity: Entity | None) -> None:
+    def _put(self, kind: str, entity_id: str, entity: Any) -> None:
         entities = self.kinds[kind]
         parent = parent_of(entity) if entity else None
         old = entities.get(entity_id)
@@ -117,13 +127,27 @@ class State:
             del self.children[old_parent][entity_id], entities[entity_id]
             if not self.children[old_parent]:
                 del self.children[old_parent]
-        if isinstance(entity, Item) and entity.detail:
-            self.holdings[entity_id] = entity
-        elif isinstance(old, Item):
-            self.holdings.pop(entity_id, None)
+        if kind == Item.kind:
+            self._index(entity_id, old, entity)
         if entity is None:
             entities.pop(entity_id, None)
             return
         entities[entity_id] = entity
         if parent:
             self.children[parent][entity_id] = entity
+
+    def _index(self, item_id: str, old: Item[Any, Any] | None, new: Item[Any, Any] | None) -> None:
+        if new and new.detail:
+            self.holdings[item_id] = new
+        else:
+            self.holdings.pop(item_id, None)
+        if old and (by_name := self._by_name.get(old.holder)):
+            if not new or new.holder != old.holder:
+                del by_name[old.name][item_id]
+                if not by_name[old.name]:
+                    del by_name[old.name]
+            elif new.name != old.name:
+                # Only `children` knows its place among its new namesakes.
+                del self._by_name[old.holder]
+        if new and new.holder in self._by_name:
+            self._by_name[new.holder].setdefault(new.name, {})[item_id] = new

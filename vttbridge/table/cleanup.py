@@ -17,6 +17,13 @@ def clean_up(turn: TableTurn) -> None:
         return
     restock(turn)
     gone = {key for key, entity in turn.draft.writes.items() if entity is None}
+    if gone:
+        _remove_dependants(turn, gone)
+    if turn.draft.state.all(Pending):
+        _close_requests(turn, {entity_id for _, entity_id in gone})
+
+
+def _remove_dependants(turn: TableTurn, gone: set[tuple[str, str]]) -> None:
     if any(kind == Item.kind for kind, _ in gone):
         for item in turn.draft.all(Item):
             if (Item.kind, item.lien) in gone:
@@ -28,19 +35,20 @@ def clean_up(turn: TableTurn) -> None:
     for kind, entity_id in gone:
         if kind == Pending.kind and (target := turn.draft.get(CallTarget, entity_id)):
             turn.draft.remove(target)
-    if turn.draft.state.all(Pending):
-        _close_requests(turn, {entity_id for _, entity_id in gone})
 
 
 def _close_requests(turn: TableTurn, gone: set[str]) -> None:
     """Close the waiting requests that this command repeats, or whose goods it has removed."""
+    waiting = [
+        held
+        for held in turn.draft.state.all(Pending).values()
+        if (held.stage in ("aid", "approval") or held.ware)
+        and (held.kind, held.id) not in turn.draft.writes
+    ]
     wanted = None
-    if isinstance(turn.command, Act):
+    if waiting and isinstance(turn.command, Act):
         wanted = _intention(turn, msgspec.json.decode(msgspec.json.encode(turn.command)))
-    for held in turn.draft.state.all(Pending).values():
-        waits = held.stage in ("aid", "approval") or held.ware
-        if not waits or (held.kind, held.id) in turn.draft.writes:
-            continue
+    for held in waiting:
         asked = held.command or {}
         if _names_any(asked, gone):
             why = "what it was for is gone"

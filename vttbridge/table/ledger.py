@@ -1,6 +1,5 @@
 """The goods that an event moved or tried to buy, for the ledger and a night's recap."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -18,9 +17,9 @@ from vttbridge.model.state import State
 def _moves(event: Event[Any]) -> Iterator[tuple[Item[Any, Any], int, int | None, Audience]]:
     """Each item, how many more its holder has, what they cost, and who may know."""
     for patch in event.patches or ():
-        old, new = patch.before, patch.after
         if patch.kind != Item.kind:
             continue
+        old, new = patch.before, patch.after
         if not (old and new and old.holder == new.holder):
             if old:
                 yield old, -old.quantity, None, patch.former
@@ -53,19 +52,17 @@ def _with_orders(
     lines: list[LedgerLine], orders: Sequence[Order[Any]], system: AnyEconomy
 ) -> list[LedgerLine]:
     """Only an order has the shop's own price, or tells of goods that were not delivered."""
-    prices = {(order.holder, order.name): system.price_text(order.price) for order in orders}
-    missed = Counter[tuple[str, str]]()
+    wanted: dict[tuple[str, str], LedgerLine] = {}
     for order in orders:
-        missed[order.holder, order.name] += order.quantity
+        missed = LedgerLine("missed", order.name, order.holder, "", 0, "")
+        missed = wanted.setdefault((order.holder, order.name), missed)
+        missed.quantity += order.quantity
+        missed.price = system.price_text(order.price)
     for line in lines:
-        if line.result != "lost" and (key := (line.holder, line.name)) in prices:
-            line.result, line.price = "bought", prices[key]
-            missed[key] -= line.quantity
-    return lines + [
-        LedgerLine("missed", name, holder, "", count, prices[holder, name])
-        for (holder, name), count in missed.items()
-        if count > 0
-    ]
+        if line.result != "lost" and (asked := wanted.get((line.holder, line.name))):
+            line.result, line.price = "bought", asked.price
+            asked.quantity -= line.quantity
+    return lines + [missed for missed in wanted.values() if missed.quantity > 0]
 
 
 def goods_of(

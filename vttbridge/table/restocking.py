@@ -17,8 +17,8 @@ def _is_due(shop: Shop, before: Clock, now: Clock) -> bool:
 
 def restock(turn: AnyTurn) -> None:
     """Fill the shelves that are due, whichever command has moved the clock."""
-    before = turn.draft.state.all(Clock).get(ONLY)
-    if before is None or before is turn.clock:
+    moved = (Clock.kind, ONLY) in turn.draft.writes
+    if not (moved and (before := turn.draft.state.all(Clock).get(ONLY))):
         return
     for shop in turn.draft.all(Shop):
         if not _is_due(shop, before, turn.clock):

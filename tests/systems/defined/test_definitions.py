@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.table import Table, moves, notes
+from tests.support.table import Table, modified, moves, notes
 from vttbridge.systems import PRESETS
 from vttbridge.systems.defined import (
     DefinitionError,
@@ -257,6 +257,19 @@ def test_what_reads_a_private_field_is_private(count, modifier, shown):
     assert [roll.formula for roll in seen.rolls] == shown
     assert seen.outcome == ("Given gladly" if shown == ["2d6+2"] else "Bought")
     assert bool(seen.modifiers) == ("secret" not in modifier)
+
+
+def test_a_value_that_a_gate_has_read_stays_private_and_still_takes_a_ruling():
+    steps = {
+        "values": [{"id": "pool", "value": "sheet.secret - 4 + modifiers"}],
+        "gates": [{"when": "pool < 1", "refuse": "There are no dice to roll."}],
+        "modifiers": [],
+        "rolls": [{**ASK, "dice": [{"count": "pool", "sides": 6}], "add": 0}],
+    }
+    table = shopping(game(buy=steps))
+    for ruling, faces in (None, [1]), (modified(2), [1, 1, 1]):
+        event = table.do("buy", **table.order, ruling=ruling, faces=faces)
+        assert [(roll.formula, roll.secret) for roll in event.rolls] == [(f"{len(faces)}d6", True)]
 
 
 def test_an_authors_names_replace_none_of_ours():

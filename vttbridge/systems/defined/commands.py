@@ -56,7 +56,7 @@ def game_of(turn: AnyTurn) -> Game:
 def buy(turn: AnyTurn, order: Order[Values], options: Values) -> None:
     if (procedure := game_of(turn).buying) is None:
         raise RefusedError("not_allowed", "Nothing is bought in this game.")
-    buyer, helper = buyer_of(turn, order), next(iter(helpers_of(turn, order)), None)
+    buyer, helper = buyer_of(turn, order), helpers_of(turn, order)[0] if order.helpers else None
     if helper:
         turn.card.restrict(onlookers(helper))
     check_retry(turn, buyer, order.name)
@@ -85,19 +85,18 @@ def _deliver(turn: AnyTurn, play: Play, result: Result, order: Order[Values]) ->
         quantity = min(quantity, max(ware.stock, order.quantity))
     if not result.outcome.success or quantity < 1:
         return False
-    scores = game_of(turn).scores_of
-    before, after = scores(play.facts.start["sheet"]), scores(result.now["sheet"])
-    main = next(iter(before), None)
-    paid = max(0, before[main] - after[main]) if main else 0
+    score = game_of(turn).main_score
+    paid = max(0, score(play.facts.start["sheet"]) - score(result.now["sheet"]))
     deliver(turn, replace(order, quantity=quantity), paid)
     return True
 
 
 def close_choices(turn: AnyTurn, who: Character | None) -> None:
     """A choice lasts until its character next acts, or it could be kept for a better moment."""
-    for pending in turn.choices(who):
+    stored = turn.draft.state.all(Pending)
+    for pending in turn.choices(who) if stored else ():
         # Those from earlier lines of the same shopping list stay.
-        if pending.id in turn.draft.state.all(Pending):
+        if pending.id in stored:
             turn.draft.remove(pending)
             text = f"“{pending.title}” can no longer be answered."
             turn.card.private_note(text, turn.draft.audience_of(pending))
@@ -111,6 +110,8 @@ def _offer(
     order: Order[Values] | None = None,
     goods: str = "",
 ) -> None:
+    if not result.outcome.choices:
+        return
     game, start = game_of(turn), play.facts.start
     facts = play.facts.anew()
     facts.start = {**result.now, "counts": {**start["counts"], **result.earlier}}
@@ -314,7 +315,7 @@ def _play_for_one(
 
 def _change_party(turn: AnyTurn, procedure: Procedure, options: Values | None) -> None:
     facts = Play(turn, procedure, None, options).facts.anew()
-    facts.now["party"] = dict(facts.start["party"])
+    facts.now = {**facts.start, "party": facts.start["party"].copy()}
     for apply in procedure.party_effects:
         apply(facts)
     put_party(turn, procedure.scope.vocabulary, facts.now["party"])

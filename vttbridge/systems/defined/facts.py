@@ -1,6 +1,6 @@
 """What the formulas of one action read, and whether they have read anything private."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from vttbridge.systems.defined.fields import Values
 from vttbridge.systems.defined.formulas import Exact
@@ -14,8 +14,7 @@ class UnrolledError(Exception):
         self.index = index
 
 
-@dataclass(slots=True)
-class Facts:
+class Facts(Struct, gc=False):
     """`start` has each group of fields as the action found it, and `now` as effects leave it.
 
     Two tables that differ only in private fields are played alike up to the first such read. So
@@ -23,10 +22,11 @@ class Facts:
     """
 
     start: dict[str, Values]
-    readings: dict[int, Readings] = field(default_factory=dict)
-    secret_rolls: set[int] = field(default_factory=set)
-    now: dict[str, Values] = field(default_factory=dict)
-    named: dict[str, tuple[Exact, bool]] = field(default_factory=dict)
+    readings: dict[int, Readings] = {}
+    secret_rolls: set[int] = set()
+    now: dict[str, Values] = {}
+    named: dict[str, tuple[Exact, bool]] = {}
+    """The values worked out so far, and whether each read something private."""
     private: bool = False
     """Whether the formula in hand has read something private."""
     ever_private: bool = False
@@ -35,10 +35,10 @@ class Facts:
     success: bool = False
 
     def anew(self) -> "Facts":
-        """The same facts and dice, with nothing worked out yet."""
+        """The same facts, dice and named values, with nothing read or changed yet."""
         start, private = self.start, self.all_private
         return Facts(
-            start, self.readings, self.secret_rolls, dict(start), {}, private, private, private
+            start, self.readings, self.secret_rolls, start, self.named, private, private, private
         )
 
     def read_private(self) -> None:

@@ -1,6 +1,7 @@
 """A definition's fields at work: their defaults and bounds, and values as numbers and words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Container, Mapping, Sequence
 from keyword import iskeyword
 from typing import Any
 
@@ -15,6 +16,10 @@ Values = dict[str, Any]
 _USUAL_MAX = 1000
 
 
+def clamped(number: int, low: int, high: int) -> int:
+    return low if number < low else high if number > high else number
+
+
 class FieldType:
     """One field. It reads any stored value, since a game can be edited after values are stored."""
 
@@ -27,17 +32,23 @@ class FieldType:
         }
         usual = MAX_NUMBER if field.kind == "money" else max(field.min, _USUAL_MAX)
         self.min, self.max = field.min, usual if field.max is None else field.max
-        blank = {"choice": next(iter(self.options), ""), "yes_no": False}
-        self.default = blank.get(field.kind, max(self.min, min(self.max, 0)))
+        self._labels = {option.id: option.label for option in field.options}
+        self._by_number = {number: option for option, number in reversed(self.options.items())}
+        self._plain = Wording(self.label)
+        self._numbers = sorted(self._by_number)
+        self._type: type = int
+        self._allowed: Container[object] = range(self.min, self.max + 1)
+        self.default: Any = max(self.min, min(self.max, 0))
+        if field.kind == "choice":
+            self._type, self._allowed = str, self.options
+            self.default = next(iter(self.options), "")
+        elif field.kind == "yes_no":
+            self._type, self._allowed, self.default = bool, (False, True), False
         if self.accepts(field.default):
             self.default = field.default
 
     def accepts(self, value: object) -> bool:
-        if self.kind == "choice":
-            return type(value) is str and value in self.options
-        if self.kind == "yes_no":
-            return type(value) is bool
-        return type(value) is int and self.min <= value <= self.max
+        return type(value) is self._type and value in self._allowed
 
     def fitted(self, value: object) -> Any:
         """The value if it is allowed, or else the nearest number that is, or else the default."""
@@ -51,17 +62,15 @@ class FieldType:
     def of_number(self, number: int) -> Any:
         """For a choice, the option with the highest value that is no higher, or else the lowest."""
         if self.kind == "choice":
-            reached = [option for option, value in self.options.items() if value <= number]
-            worth = self.options.__getitem__
-            return max(reached, key=worth) if reached else min(self.options, key=worth)
-        return number > 0 if self.kind == "yes_no" else max(self.min, min(self.max, number))
+            return self._by_number[self._numbers[max(0, bisect(self._numbers, number) - 1)]]
+        return number > 0 if self.kind == "yes_no" else clamped(number, self.min, self.max)
 
     def moved(self, value: Any, steps: int) -> Any:
         """A choice moves along its list of options."""
         if self.kind != "choice":
             return self.of_number(value + steps)
         ids = list(self.options)
-        return ids[max(0, min(len(ids) - 1, ids.index(value) + steps))]
+        return ids[clamped(ids.index(value) + steps, 0, len(ids) - 1)]
 
     def steps_between(self, old: Any, new: Any) -> int:
         ids = list(self.options)
@@ -69,14 +78,14 @@ class FieldType:
 
     def text(self, value: Any) -> str:
         if self.kind == "choice":
-            return next(option.label for option in self.field.options if option.id == value)
+            return self._labels[value]
         if self.kind == "yes_no":
             return "Yes" if value else "No"
         return self._currency.text(value) if self.kind == "money" else f"{value:,}"
 
     def wording(self, score: int) -> Wording:
         if self.kind == "number":
-            return Wording(self.label)
+            return self._plain
         value = score if self.kind == "money" else self.of_number(score)
         return Wording(self.label, self.text(value))
 
@@ -87,38 +96,34 @@ class FieldType:
         return "true or false" if self.kind == "yes_no" else bounds
 
 
-class FieldSet(Mapping[str, FieldType]):
+class FieldSet(dict[str, FieldType]):
     def __init__(self, fields: Sequence[Field], currency: Currency) -> None:
-        self._types = {field.id: FieldType(field, currency) for field in fields}
-
-    def __getitem__(self, name: str) -> FieldType:
-        return self._types[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._types)
-
-    def __len__(self) -> int:
-        return len(self._types)
+        super().__init__((field.id, FieldType(field, currency)) for field in fields)
+        self._defaults: Values = {}
+        for name, kind in self.items():
+            self._defaults[name] = kind.fitted(self._defaults.get(kind.field.starts_as or ""))
 
     def complete(self, given: Mapping[str, Any] | None) -> Values:
         """A value that fits for every field, and nothing else."""
+        if not given:
+            return self._defaults.copy()
         values: Values = {}
-        for name, kind in self._types.items():
-            value = (given or values).get(name)
+        for name, kind in self.items():
+            value = given.get(name)
             if value is None and kind.field.starts_as:
                 value = values.get(kind.field.starts_as)
-            values[name] = kind.fitted(value)
+            values[name] = value if kind.accepts(value) else kind.fitted(value)
         return values
 
     def numbers(self, values: Values) -> dict[str, int]:
-        return {name: kind.number(values[name]) for name, kind in self._types.items()}
+        return {name: kind.number(values[name]) for name, kind in self.items()}
 
     def taken_back(self, now: Values, before: Values, after: Values) -> Values:
         """`now`, less the change from `before` to `after`."""
         now, before, after = map(self.complete, (now, before, after))
         return {
             name: kind.moved(now[name], kind.steps_between(after[name], before[name]))
-            for name, kind in self._types.items()
+            for name, kind in self.items()
         }
 
     def check_values(self, values: Mapping[str, Any], path: str, problems: Problems) -> None:

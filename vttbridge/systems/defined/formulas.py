@@ -26,6 +26,7 @@ Write = Callable[[Any], str]
 MAX_DEPTH = 60
 TOO_DEEP = f"This is over {MAX_DEPTH} steps deep, counting the values that it uses."
 _FINEST = 10**9
+_LARGEST = MAX_NUMBER * 1000
 
 
 class Term(NamedTuple):
@@ -43,9 +44,9 @@ class Term(NamedTuple):
 
 def bounded(number: Exact) -> Exact:
     """Named values can feed each other, and would otherwise grow without limit."""
-    if isinstance(number, Fraction):
+    if not isinstance(number, int):
         number = number.limit_denominator(_FINEST)
-    return max(-MAX_NUMBER * 1000, min(MAX_NUMBER * 1000, number))
+    return number if -_LARGEST < number < _LARGEST else max(-_LARGEST, min(_LARGEST, number))
 
 
 def _divided(top: Exact, bottom: Exact) -> Exact:
@@ -136,7 +137,14 @@ class Compiler:
             raise MistakeError("Each { needs a } after its formula.")
         writers = [self._written(parse(formula)) for formula in pieces[1::2]]
         rest = list(zip(writers, pieces[2::2], strict=True))
-        return lambda facts: pieces[0] + "".join([write(facts) + after for write, after in rest])
+
+        def written(facts: Any) -> str:
+            text = pieces[0]
+            for write, after in rest:
+                text += write(facts) + after
+            return text
+
+        return written
 
     def _written(self, node: ast.expr) -> Write:
         if (term := self._term(node)) and (kind := term.kind) and (raw := term.raw):
@@ -192,17 +200,14 @@ class Compiler:
                     return lambda facts: not inner(facts)
                 return inner if isinstance(sign, ast.UAdd) else lambda facts: -inner(facts)
             case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
-                apply = _ARITHMETIC[type(sign)]
-                first, second = self._number(left, depth), self._number(right, depth)
-                return lambda facts: apply(first(facts), second(facts))
+                return self._pair(_ARITHMETIC[type(sign)], left, right, depth)
             case ast.BoolOp(word, operands):
                 parts = [self._number(operand, depth) for operand in operands]
-                join = all if isinstance(word, ast.And) else any
-                return lambda facts: join(part(facts) for part in parts)
+                return _joined(parts, decided_by=isinstance(word, ast.Or))
             case ast.Compare(left, signs, rights) if all(type(s) in _COMPARISONS for s in signs):
                 pairs = zip([left, *rights], signs, rights, strict=False)
                 tests = [self._comparison(*pair, depth) for pair in pairs]
-                return tests[0] if len(tests) == 1 else lambda facts: all(t(facts) for t in tests)
+                return tests[0] if len(tests) == 1 else _joined(tests, decided_by=False)
             case ast.Call(ast.Name(name), arguments, []):
                 return self._call(name, arguments, depth)
         raise MistakeError(_unusable(node))
@@ -218,8 +223,16 @@ class Compiler:
             if isinstance(sign, (ast.Eq, ast.NotEq)):
                 return lambda facts: compare(raw(facts), option)
             return lambda facts: compare(number(facts), worth)
+        return self._pair(compare, left, right, depth)
+
+    def _pair(
+        self, apply: Callable[[Any, Any], Exact], left: ast.expr, right: ast.expr, depth: int
+    ) -> Compute:
         first, second = self._number(left, depth), self._number(right, depth)
-        return lambda facts: compare(first(facts), second(facts))
+        if isinstance(right, ast.Constant):
+            constant = second(None)
+            return lambda facts: apply(first(facts), constant)
+        return lambda facts: apply(first(facts), second(facts))
 
     def _call(self, name: str, arguments: list[ast.expr], depth: int) -> Compute:
         if name in self._tables and len(arguments) == 1:
@@ -261,6 +274,18 @@ class Compiler:
             return table.otherwise
 
         return look_up
+
+
+def _joined(parts: list[Compute], *, decided_by: bool) -> Compute:
+    """The first part that is true decides an `or`, and the first that is false an `and`."""
+
+    def holds(facts: Any) -> bool:
+        for part in parts:
+            if bool(part(facts)) is decided_by:
+                return decided_by
+        return not decided_by
+
+    return holds
 
 
 def unknown(what: str, name: str, known: list[str]) -> MistakeError:

@@ -1,6 +1,7 @@
 """A whole definition, checked and compiled."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from vttbridge.systems.defined import definition as d
@@ -49,24 +50,38 @@ class Game:
         self._price_text = Scope(words, {"price": words.price}).text(
             "price_text", definition.price_text
         )
+        # One purchase words its price several times, and a shop has few different ones.
+        self._worded = lru_cache(maxsize=128)(self._price_in_words)
         self._check_references()
         self._problems.raise_any()
 
     def scores_of(self, sheet: Values) -> dict[str, int]:
-        return {
-            name: self.words.currency.worth(sheet)
-            if kind is self.words.purse
-            else kind.number(sheet[name])
-            for name, kind in self.scores.items()
-        }
+        return {name: self._score(kind, sheet) for name, kind in self.scores.items()}
+
+    def main_score(self, sheet: Values) -> int:
+        kind = next(iter(self.scores.values()), None)
+        return self._score(kind, sheet) if kind else 0
+
+    def _score(self, kind: FieldType, sheet: Values) -> int:
+        words = self.words
+        return words.currency.worth(sheet) if kind is words.purse else kind.number(sheet[kind.id])
 
     def condition(self, sheet: Values, rules: Values) -> str:
         facts = Facts({"sheet": sheet, "rules": self.words.rules.complete(rules)})
-        return next((label for holds, label in self._conditions if holds(facts)), "")
+        for holds, label in self._conditions:
+            if holds(facts):
+                return label
+        return ""
 
     def price_text(self, given: Values) -> str:
+        return self._worded(*self.words.price.complete(given).values())
+
+    def _price_in_words(self, *values: Any) -> str:
         """The author's wording, and then each field that it leaves out and that is not usual."""
-        price, template = self.words.price.complete(given), self.definition.price_text
+        price, template = (
+            dict(zip(self.words.price, values, strict=True)),
+            self.definition.price_text,
+        )
         parts = [self._price_text(Facts({"price": price}))] if template else []
         for name, kind in self.words.price.items():
             usual = price[name] == kind.default and not is_required(kind)

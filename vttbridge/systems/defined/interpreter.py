@@ -6,8 +6,7 @@ gates, approval, modifiers, dice, outcome, effects, and then any choices.
 
 import math
 import re
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -19,7 +18,7 @@ from vttbridge.model.masking import Mask
 from vttbridge.model.turn import AnyTurn
 from vttbridge.model.wealth_check import with_bonus
 from vttbridge.systems.defined.facts import Facts, UnrolledError
-from vttbridge.systems.defined.fields import Values, words_for
+from vttbridge.systems.defined.fields import Values, clamped, words_for
 from vttbridge.systems.defined.formulas import Exact
 from vttbridge.systems.defined.names import Vocabulary
 from vttbridge.systems.defined.procedure import Line, Procedure, Result, lines
@@ -29,6 +28,7 @@ _MAX_WORK = 400_000
 """A roll's different readings, times the size of the formulas that a quote tries each against."""
 _REMEMBERED = 32
 _MAX_BONUS = 10**9
+_FORMULA = re.compile(r"\{.*?\}")
 
 
 def party_of(turn: AnyTurn, words: Vocabulary) -> Values:
@@ -43,24 +43,18 @@ def put_party(turn: AnyTurn, words: Vocabulary, sheet: Values) -> None:
         turn.draft.remove(party)
 
 
-@dataclass(frozen=True)
-class _Branch:
-    """Readings that lead to the same result are one branch of a quote."""
-
-    result: Hashable
-    readings: Readings = field(compare=False)
-    faces: str = field(default="", compare=False)
+_Branch = tuple[Readings, Sequence[dice.Die]]
+"""A real roll has its dice. A quote has one branch for all the readings with the same result."""
 
 
-@dataclass
-class _Reader:
+class _Reader(msgspec.Struct):
     procedure: Procedure
     facts: Facts
     index: int
     throw: Throw
 
     def read(self, roll: dice.Roll) -> _Branch:
-        return _Branch(None, self.throw.read(roll.dice), self.throw.faces_text(roll.dice))
+        return self.throw.read(roll.dice), roll.dice
 
     @property
     def cost(self) -> int:
@@ -87,13 +81,14 @@ class _Reader:
         for readings, weight in every.items():
             trial = self.facts.anew()
             trial.readings, rolled[self.index] = rolled, readings
+            trial.named = trial.named.copy()
             try:
                 result = self.procedure.effect(trial)
             except UnrolledError:
                 result = None, readings
             branches.setdefault(result, [readings, 0])[1] += weight
-        for result, (readings, weight) in branches.items():
-            yield _Branch(result, readings), weight
+        for readings, weight in branches.values():
+            yield (readings, ()), weight
 
 
 class Play:
@@ -114,7 +109,12 @@ class Play:
         self._turn, self._procedure, self._prefix = turn, procedure, prefix
         self._who, self.helper = who, helper
         self._words = words = procedure.scope.vocabulary
-        clock = {"clock.hour": turn.clock.hour, "clock.period": turn.clock.period}
+        clock = turn.clock
+        usual = {
+            "clock.hour": clock.hour,
+            "clock.period": clock.period,
+            "helped": int(bool(helper)),
+        }
         self.facts = Facts(
             {
                 "sheet": words.sheet.complete(turn.sheet(who)) if who else {},
@@ -123,7 +123,7 @@ class Play:
                 "price": words.price.complete(price),
                 "rules": words.rules.complete(turn.rules),
                 "input": procedure.inputs.complete(inputs),
-                "counts": {**clock, "helped": int(bool(helper)), **(counts or {})},
+                "counts": usual | counts if counts else usual,
             }
         )
 
@@ -142,21 +142,18 @@ class Play:
                 turn.forbid("not_allowed", reason(facts), public=not facts.private)
             if facts.private:
                 turn.reads_secret(decisive=not procedure.rolls)
-        stated = {
-            kind: f"{kind.label}: {kind.text(value)}."
-            for name, kind in procedure.inputs.items()
-            if (value := self.facts.start["input"][name]) != kind.default
-        }
-        for kind, words in stated.items():
-            if kind.field.ask_gm:
-                turn.ask_gm(f"The player says {words}")
+        stated = ["This game has the GM agree to it."]
+        for name, kind in procedure.inputs.items():
+            if (value := self.facts.start["input"][name]) != kind.default:
+                stated.append(words := f"{kind.label}: {kind.text(value)}.")
+                if kind.field.ask_gm:
+                    turn.ask_gm(f"The player says {words}")
         usual = "none" if procedure.on in ("buy", "choice") else "usual"
-        reason_text = " ".join(["This game has the GM agree to it.", *stated.values()])
         match procedure.steps.approval or usual:
             case "always":
-                turn.ask_gm(reason_text)
+                turn.ask_gm(" ".join(stated))
             case "usual":
-                turn.need_approval(reason_text)
+                turn.need_approval(" ".join(stated))
 
     def resolve(self) -> Result:
         """List the modifiers, roll what is needed, and apply the outcome's effects."""
@@ -166,8 +163,12 @@ class Play:
             name, amount = self._prefix + label(facts), _small(value(facts))
             turn.card.modifier(name, amount, self._who, private=facts.private)
         if procedure.takes_ruling:
-            start["counts"]["ruling"] = turn.ruled()
-        self.note(*lines(procedure.notes, self.facts.anew()))
+            start["counts"]["ruling"] = ruling = turn.ruled()
+            if ruling:
+                # The gates were judged without it.
+                self.facts.named.clear()
+        if procedure.notes:
+            self.note(*lines(procedure.notes, self.facts.anew()))
         result = self._settled()
         self.note(*result.notes)
         for character, group in (self._who, "sheet"), (self.helper, "helper"):
@@ -180,19 +181,18 @@ class Play:
 
     def _note_private_changes(self, character: Character, before: Values, after: Values) -> None:
         """A card lists the scores that moved. Its players are told here of their other figures."""
-        coins = {coin.id for coin in self._words.currency.coins}
-        moved = [
-            f"{kind.label} {kind.text(before[name])} → {kind.text(after[name])}"
-            for name, kind in self._words.sheet.items()
-            if before[name] != after[name] and not (kind.field.public or name in coins)
-        ]
+        moved = []
+        for name, kind in self._words.private.items():
+            if before[name] != after[name]:
+                moved.append(f"{kind.label} {kind.text(before[name])} → {kind.text(after[name])}")
         if moved:
             self._turn.card.note(f"{character.name}: {', '.join(moved)}.", character, private=True)
 
     def note(self, *said: Line) -> None:
-        for text, private, ours in said:
-            mark: Any = "ours" if ours else ""
-            self._turn.card.note(self._prefix + text, self._who, mark=mark, private=private)
+        for line in said:
+            mark: Any = "ours" if line.ours else ""
+            text = self._prefix + line.text
+            self._turn.card.note(text, self._who, mark=mark, private=line.private)
 
     def _settled(self) -> Result:
         while True:
@@ -226,7 +226,7 @@ class Play:
         shown = added if throw.shows_its_reading else 0
         mask = Mask(label, throw.notation, insiders) if facts.ever_private and not secret else None
         reader = _Reader(self._procedure, self.facts, index, throw)
-        branch = turn.throw(
+        readings, thrown = turn.throw(
             label,
             with_bonus(throw.notation, shown),
             reader,
@@ -234,15 +234,15 @@ class Play:
             audience=insiders if secret else None,
             mask=mask,
         )
-        facts.readings[index] = branch.readings
+        facts.readings[index] = readings
         if not (throw.shows_its_reading or turn.quoting):
-            total = branch.readings[0] + added
-            text = f"{label.removeprefix(self._prefix)}: {branch.faces}, for {total}."
+            faces, total = throw.faces_text(thrown), readings[0] + added
+            text = f"{label.removeprefix(self._prefix)}: {faces}, for {total}."
             self.note(Line(text, facts.ever_private))
 
 
 def _small(number: Exact) -> int:
-    return max(-_MAX_BONUS, min(_MAX_BONUS, math.floor(number)))
+    return clamped(math.floor(number), -_MAX_BONUS, _MAX_BONUS)
 
 
 def conclude(turn: AnyTurn, result: Result, plain: tuple[str, str]) -> None:
@@ -254,4 +254,4 @@ def conclude(turn: AnyTurn, result: Result, plain: tuple[str, str]) -> None:
             public = result.outcome.label
     grade = None if result.private else result.outcome.grade
     turn.card.conclude(result.text.text, success, public=public, grade=grade)
-    turn.card.tally(re.sub(r"\{.*?\}", "…", result.outcome.label))
+    turn.card.tally(_FORMULA.sub("…", result.outcome.label))

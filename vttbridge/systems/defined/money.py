@@ -30,12 +30,17 @@ class Currency:
         ]
 
     def worth(self, sheet: Mapping[str, Any]) -> int:
-        return sum(sheet.get(coin.id, 0) * coin.value for coin in self.coins)
+        total = 0
+        for coin in self.coins:
+            total += sheet.get(coin.id, 0) * coin.value
+        return total
 
     def move(self, sheet: dict[str, Any], amount: int) -> None:
         """Add a sum to the purse, or pay one: smallest coins first, and then take the change."""
         for coin in self.coins:
-            handed = min(sheet[coin.id], max(0, -(amount // coin.value)))
+            if amount >= 0:
+                break
+            handed = min(sheet[coin.id], -(amount // coin.value))
             sheet[coin.id] -= handed
             amount += handed * coin.value
         for coin, count in self._fewest(max(0, amount)):
@@ -51,5 +56,6 @@ class Currency:
         parts = []
         for coin in self._change:
             count, amount = divmod(amount, coin.value)
-            parts += [(coin, count)] * bool(count)
+            if count:
+                parts.append((coin, count))
         return parts

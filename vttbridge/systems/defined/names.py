@@ -48,6 +48,8 @@ class Vocabulary:
         self.currency = currency = Currency(definition.coins)
         coins = [Field(id=c.id, label=c.label, max=MAX_COINS) for c in definition.coins]
         self.sheet = FieldSet([*coins, *definition.sheet], currency)
+        self.private = {f.id: self.sheet[f.id] for f in definition.sheet if not f.public}
+        """A sheet's fields that are neither scores nor coins."""
         self.party = FieldSet(definition.party, currency)
         self.price = FieldSet(definition.price, currency)
         self.rules = FieldSet(definition.rules, currency)
@@ -139,7 +141,7 @@ class Scope:
         if name in self._named:
             return self._named_term(name)
         if name in self._counts or group == "earlier" in self._counts:
-            return Term(lambda facts: _count(facts, name))
+            return _count_term(name, earlier=group == "earlier")
         if name == PURSE and self._has_purse:
             words, source = self.vocabulary, "now" if now else "start"
             worth: Compute = lambda facts: words.currency.worth(getattr(facts, source)["sheet"])  # noqa: E731
@@ -201,33 +203,39 @@ def _zero(_: Any) -> Exact:
     return 0
 
 
-def _count(facts: Facts, name: str) -> Exact:
-    counts = facts.start["counts"]
-    if name.startswith("earlier.") and counts.get("earlier private"):
-        facts.read_private()
-    count: int = counts.get(name, 0)
-    return count
+def _count_term(name: str, *, earlier: bool) -> Term:
+    def read(facts: Facts) -> Exact:
+        counts: dict[str, int] = facts.start["counts"]
+        if earlier and counts.get("earlier private"):
+            facts.read_private()
+        return counts.get(name, 0)
+
+    return Term(read)
 
 
 def _field_term(group: str, kind: FieldType, now: bool) -> Term:
-    key, private = kind.id, group == "sheet" and not kind.field.public
+    key, options = kind.id, kind.options
 
-    def raw(facts: Facts) -> Any:
-        if private:
-            facts.read_private()
+    def read(facts: Facts) -> Any:
         return (facts.now if now else facts.start)[group][key]
 
-    return Term(lambda facts: kind.number(raw(facts)), kind, raw)
+    def read_private(facts: Facts) -> Any:
+        facts.read_private()
+        return read(facts)
+
+    raw = read_private if group == "sheet" and not kind.field.public else read
+    return Term((lambda facts: options[raw(facts)]) if options else raw, kind, raw)
 
 
 def _remembered(name: str, compute: Compute) -> Compute:
     def number(facts: Facts) -> Exact:
-        outer = facts.private
         if name not in facts.named:
-            facts.private = False
+            outer, facts.private = facts.private, False
             facts.named[name] = bounded(compute(facts)), facts.private
+            facts.private = outer
         value, private = facts.named[name]
-        facts.private = outer or private
+        if private:
+            facts.read_private()
         return value
 
     return number

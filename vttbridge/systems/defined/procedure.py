@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.entities import Item
@@ -18,7 +20,7 @@ Apply = Callable[[Facts], None]
 CHANGEABLE = ("sheet", "party", "helper")
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     """Words for the card, which are `private` if anything that led to them was."""
 
     text: str
@@ -26,13 +28,13 @@ class Line(NamedTuple):
     ours: bool = False
 
 
-class _Remark(NamedTuple):
+class _Remark(Struct, frozen=True):
     when: Compute
     text: Write
     ours: bool
 
 
-class _Outcome(NamedTuple):
+class _Outcome(Struct, frozen=True):
     source: d.Outcome
     when: Compute
     effects: list[Apply]
@@ -44,7 +46,7 @@ class _Outcome(NamedTuple):
     """Whether its effects, quantity or notes use the dice."""
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True):
     """`private` is whether a private field decided the outcome.
 
     `earlier` is for its choices, and so is `before`: the fields before the outcome's own effects.
@@ -135,10 +137,14 @@ class Procedure:
                 if whole.dice:
                     whole.dice = False
                     raise MistakeError("A modifier comes before the dice, so it cannot use a roll.")
-        return lambda facts: (
-            facts.start["counts"].get("ruling", 0)
-            + sum(math.floor(value(facts)) for _, value in self.modifiers)
-        )
+
+        def total(facts: Facts) -> int:
+            found: int = facts.start["counts"].get("ruling", 0)
+            for _, value in self.modifiers:
+                found += math.floor(value(facts))
+            return found
+
+        return total
 
     def _remarks(self, path: str, remarks: Sequence[d.Remark], **where: bool) -> list[_Remark]:
         return [
@@ -200,12 +206,14 @@ class Procedure:
 
     def settle(self, facts: Facts) -> Result:
         """Raises `UnrolledError` at the first roll that it needs and lacks."""
-        facts.now |= {group: dict(facts.start[group]) for group in CHANGEABLE}
         outcome = self._reached(facts)
+        facts.now = now = facts.start.copy()
+        for group in CHANGEABLE:
+            now[group] = now[group].copy()
         private, facts.success = facts.private, bool(outcome.source.success)
         for apply in self._effects:
             apply(facts)
-        before = {group: dict(facts.now[group]) for group in ("sheet", "party")}
+        before = {"sheet": now["sheet"].copy(), "party": now["party"].copy()}
         for apply in outcome.effects:
             apply(facts)
         quantity = math.floor(outcome.quantity(facts)) if outcome.quantity else None
@@ -213,15 +221,12 @@ class Procedure:
         notes = lines(outcome.notes, facts, private=private)
         facts.private = private
         text = Line(outcome.text(facts), facts.private)
-        earlier = {
-            name: math.floor(number(facts))
-            for choice in outcome.source.choices
-            for name, number in self._handed_on[choice].items()
-        }
+        earlier = {}
+        for choice in outcome.source.choices:
+            for name, number in self._handed_on[choice].items():
+                earlier[name] = math.floor(number(facts))
         earlier["earlier private"] = int(facts.ever_private)
-        return Result(
-            outcome.source, private, before, facts.now, quantity, hours, notes, text, earlier
-        )
+        return Result(outcome.source, private, before, now, quantity, hours, notes, text, earlier)
 
 
 def lines(remarks: Sequence[_Remark], facts: Facts, *, private: bool = False) -> list[Line]:
@@ -238,6 +243,8 @@ def _effect(scope: Scope, at: str, effect: d.Effect) -> Apply:
     change: Apply | None = None
     with scope.vocabulary.problems.at(f"{at}.field"):
         change = _change(scope, at, effect)
+    if change and effect.when is True:
+        return change
     return lambda facts: change(facts) if change and when(facts) else None
 
 

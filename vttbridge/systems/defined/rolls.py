@@ -1,6 +1,7 @@
 """A definition's roll, compiled: which dice it throws for the facts of one action."""
 
 import math
+from functools import lru_cache
 
 from vttbridge.model.answers import RefusedError
 from vttbridge.systems.defined import definition as d
@@ -20,9 +21,10 @@ from vttbridge.systems.defined.throws import (
 class CompiledRoll:
     def __init__(self, scope: Scope, roll: d.Roll, path: str, index: int) -> None:
         self._scope, self._roll, self._path = scope, roll, f"{path}.rolls[{index}]"
-        self._dice: list[tuple[d.Dice, Compute, Compute]] = []
+        self._figures: list[Compute] = []
+        """Each kind of die's count and sides, and then the bounds that the readings have."""
+        self._throw_for = lru_cache(maxsize=32)(self._throw)
         self._readings = (roll, *roll.readings)
-        self._bounds: list[tuple[Compute | None, ...]] = []
         self._paths = paths = [
             self._path,
             *(f"{self._path}.readings[{n}]" for n in range(len(roll.readings))),
@@ -51,14 +53,12 @@ class CompiledRoll:
                 own = len(dice.faces) or 3 * dice.fate
                 sides = compiler.number(own if dice.sides is None else dice.sides)
             self._check(path, dice)
-            self._dice.append((dice, count, sides))
+            self._figures += count, sides
         for path, reading in zip(self._paths, self._readings, strict=True):
-            bounds: dict[str, Compute | None] = {"at_least": None, "at_most": None}
-            for end in bounds:
+            for end in ("at_least", "at_most"):
                 if (formula := getattr(reading, end)) is not None:
                     with at(f"{path}.{end}"):
-                        bounds[end] = compiler.number(formula)
-            self._bounds.append(tuple(bounds.values()))
+                        self._figures.append(compiler.number(formula))
         self.add: Compute = lambda facts: math.floor(add(facts))
         return self.add
 
@@ -99,9 +99,13 @@ class CompiledRoll:
         return f"This roll can have at most {self._room} dice, of up to {MAX_SIDES:,} sides."
 
     def throw(self, facts: Facts) -> Throw:
+        return self._throw_for(*[math.floor(figure(facts)) for figure in self._figures])
+
+    def _throw(self, *figures: int) -> Throw:
+        figure = iter(figures)
         groups: list[Group] = []
-        for dice, count, size in self._dice:
-            number, sides = math.floor(count(facts)), math.floor(size(facts))
+        for dice in self._roll.dice:
+            number, sides = next(figure), next(figure)
             if number > 0 and sides > 0:
                 faces = tuple(dice.symbols.get(r.id) or dice.faces for r in self._readings)
                 explode = dice.explode and sides > 1
@@ -111,7 +115,8 @@ class CompiledRoll:
         if sum(g.number for g in groups) > self._room or any(g.sides > MAX_SIDES for g in groups):
             raise RefusedError("limit", self._too_many)
         readings = []
-        for reading, bounds in zip(self._readings, self._bounds, strict=True):
-            low, high = (None if bound is None else math.floor(bound(facts)) for bound in bounds)
+        for reading in self._readings:
+            ends = reading.at_least, reading.at_most
+            low, high = (None if end is None else next(figure) for end in ends)
             readings.append(Reading(reading.read, reading.keep, low, high, reading.natural))
         return Throw.of(groups, tuple(readings))

@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from vttbridge.dice import Die
 from vttbridge.model.context import TooManyWaysError
@@ -16,12 +19,12 @@ EXPLOSION_TOTAL = 60
 """Odds follow an exploding die until it has reached this total, or has been rolled 20 times."""
 _MAX_STEPS = 15_000
 
-Chain = tuple[int, ...]
+Chain = Sequence[int]
 """The sides of one die and of the dice that its explosions add."""
 Readings = tuple[int, ...]
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     read: Read
     keep: int
     at_least: int | None
@@ -29,7 +32,7 @@ class Reading(NamedTuple):
     natural: bool
 
 
-class Group(NamedTuple):
+class Group(Struct, frozen=True):
     """Like dice. If sides do not count as their numbers, `faces` has them for each reading."""
 
     number: int
@@ -47,7 +50,7 @@ class Group(NamedTuple):
         return side - 2 if self.fate else self.faces[reading][side - 1] if self.faces else side
 
 
-class Throw(NamedTuple):
+class Throw(Struct, frozen=True, dict=True):
     """`readings` starts with the roll's own."""
 
     groups: tuple[Group, ...]
@@ -57,10 +60,10 @@ class Throw(NamedTuple):
     def of(cls, groups: Sequence[Group], readings: tuple[Reading, ...]) -> "Throw":
         if _picks(readings[0]) and (len(groups) > 1 or any(g.explode for g in groups)):
             # Notation compares whole terms, so each die becomes one.
-            groups = [group._replace(number=1) for group in groups for _ in range(group.number)]
+            groups = [replace(group, number=1) for group in groups for _ in range(group.number)]
         return cls(tuple(groups), readings)
 
-    @property
+    @cached_property
     def shows_its_reading(self) -> bool:
         """Whether the notation's total is the roll's own reading."""
         main = self.readings[0]
@@ -68,7 +71,7 @@ class Throw(NamedTuple):
             return False
         return main.read != "count" or bool(_target(main))
 
-    @property
+    @cached_property
     def notation(self) -> str:
         main, terms = self.readings[0], [group.notation for group in self.groups]
         dice = sum(group.number for group in self.groups)
@@ -80,11 +83,11 @@ class Throw(NamedTuple):
         return terms[0] + keep if len(terms) == 1 else f"{{{','.join(terms)}}}{keep}"
 
     def read(self, dice: Sequence[Die]) -> Readings:
-        state = _start(self.readings)
-        for term, group in enumerate(self.groups):
-            for chain in _chains(group, [die for die in dice if die.term == term]):
-                state = _joined(self.readings, state, _shares(self.readings, group, chain))
-        return _finished(state)
+        chains, found = _chains(self.groups, dice), []
+        for place, reading in enumerate(self.readings):
+            shares = [_share(reading, place, group, chain) for group, chain in chains]
+            found.append(sum(_kept(reading, shares) if _picks(reading) else shares))
+        return tuple(found)
 
     def faces_text(self, dice: Sequence[Die]) -> str:
         """What the dice show, where that is not their own numbers."""
@@ -110,29 +113,36 @@ def _target(reading: Reading) -> str:
     return f"={low}" if low == high else f"<={high}" if low is None else f">={low}"
 
 
-def _chains(group: Group, dice: Sequence[Die]) -> list[Chain]:
-    """Extra dice are drawn after the first ones, in the order of the dice that exploded."""
-    chains: list[list[int]] = [[] for _ in range(group.number)]
-    waiting = list(chains)
-    for chain, die in zip(waiting, dice, strict=False):
+def _chains(groups: Sequence[Group], dice: Sequence[Die]) -> list[tuple[Group, list[int]]]:
+    """A term's extra dice are drawn after its first ones, in the order of those that exploded."""
+    chains: list[tuple[Group, list[int]]] = []
+    waiting: list[list[int]] = []
+    for die in dice:
+        if not waiting:
+            group = groups[die.term]
+            for _ in range(group.number):
+                waiting.append([])
+                chains.append((group, waiting[-1]))
+        chain = waiting.pop(0)
         chain.append(die.face + 2 * group.fate)
         if die.exploded:
             waiting.append(chain)
-    return [tuple(chain) for chain in chains]
+    return chains
 
 
-def _shares(readings: Sequence[Reading], group: Group, chain: Chain) -> Readings:
-    """What one die gives each reading."""
-    shares = []
-    for place, reading in enumerate(readings):
-        values = tuple(group.value(side, place) for side in chain[: 1 if reading.natural else None])
-        low, high = reading.at_least, reading.at_most
+def _share(reading: Reading, place: int, group: Group, chain: Chain) -> int:
+    """What one die gives the reading at this `place`."""
+    share, low, high = 0, reading.at_least, reading.at_most
+    for side in chain[:1] if reading.natural else chain:
+        value = group.value(side, place)
         if reading.read == "count":
-            values = tuple(
-                (low is None or v >= low) and (high is None or v <= high) for v in values
-            )
-        shares.append(sum(values))
-    return tuple(shares)
+            value = (low is None or value >= low) and (high is None or value <= high)
+        share += value
+    return share
+
+
+def _kept(reading: Reading, shares: Sequence[int]) -> list[int]:
+    return sorted(shares, reverse=reading.read == "highest")[: reading.keep]
 
 
 def _start(readings: Sequence[Reading]) -> tuple[Any, ...]:
@@ -144,9 +154,7 @@ def _joined(
     readings: Sequence[Reading], state: tuple[Any, ...], shares: Readings
 ) -> tuple[Any, ...]:
     return tuple(
-        tuple(sorted((*kept, share), reverse=reading.read == "highest")[: reading.keep])
-        if isinstance(kept, tuple)
-        else kept + share
+        tuple(_kept(reading, (*kept, share))) if isinstance(kept, tuple) else kept + share
         for reading, kept, share in zip(readings, state, shares, strict=True)
     )
 
@@ -170,7 +178,7 @@ def _ways(throw: Throw) -> dict[Readings, int] | None:
     for group in throw.groups:
         one: Counter[Readings] = Counter()
         for chain, weight in _ways_of_one(group):
-            one[_shares(readings, group, chain)] += weight
+            one[tuple(_share(r, n, group, chain) for n, r in enumerate(readings))] += weight
         for _ in range(group.number):
             if (steps := steps + len(states) * len(one)) > _MAX_STEPS:
                 return None

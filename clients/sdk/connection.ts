@@ -1,4 +1,4 @@
-import { baseOf, socketUrl } from "./address.ts";
+import { baseOf, socketUrl, unreachableText } from "./address.ts";
 import { Outbox } from "./outbox.ts";
 import { RefusedError } from "./refusal.ts";
 import type { Refused, Status } from "./types.ts";
@@ -77,7 +77,7 @@ export class Connection {
     if (steady) this.#attempts = 0;
     const { code, message } = this.#closeReason ?? {
       code: "unreachable",
-      message: closeCode ? undefined : `Cannot reach ${this.address}. Trying again.`,
+      message: closeCode ? undefined : `${unreachableText(this.address)} Trying again.`,
     };
     this.#closeSocket(closeCode);
     this.status = { state: "offline", code, message };

@@ -1,4 +1,4 @@
-import { baseOf, socketUrl } from "./address.ts";
+import { baseOf, socketUrl, unreachableText } from "./address.ts";
 import { errorOf, RefusedError } from "./refusal.ts";
 import type { JoinOptions, PairOptions, Waiting } from "./types.ts";
 import { PROTOCOL, read } from "./wire.ts";
@@ -22,7 +22,7 @@ function obtainToken(
     signal?.throwIfAborted();
     const base = baseOf(address);
     const socket = new WebSocket(socketUrl(base));
-    const unreachable = () => reject(new RefusedError("unreachable", `Cannot reach ${base}.`));
+    const unreachable = () => reject(new RefusedError("unreachable", unreachableText(base)));
     const abort = () => reject(signal?.reason);
     let timer = setTimeout(unreachable, TIMEOUT_MS);
     signal?.addEventListener("abort", abort);

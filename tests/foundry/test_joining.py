@@ -4,8 +4,8 @@ import pytest
 from playwright.async_api import expect
 
 from tests.foundry.group import API, say, seat_of
-from tests.foundry.world import until
-from tests.support.browser import serious_axe_findings
+from tests.foundry.world import PREFIX, until
+from tests.support.browser import chromium, serious_axe_findings
 from tests.web.visitor import Visitor
 from vttbridge.protocol.messages import Close
 
@@ -114,6 +114,19 @@ async def test_an_https_world_says_why_it_cannot_reach_a_plain_server(gather):
     await enter(gm, code)
     assert (await seat_of(gm))["role"] == "gm"
     assert group.world.settings["vttbridge.address"] == f"http://localhost:{group.server.port}"
+
+
+async def test_a_public_world_says_that_chrome_keeps_it_from_a_local_server(gather):
+    group = await gather(paired=False)
+    code = (await group.wire.ask("pair_code"))["token"]
+    rules = "--host-resolver-rules=MAP foundry.test 127.0.0.1"
+    public = f"--ip-address-space-overrides=127.0.0.1:{group.world.port}=public"
+    async with chromium(rules, public) as browser:
+        gm = await browser.new_page()
+        await gm.goto(f"http://foundry.test:{group.world.port}{PREFIX}?user=gm")
+        await gm.get_by_role("button", name="Wealth").click()
+        await enter(gm, code)
+        await expect(gm.get_by_role("alert")).to_contain_text("Chrome blocks a public http page")
 
 
 async def test_a_gm_who_replaces_their_own_link_stays_seated(gather):

@@ -129,6 +129,10 @@ export function titleOf(event: TableEvent): string {
   return event.title || `${event.roller ?? event.by ?? "Someone"} rolls`;
 }
 
+/** For where no byline follows. A roll's comment, unlike other titles, does not say whose it is. */
+export const headlineOf = (event: TableEvent) =>
+  titleOf(event.type === "roll" ? { ...event, roller: event.roller ?? event.by } : event);
+
 /** Whether this seat has anything to see of an event. */
 export const isShown = (event: TableEvent) =>
   event.type === "hidden"
@@ -155,7 +159,7 @@ export function modifiersText({ modifiers }: TableEvent): string {
 export function eventLines(event: TableEvent, scores?: Scores): string[] {
   if (!isShown(event)) return [];
   return [
-    titleOf(event),
+    headlineOf(event),
     ...(event.rolls?.map(rollText) ?? [event.formula ?? ""]),
     modifiersText(event),
     event.outcome ?? "",
@@ -174,7 +178,7 @@ export function eventSpoken(event: TableEvent, scores?: Scores): string {
   const rolls = (event.rolls ?? []).map((roll) =>
     rollSpoken(isReveal(event) ? { ...roll, secret: false } : roll),
   );
-  return [titleOf(event), ...rolls, event.outcome ?? "", ...changes]
+  return [headlineOf(event), ...rolls, event.outcome ?? "", ...changes]
     .filter(Boolean)
     .map((sentence) => (/[.!?]$/.test(sentence) ? sentence : `${sentence}.`))
     .join(" ");

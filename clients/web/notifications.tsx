@@ -5,7 +5,7 @@ import { Labelled } from "../ui/forms/fields.tsx";
 import { newField } from "../ui/schema.ts";
 import { waitingOn } from "../ui/waiting.ts";
 import { Problem } from "../ui/widgets.tsx";
-import { titleOf } from "../ui/words.ts";
+import { headlineOf } from "../ui/words.ts";
 import { load, save, useStorage } from "./storage.ts";
 
 const STORED = " notifications";
@@ -58,7 +58,7 @@ export function useNotifications(table: Table) {
         const { state } = table;
         if (!live || !state || event.seat === state.seat.id || !isPublicResult(event)) return;
         if (document.hasFocus() || !wanted("results")) return;
-        notify(state.campaign.name, titleOf(event), event.id);
+        notify(state.campaign.name, headlineOf(event), event.id);
       }),
     ];
     return () => {

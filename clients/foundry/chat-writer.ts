@@ -6,6 +6,8 @@ const BACKLOG = { results: 20, events: 500 };
 const MAX_EVENTS_AT_ONCE = 2000;
 const RETRY_MS = 1000;
 const ATTEMPTS = 3;
+/** A result is news for this long, which covers passing the lease to another browser. */
+const NEWS_MS = 60_000;
 
 export interface Chat {
   world: string;
@@ -13,7 +15,8 @@ export interface Chat {
   reachable(): boolean;
   preferred(): boolean;
   has(id: string): boolean;
-  post(event: TableEvent): Promise<void>;
+  /** A `late` result is one of a backlog, which nobody is waiting to see rolled. */
+  post(event: TableEvent, late: boolean): Promise<void>;
   failed(error: unknown): void;
 }
 
@@ -31,6 +34,7 @@ export class ChatWriter {
   private renewMs = RETRY_MS;
   /** The lease has just passed to this browser, with events still unposted. */
   private inherited = false;
+  private readonly news = new Set<string>();
   private busy = false;
   private woken = false;
   private timer?: ReturnType<typeof setTimeout>;
@@ -39,7 +43,13 @@ export class ChatWriter {
     private readonly table: Table,
     private readonly chat: Chat,
   ) {
-    table.on("event", () => this.wake());
+    table.on("event", ({ id }, { live }) => {
+      if (live) {
+        this.news.add(id);
+        setTimeout(() => this.news.delete(id), NEWS_MS);
+      }
+      this.wake();
+    });
     table.on("snapshot", () => this.wake());
   }
 
@@ -104,7 +114,7 @@ export class ChatWriter {
   private async postOnce(event: TableEvent): Promise<void> {
     for (let attempt = 1; !this.chat.has(event.id); attempt++) {
       try {
-        return await this.chat.post(event);
+        return await this.chat.post(event, !this.news.has(event.id));
       } catch (error) {
         // One message that Foundry will not take must not hold up all the later ones.
         if (attempt === ATTEMPTS) return this.chat.failed(error);

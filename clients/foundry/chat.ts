@@ -11,6 +11,7 @@ import { Records } from "./records.ts";
 import { rollData } from "./rolls.ts";
 import { accountOf, type Session } from "./session.ts";
 import { setting } from "./settings.ts";
+import { UndoneCards } from "./undone-cards.ts";
 
 /** Only a GM may post in another's name. Dice So Nice then uses that user's dice. */
 function authorOf(event: TableEvent, table: Table): string {
@@ -34,7 +35,7 @@ export const chatOf = (table: Table): Chat => ({
   preferred: foundry.isActiveGm,
   has: foundry.hasMessage,
   failed: (error) => notify("error", t("notPosted", { reason: messageOf(error) })),
-  async post(event) {
+  async post(event, late) {
     const message = {
       _id: event.id,
       author: authorOf(event, table),
@@ -44,7 +45,7 @@ export const chatOf = (table: Table): Chat => ({
     };
     const rolls = (event.rolls ?? []).flatMap((roll) => rollData(roll) ?? []);
     for (const roll of rolls) Object.assign(roll.options, diceOptions(event, table));
-    await foundry.postMessage(message, rolls);
+    await foundry.postMessage(message, rolls, late);
   },
 });
 
@@ -77,6 +78,7 @@ export function notifyOfPrivateMatters(table: Table): void {
  */
 export class CardChecker {
   private readonly records = new WeakMap<Table, Records>();
+  private readonly undone = new WeakMap<Table, UndoneCards>();
   /** Cards drawn while this browser had no seat. Foundry draws its log before `ready`. */
   private readonly unchecked = new Map<HTMLElement, Message>();
   private session?: Session;
@@ -124,6 +126,9 @@ export class CardChecker {
       content.innerHTML = cardHtml(event, t);
       showLook(content, event, table);
       conclude(table.verdict(event), true);
+      const undone = this.undone.get(table) ?? new UndoneCards(table);
+      this.undone.set(table, undone);
+      undone.follow(content, seq);
     } catch {
       this.unchecked.set(element, message);
     }

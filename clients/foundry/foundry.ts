@@ -118,6 +118,7 @@ declare const game: {
     get(scope: string, key: string): unknown;
     set(scope: string, key: string, value: unknown): Promise<unknown>;
   };
+  keybindings: { register(scope: string, action: string, options: object): void };
   socket: {
     connected: boolean;
     on(channel: string, handler: (payload: unknown, senderId: string) => void): void;
@@ -184,6 +185,16 @@ export const registerSetting = (key: string, options: object) =>
 export const readSetting = (key: string) => game.settings.get(MODULE, key);
 export const writeSetting = (key: string, value: unknown) => game.settings.set(MODULE, key, value);
 
+/** Users can change the key under Configure Controls. */
+export function registerKey(name: Phrase, key: string, modifiers: string[], run: () => void) {
+  const onDown = () => {
+    run();
+    return true;
+  };
+  const editable = [{ key, modifiers }];
+  game.keybindings.register(MODULE, name, { name: `VTTBRIDGE.${name}`, editable, onDown });
+}
+
 export const foundryIsReachable = () => game.socket.connected;
 export const broadcast = (payload: object) => game.socket.emit(CHANNEL, payload);
 
@@ -223,10 +234,13 @@ function evaluated(rolls: RollData[]): object[] {
 }
 
 /** Public, whichever mode the user who happens to post has selected. */
-export async function postMessage(data: MessageData, rollData: RollData[]): Promise<void> {
+export async function postMessage(data: MessageData, rollData: RollData[], silent: boolean) {
   const rolls = evaluated(rollData);
-  const sound = rolls.length > 0 ? CONFIG.sounds.dice : null;
-  await ChatMessage.create({ ...data, rolls, sound, whisper: [], blind: false }, { keepId: true });
+  const sound = rolls.length > 0 && !silent ? CONFIG.sounds.dice : null;
+  // An interactive throw would hide the card until its author, who may be away, threw the dice.
+  const flags = { ...data.flags, "dice-so-nice": { interactive: false, skip: silent } };
+  const message = { ...data, rolls, sound, flags, whisper: [], blind: false };
+  await ChatMessage.create(message, { keepId: true });
 }
 
 /**

@@ -5,6 +5,7 @@ import { chatCommands, OWN_COMMAND } from "./commands.ts";
 import * as foundry from "./foundry.ts";
 import { MODULE, notify, onHook, report, t } from "./foundry.ts";
 import { typedText } from "./html.ts";
+import { guardKeys } from "./keyboard.ts";
 import { ScoreSync } from "./score-sync.ts";
 import { Session } from "./session.ts";
 import { registerSettings, setting } from "./settings.ts";
@@ -46,6 +47,8 @@ onHook("init", () => {
     session?.refresh();
     scoreSync?.schedule();
   });
+  guardKeys();
+  foundry.registerKey("openPanel", "KeyB", ["Shift"], () => open());
   foundry.registerChatCommand(OWN_COMMAND, (html) => runChatCommands(typedText(html)));
 });
 

@@ -5,6 +5,7 @@ import { useChanges } from "../ui/hooks.ts";
 import { TablePanel } from "../ui/panel.tsx";
 import { defineWindow, isDark, t } from "./foundry.ts";
 import { GmTools } from "./gm-tools.tsx";
+import { claimKeys } from "./keyboard.ts";
 import { Pairing } from "./pairing.tsx";
 import type { Session } from "./session.ts";
 
@@ -46,7 +47,11 @@ export function createWindow(session: Session) {
     title: "title",
     width: 570,
     height: 720,
-    draw: (content) => render(<Content {...{ session, record }} />, content),
+    draw(content) {
+      // Version 14 can move the window to a page of its own, where `guardKeys` hears nothing.
+      content.addEventListener("focusin", claimKeys);
+      render(<Content {...{ session, record }} />, content);
+    },
     erase(content) {
       record = undefined;
       render(null, content);

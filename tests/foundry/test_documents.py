@@ -137,6 +137,16 @@ async def test_a_folder_is_priced_by_a_word_and_the_form(gather):
         ("near_unique", "squad"),
     ]
 
+    await drop(gm, type="Folder", uuid="Folder.f")
+    path = gm.get_by_label("Data path that holds")
+    await expect(path).to_have_value("system.availability")
+    assert await path.get_attribute("placeholder") is None
+    await gm.get_by_label("Quantity").select_option(label="Company")
+    await add.click()
+    await expect(notice(gm, "Updated")).to_be_visible()
+    again = (await group.wire.ask("browse_shop", shop=shop))["wares"]
+    assert [ware["id"] for ware in again] == [ware["id"] for ware in wares]
+
 
 async def test_coins_are_read_from_items_and_shown_in_the_chat_and_on_an_actor(gather):
     group = await gather(system="coins")

@@ -100,16 +100,20 @@ async def test_a_stalled_message_that_another_browser_posts_first_shows_once(gat
     await expect(gm.locator("#notifications .error")).to_have_count(0)
 
 
-async def test_catching_up_is_capped_but_a_live_burst_is_not(gather):
+async def test_catching_up_is_capped_and_silent_but_a_live_burst_is_neither(gather):
     group = await gather()
     before_the_world = await group.roll()
     await (await group.open("gm")).close()
     missed = [await group.roll() for _ in range(25)]
-    await group.open("gm")
+    gm = await group.open("gm")
     burst = [await group.roll() for _ in range(25)]
     await group.posted(burst[-1])
     assert before_the_world["id"] not in group.world.creations
     assert group.world.creations == [event["id"] for event in missed[5:] + burst]
+    live = [event["id"] for event in burst]
+    await expect(card(gm, burst[-1])).to_be_visible()
+    assert await gm.evaluate("simulated.dice3d") == {"thrown": live, "waitingForAuthor": []}
+    assert [id for id, message in group.world.messages.items() if message["sound"]] == live
 
 
 async def test_what_foundry_refuses_or_miscounts_does_not_stop_the_chat(gather):
@@ -150,6 +154,7 @@ async def test_secrets_that_the_poster_can_see_stay_out_of_foundry(gather):
         assert secret not in group.shared
     await expect(notice(ann, "1d20+7000")).to_be_visible()
     await expect(notice(ann, "Rolled blind")).not_to_contain_text("8,0")
+    await expect(notice(gm, "Sneak")).to_contain_text("Not shown to the other players: Ann: Sneak")
     await expect(notice(gm, "1d20+8000")).to_be_visible()
     await expect(card(bob, last)).to_be_visible()
     await expect(bob.locator("#notifications li")).to_have_count(0)
@@ -185,6 +190,28 @@ async def test_a_card_is_drawn_from_the_record_and_opens_it(gather):
     await card(gm, real).get_by_role("button", name="Details").click()
     await expect(gm.get_by_role("dialog")).to_contain_text("Haggling")
     await expect(gm.get_by_role("dialog")).to_contain_text("Dice checkVerified")
+
+
+async def test_a_purchases_card_says_undone_for_as_long_as_it_is(gather, tmp_path):
+    group = await gather()
+    kay = (await group.wire.do("add_character", name="Kay", sheet={"wealth": 9}))["character"]
+    gm = await group.open("gm")
+    bought = await group.wire.do("buy", character=kay, item={"name": "Rope", "price": {"dc": 2}})
+    outcome = card(gm, bought).get_by_text(bought["outcome"])
+    await expect(outcome).to_have_css("text-decoration-line", "none")
+    await asyncio.to_thread(group.server.cli, "table", "backup", group.table_id, tmp_path / "kept")
+
+    await group.posted(await group.wire.do("undo", seq=bought["seq"]))
+    for _ in ("as it happens", "after a reload"):
+        await expect(card(gm, bought)).to_contain_text("Undone")
+        await expect(outcome).to_have_css("text-decoration-line", "line-through")
+        await gm.reload()
+
+    # The server undoes no undo, so only a restore takes one back.
+    await expect(card(gm, bought)).to_contain_text("Undone")
+    await asyncio.to_thread(group.server.cli, "table", "restore", tmp_path / "kept", "--replace")
+    await expect(card(gm, bought)).not_to_contain_text("Undone")
+    await expect(outcome).to_have_css("text-decoration-line", "none")
 
 
 async def test_a_restart_of_the_server_posts_and_says_nothing(gather):

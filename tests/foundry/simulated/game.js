@@ -2,6 +2,8 @@
 import { ApplicationV2 } from "./application.js";
 import { chatFor } from "./chat.js";
 import { getProperty, Roll } from "./dice.js";
+import { diceSoNice } from "./dice-so-nice.js";
+import { keyboardFor } from "./keyboard.js";
 import { rollFromSheet, SheetRoll } from "./sheet.js";
 
 const socket = new WebSocket(`ws://${location.host}${location.pathname}socket${location.search}`);
@@ -102,6 +104,7 @@ Object.defineProperty(users, "activeGM", {
 });
 const channels = new Map();
 const chat = chatFor({ generation, request, fault });
+const keyboard = keyboardFor({ fault });
 const pack = (collection) => ({
   collection,
   title: world.packs[collection],
@@ -116,7 +119,7 @@ Object.assign(globalThis, {
     sounds: { dice: "sounds/dice.wav" },
     Dice: { fulfillment: { defaultMethod: "", methods: { manual: { interactive: true } } } },
   },
-  canvas: { tokens: { controlled: [] } },
+  canvas: { ready: true, tokens: { controlled: [] } },
   ui: {
     notifications: Object.fromEntries(["info", "warn", "error"].map((level) => [level, (html) => notify(level, html)])),
   },
@@ -131,6 +134,7 @@ Object.assign(globalThis, {
     user: users.get(world.user),
     users,
     settings,
+    keybindings: keyboard.keybindings,
     messages: new Collection(),
     packs: new Collection(Object.keys(world.packs).map((id) => [id, pack(id)])),
     modules: new Collection([[manifest.id, manifest]]),
@@ -147,7 +151,7 @@ Object.assign(globalThis, {
       },
     },
   },
-  simulated: { documents, type: chat.type, rollFromSheet, SheetRoll, ready: false },
+  simulated: { documents, type: chat.type, rollFromSheet, SheetRoll, hotkeys: keyboard.done, dice3d: diceSoNice(Hooks), ready: false },
 });
 
 const pushes = {
@@ -179,6 +183,7 @@ for (const path of manifest.styles) {
 }
 for (const path of manifest.esmodules) await import(`./${base}${path}`);
 Hooks.callAll("init");
+keyboard.endInit();
 for (const { label } of Object.values(CONFIG.Dice.fulfillment.methods)) if (label) game.i18n.format(label, {});
 
 Hooks.callAll("getSceneControlButtons", {});
@@ -186,7 +191,8 @@ const controls = { tokens: { tools: {} } };
 Hooks.callAll("getSceneControlButtons", controls);
 for (const tool of Object.values(controls.tokens.tools)) {
   const textContent = game.i18n.format(tool.title, {});
-  const onclick = (event) => tool.onChange(event, true);
+  // With no scene, the scene controls do nothing.
+  const onclick = (event) => canvas.ready && tool.onChange(event, true);
   document.querySelector("#controls").append(Object.assign(document.createElement("button"), { textContent, onclick }));
 }
 

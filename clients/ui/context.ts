@@ -27,11 +27,13 @@ export interface PanelOptions {
   deviceContent?: ComponentChildren;
   /** Where to keep the seat's choices, if the page that draws the panel may be destroyed. */
   formState?: FormState;
+  /** The tabletop blocks downloads, so exports are copied instead. */
+  noDownloads?: boolean;
   /** Opens the game's editor, on a page that has room for it. */
   onEditGame?(): void;
 }
 
-export interface Panel extends Pick<PanelOptions, "shareContent"> {
+export interface Panel extends Pick<PanelOptions, "shareContent" | "noDownloads"> {
   table: Table;
   state: TableState;
   system: System;

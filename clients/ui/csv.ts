@@ -4,16 +4,25 @@ import { moneyText } from "./money.ts";
 import type { Field } from "./schema.ts";
 import { own } from "./words.ts";
 
-function cell(value: unknown): string {
+export type Layout = (rows: unknown[][]) => string;
+
+function cell(value: unknown, needsQuotes: RegExp): string {
   if (typeof value !== "string") return `${value ?? ""}`;
   const text = /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
-  // A spreadsheet set to split at semicolons or tabs must not find a new cell inside this one.
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** Without the byte order mark, Excel does not read UTF-8. */
-export const csv = (rows: unknown[][]) =>
-  `\uFEFF${rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
+const lines = (rows: unknown[][], between: string, needsQuotes: RegExp) =>
+  rows.map((row) => `${row.map((value) => cell(value, needsQuotes)).join(between)}\r\n`).join("");
+
+/**
+ * Without the byte order mark, Excel does not read UTF-8. A spreadsheet set to split at semicolons
+ * or tabs must not find a new cell inside one.
+ */
+export const csv: Layout = (rows) => `\uFEFF${lines(rows, ",", /[",;\t\r\n]/)}`;
+
+/** For the clipboard: a spreadsheet splits what is pasted at tabs. */
+export const tabbed: Layout = (rows) => lines(rows, "\t", /["\t\r\n]/);
 
 function priceCell({ name, coins, default: usual }: Field, price: Record<string, unknown>) {
   const value = own(price, name) ?? usual;
@@ -21,7 +30,7 @@ function priceCell({ name, coins, default: usual }: Field, price: Record<string,
 }
 
 /** It can be imported again. “GM: ” before a heading keeps that detail hidden. */
-export function shopCsv(price: Field, wares: Shelved[]): string {
+export function shopCsv(price: Field, wares: Shelved[], layout = csv): string {
   const extras = wares.map(
     ({ category, weight, details = [], gm_details = [] }) =>
       new Map([
@@ -32,7 +41,7 @@ export function shopCsv(price: Field, wares: Shelved[]): string {
       ]),
   );
   const headings = [...new Set(extras.flatMap((extra) => [...extra.keys()]))];
-  return csv([
+  return layout([
     ["name", ...price.fields.map(({ name }) => name), "stock", "hidden", "note", ...headings],
     ...wares.map((ware, index) => [
       ware.name,

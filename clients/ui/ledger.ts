@@ -37,7 +37,12 @@ function rowsOf(event: TableEvent): { line?: LedgerLine; change?: Change }[] {
 /** Text such as "+1 sword" can run nothing, so a space will do to keep it from being a formula. */
 const spaced = (text = "") => text.replace(/^[+-]\d[\p{L}\d ,.]*$/u, "\u00a0$&");
 
-export function ledgerCsv(events: TableEvent[], { undone, characters }: Table, scores: Scores) {
+export function ledgerCsv(
+  events: TableEvent[],
+  { undone, characters }: Table,
+  scores: Scores,
+  layout = csv,
+) {
   // Before and After stay numbers, which a spreadsheet can add up.
   const worded = events.some(({ changes }) => changes?.some((change) => change.after_text));
   const rows = events.flatMap((event) =>
@@ -62,5 +67,5 @@ export function ledgerCsv(events: TableEvent[], { undone, characters }: Table, s
       ...(worded ? [spaced(change?.before_text), spaced(change?.after_text)] : []),
     ]),
   );
-  return csv([[...HEADINGS, ...(worded ? ["Before in words", "After in words"] : [])], ...rows]);
+  return layout([[...HEADINGS, ...(worded ? ["Before in words", "After in words"] : [])], ...rows]);
 }

@@ -79,6 +79,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
     actAs,
     goTo,
     shareContent: options.shareContent,
+    noDownloads: options.noDownloads,
     gm: state.seat.role === "gm",
     me: mine.find(({ id }) => id === chosen) ?? mine[0],
     show: (content) => setDialog(({ key }) => ({ key: key + 1, content })),

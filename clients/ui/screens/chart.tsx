@@ -1,11 +1,11 @@
 import { useRef, useState } from "preact/hooks";
 import type { Character, TableEvent } from "../../sdk/index.ts";
 import { usePanel } from "../context.ts";
+import { exportTable } from "../exporting.tsx";
 import { useWidth } from "../hooks.ts";
 import { ledgerCsv } from "../ledger.ts";
 import { useHistory, wholeHistory } from "../log/history.ts";
 import { PARTY, type Scale, scoreText } from "../scores.ts";
-import { saveFile } from "../sharing.tsx";
 import { Empty, Offline, To } from "../widgets.tsx";
 import { dateText, own } from "../words.ts";
 
@@ -113,7 +113,8 @@ function linesOf(
 }
 
 export function Chart() {
-  const { table, state, system, showError } = usePanel();
+  const panel = usePanel();
+  const { table, state, system, showError } = panel;
   const { events, loading, older } = useHistory(
     table,
     200,
@@ -152,11 +153,14 @@ export function Chart() {
     </>
   );
 
+  const exporting = panel.noDownloads ? "Copy the ledger" : "Export the ledger (CSV)";
   async function save({ currentTarget: button }: { currentTarget: Element }) {
     setSaving(true);
     try {
-      const ledger = ledgerCsv(await wholeHistory(table, { kind: "money" }), state, system.scores);
-      saveFile(button, `${state.campaign.name} ledger.csv`, ledger);
+      const all = await wholeHistory(table, { kind: "money" });
+      exportTable(panel, button, `${state.campaign.name} ledger`, (layout) =>
+        ledgerCsv(all, state, system.scores, layout),
+      );
     } catch (error) {
       showError(error);
     }
@@ -207,7 +211,7 @@ export function Chart() {
           </button>
         )}
         <button type="button" disabled={saving} onClick={save}>
-          {saving ? "Gathering the ledger…" : "Export the ledger (CSV)"}
+          {saving ? "Gathering the ledger…" : exporting}
         </button>
       </div>
     </section>

@@ -3,8 +3,8 @@ import { useRef } from "preact/hooks";
 import type { Shelved, Shop, Table } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
 import { shopCsv } from "../csv.ts";
+import { exportTable } from "../exporting.tsx";
 import type { Form } from "../forms/form.ts";
-import { saveFile } from "../sharing.tsx";
 import { type Action, Actions } from "../widgets.tsx";
 import { duration, signed } from "../words.ts";
 import { ImportDialog } from "./import.tsx";
@@ -65,7 +65,8 @@ export function Restocking({ shop }: { shop: Shop }) {
 }
 
 export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
-  const { table, system, ask, run, show, showError } = usePanel();
+  const panel = usePanel();
+  const { table, system, ask, run, show, showError } = panel;
   const { name, open = false, shift = 0 } = shop;
   const fixed = { shop: shop.id };
   const anchor = useRef<HTMLDivElement>(null);
@@ -102,7 +103,8 @@ export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
     ask({ type: "remove_shop", title: `Remove ${name}?`, submit: "Remove", fixed, danger: true });
   const save = () =>
     everyWare(table, shop.id).then((wares) => {
-      if (anchor.current) saveFile(anchor.current, `${name}.csv`, shopCsv(system.price, wares));
+      if (!anchor.current) return;
+      exportTable(panel, anchor.current, name, (layout) => shopCsv(system.price, wares, layout));
     }, showError);
   return (
     <>
@@ -122,7 +124,7 @@ export function ShopTools({ shop, adding }: { shop: Shop; adding: Action }) {
         ]}
         folded={[
           { label: "Shop settings", act: edit },
-          { label: "Export (CSV)", act: save },
+          { label: panel.noDownloads ? "Copy as a table" : "Export (CSV)", act: save },
           adding,
           { label: "Remove this shop", act: remove },
         ]}

@@ -1,5 +1,4 @@
-// What the background page offers the popover. The two are frames of one origin in one tab, so the
-// popover calls this object directly: no token crosses Owlbear, and no storage is needed.
+// What the background page offers the popover. messages.ts carries it from one to the other.
 import type { Theme } from "@owlbear-rodeo/sdk";
 import type { Table } from "../sdk/index.ts";
 
@@ -44,10 +43,4 @@ export interface Bridge {
   admit(player: string, seat?: string): Promise<void>;
   turnAway(player: string): void;
   mute(muted: boolean): void;
-}
-
-declare global {
-  interface Window {
-    vttbridge?: { address: string; bridge: Bridge };
-  }
 }

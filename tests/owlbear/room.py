@@ -169,6 +169,7 @@ class Tab:
             raise RefusalError
         readings = {
             "PLAYER_GET_ROLE": {"role": self.player["role"]},
+            "PLAYER_GET_CONNECTION_ID": {"connectionId": self.player["connectionId"]},
             "PARTY_GET_PLAYERS": {"players": self.party},
             "ROOM_GET_METADATA": {"metadata": self.room.metadata},
             "THEME_GET_THEME": {"theme": theme(self.mode)},

@@ -4,14 +4,16 @@ One module, so that the tests share a browser and a server.
 """
 
 import asyncio
+import csv
 import gzip
+import io
 import re
 
 import pytest
 from playwright.async_api import expect
 
 from tests.owlbear.game import CHANNEL, POINTER, button, enter, roll, seated, sees
-from tests.owlbear.room import until
+from tests.owlbear.room import Room, until
 from tests.support.browser import CHROMIUM_FLAGS, chromium_path, serious_axe_findings
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -118,6 +120,7 @@ async def test_a_player_who_is_turned_away_or_revoked_must_ask_again(game):
     await button(gm, "Turn away").click()
     await sees(alice, "The GM did not let you in")
     await button(alice, "Ask to join").click()
+    await until(lambda: gm.texts == ["Alice asks to join the table."] * 2)
     await button(gm, "Admit to a new seat").click()
     await seated(alice)
 
@@ -202,9 +205,9 @@ async def test_a_secret_roll_stays_secret_when_the_panel_reopens(game):
     await alice.popover.get_by_label("Who sees the roll").select_option(label="Me and GM")
     await alice.close()
     await alice.open()
-    await roll(alice, "1d20")
+    await roll(alice, "1d1+6 # Sneak")
     await sees(alice, "Only you and the GM see these rolls")
-    await until(lambda: alice.texts)
+    assert await until(lambda: alice.texts) == ["Secret · Alice: Sneak · 1d1+6 = 7"]
     [event] = (await game.wire.ask("history", limit=1))["events"]
     assert (event["type"], event["secret"]) == ("roll", True)
 
@@ -220,7 +223,7 @@ async def test_a_restart_of_the_server_raises_no_notice(game, server):
     assert ([text.split(" · ")[0] for text in alice.texts], alice.badge) == (["Alice rolls"], None)
 
 
-async def test_the_popover_borrows_one_socket_and_follows_the_theme(game):
+async def test_the_popover_borrows_one_socket_and_follows_the_theme(game, server):
     alice, seat = await game.linked_player("Alice")
     await roll(alice, "4d6zz")
     await alice.popover.get_by_role("alert").first.wait_for()
@@ -240,10 +243,9 @@ async def test_the_popover_borrows_one_socket_and_follows_the_theme(game):
     # The GM's page is closed: the badge and the notification come from the background page.
     gm = await game.paired_gm()
     await gm.close()
-    command = {"type": "buy", "character": kay["character"], "item": {"name": "Grav bike"}}
-    await alice.page.frame("background").evaluate(
-        "command => vttbridge.bridge.watch(({ step }) => step.table.send(command))()", command
-    )
+    link = await game.wire.ask("reissue", seat=seat, keep=True)
+    async with server.seat(link["token"]) as phone:
+        await phone.do("buy", character=kay["character"], item={"name": "Grav bike"})
     await until(lambda: gm.badge == "1" and gm.texts)
     assert [text for text in gm.texts if text.startswith("Waiting for you") and "Grav bike" in text]
     await game.wire.ask("ping")
@@ -263,6 +265,92 @@ async def test_the_popover_borrows_one_socket_and_follows_the_theme(game):
     await alice.close("background")
     await alice.start_background()
     await sees(alice, "Waiting for the GM")
+
+
+async def test_two_rooms_and_two_tabs_of_one_browser_each_keep_their_own_panel(
+    game, server, browser, tmp_path
+):
+    other = await server.create_table(name="Second Table")
+    second_room = Room(game.room.host_url, game.room.manifest_url)
+    async with await with_storage(browser, tmp_path) as context:
+        here = await game.paired_gm(context=context)
+        twin = await game.join("Morgan", "GM", context=context)
+        there = await second_room.join(context, "Morgan", "GM")
+        await there.open()
+        await enter(there, other["links"]["gm"])
+        for number, tab in enumerate((here, twin, there)):
+            await seated(tab)
+            await roll(tab, f"1d1+{number}000")
+        await sees(here, "1,001")
+        await sees(there, "2,001")
+        await expect(there.popover.get_by_role("heading", level=1)).to_have_text("Second Table")
+        await expect(there.popover.get_by_text("1,001")).to_have_count(0)
+        rolls = (await game.wire.ask("history", limit=9))["events"]
+        assert [one["formula"] for one in rolls if one["type"] == "roll"] == [
+            "1d1+1000",
+            "1d1+0000",
+        ]
+
+        # A panel whose own background page has gone takes no other tab's.
+        await twin.close("background")
+        await sees(twin, "Starting…")
+        await roll(here, "1d1+3000")
+        await sees(here, "3,001")
+        await sees(twin, "Starting…")
+        await twin.start_background()
+        await sees(twin, "3,001")
+    assert second_room.faults == []
+
+
+async def test_what_waits_for_the_server_outlasts_the_panel_and_can_be_cancelled(game):
+    gm = await game.paired_gm()
+    await roll(gm, "1d1+1000")
+    await sees(gm, "Verified")
+    game.proxy.cut()
+    await sees(gm, "Reconnecting")
+    await roll(gm, "1d1+2000")
+    await button(gm, "Shop").click()
+    await gm.popover.get_by_role("button", name="shop").last.click()
+    await gm.popover.get_by_label("Name").fill("Never")
+    await gm.popover.get_by_label("Name").press("Enter")
+    await button(gm, "Close").click()
+    await button(gm, "Cancel: Roll 1d1+2000").click()
+    await roll(gm, "1d1+3000")
+    await sees(gm, "Pending: Roll 1d1+3000")
+    await gm.close()
+    game.proxy.up = True
+    await until(lambda: "3,001" in "".join(gm.texts))
+
+    await gm.open()
+    await expect(gm.popover.locator(".card .verified")).to_have_count(2)
+    events = (await game.wire.ask("history", limit=2))["events"]
+    assert [event.get("formula") for event in events] == ["1d1+3000", "1d1+1000"]
+
+
+async def test_exports_are_copied_since_the_sandbox_blocks_downloads(game):
+    kay = (await game.wire.do("add_character", name="Kay", sheet={"wealth": 9}))["character"]
+    shop = (await game.wire.do("add_shop", name="Docks"))["created"]
+    rope = {"name": "=Rope, long", "price": {"dc": 2}}
+    await game.wire.do("stock_shop", shop=shop, wares=[rope])
+    await game.wire.do("buy", character=kay, item=rope)
+    await game.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    gm = await game.paired_gm()
+
+    async def copied():
+        await button(gm, "Copy").click()
+        await button(gm, "Copied").wait_for()
+        await accessible(gm)
+        await button(gm, "Close").click()
+        text = await gm.page.evaluate("navigator.clipboard.readText()")
+        return list(csv.DictReader(io.StringIO(text), dialect="excel-tab"))
+
+    await button(gm, "Shop").click()
+    await button(gm, "More for Docks").click()
+    await button(gm, "Copy as a table, Docks").click()
+    assert [(row["name"], row["dc"]) for row in await copied()] == [("'=Rope, long", "2")]
+    await button(gm, "Chart").click()
+    await button(gm, "Copy the ledger").click()
+    assert "Kay buys =Rope, long" in (await copied())[-1].values()
 
 
 async def test_notifications_skip_replays_and_bursts_but_not_a_failed_dice_check(game):

@@ -1,9 +1,10 @@
 // Owlbear keeps this page loaded while the room is open. It holds the tab's one socket.
 import OBR from "@owlbear-rodeo/sdk";
 import { computed } from "@preact/signals";
-import { ADDRESS, type Bridge, type View } from "../bridge.ts";
+import type { Bridge, View } from "../bridge.ts";
 import { JoinRequests } from "./join-requests.ts";
 import { startNotifications } from "./notices.ts";
+import { servePopovers } from "./popovers.ts";
 import { followRoom } from "./room.ts";
 import { Seating } from "./seating.ts";
 import { canStore, storedText } from "./storage.ts";
@@ -40,7 +41,7 @@ async function start() {
       muted.value = on ? "yes" : "";
     },
   };
-  window.vttbridge = { address: ADDRESS, bridge };
+  servePopovers(bridge);
 }
 
 OBR.onReady(start);

@@ -3,7 +3,7 @@ import OBR from "@owlbear-rodeo/sdk";
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import type { TableEvent } from "../../sdk/index.ts";
 import { waitingOn } from "../../ui/waiting.ts";
-import { changeText, isShown, titleOf, totalText } from "../../ui/words.ts";
+import { changeText, headlineOf, isReveal, isShown, totalText } from "../../ui/words.ts";
 import type { JoinRequests } from "./join-requests.ts";
 import { warn } from "./room.ts";
 import type { Seating } from "./seating.ts";
@@ -48,8 +48,10 @@ function resultOf(event: TableEvent): Notice | null {
   ) {
     return null;
   }
+  const secret = !isReveal(event) && (event.secret || rolls.some((roll) => roll.secret));
   const parts = [
-    titleOf(event),
+    secret && "Secret",
+    headlineOf(event),
     ...rolls.map((roll) => `${roll.label || roll.formula} = ${totalText(roll)}`),
     event.outcome,
     ...changes.map((change) => changeText(change)),
@@ -76,7 +78,7 @@ export function startNotifications(
       if (verdict?.state === "failed") {
         diceFailed.value = true;
         alarm({
-          text: `Dice check FAILED: ${titleOf(event)}. ${verdict.reason}`,
+          text: `Dice check FAILED: ${headlineOf(event)}. ${verdict.reason}`,
           variant: "ERROR",
         });
         return;
@@ -91,13 +93,14 @@ export function startNotifications(
     });
   });
 
-  const announced = new Set<string>();
+  let announced = new Set<string>();
   effect(() => {
-    for (const { player, name } of joinRequests.waiting.value) {
+    const waiting = joinRequests.waiting.value;
+    for (const { player, name } of waiting) {
       if (!announced.has(player))
         actionNeeded({ text: `${name} asks to join the table.`, variant: "INFO" });
-      announced.add(player);
     }
+    announced = new Set(waiting.map(({ player }) => player));
   });
 
   const seatProblem = computed(() => {

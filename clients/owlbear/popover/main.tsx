@@ -1,26 +1,15 @@
 // The action popover. It only draws: Owlbear may destroy it at any time.
 import { render } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useTheme } from "../../ui/hooks.ts";
 import { Empty } from "../../ui/widgets.tsx";
 import { ADDRESS, type Bridge, type View } from "../bridge.ts";
-import { findBridge, proxyOf } from "./background-proxy.ts";
+import { followBackground } from "./background.ts";
 import { JoinScreen, Page } from "./join-screen.tsx";
 import { Seated } from "./seated.tsx";
 import "./popover.css";
 
-const POLL_MS = 200;
 const TIMEOUT_MS = 10_000;
-
-/** Either page may load first, and Owlbear may load the background page again. */
-function useBackground(): Bridge | undefined {
-  const [theirs, setTheirs] = useState(() => findBridge());
-  useLayoutEffect(() => {
-    const timer = setInterval(() => setTheirs(findBridge()), POLL_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return useMemo(() => theirs && proxyOf(theirs), [theirs]);
-}
 
 function Starting() {
   const [late, setLate] = useState(false);
@@ -68,15 +57,16 @@ function Connected({ bridge }: { bridge: Bridge }) {
   if (!view) return null;
   const shared = { bridge, view, theme: view.theme.mode === "DARK" ? "dark" : "light" } as const;
   return view.step.at === "seated" ? (
-    <Seated {...shared} theirs={view.step.table} />
+    <Seated key={view.step.table} {...shared} table={view.step.table} />
   ) : (
     <JoinScreen {...shared} />
   );
 }
 
 function Popover() {
-  const bridge = useBackground();
-  return bridge ? <Connected bridge={bridge} /> : <Starting />;
+  const [bridge, setBridge] = useState<Bridge>();
+  useLayoutEffect(() => followBackground(setBridge), []);
+  return bridge ? <Connected key={bridge} bridge={bridge} /> : <Starting />;
 }
 
 // A sandbox without allow-forms swallows the submit event. Enter in a field also comes as a click.

@@ -1,5 +1,5 @@
 // The shared panel, and the little that Owlbear adds to it.
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Seat, Table } from "../../sdk/index.ts";
 import { usePanel } from "../../ui/context.ts";
 import { Icon } from "../../ui/icons.tsx";
@@ -7,7 +7,6 @@ import { TablePanel } from "../../ui/panel.tsx";
 import { Actions } from "../../ui/widgets.tsx";
 import type { Bridge, JoinRequest } from "../bridge.ts";
 import { useAttempt } from "./attempt.tsx";
-import { proxyOf } from "./background-proxy.ts";
 import { NoStorageNote, type ScreenProps, TableChanged } from "./join-screen.tsx";
 
 const inUse = (seat: Seat) => (seat.accounts ?? []).some((one) => one.startsWith("owlbear:"));
@@ -88,9 +87,8 @@ function Settings({ bridge, view }: ScreenProps) {
   );
 }
 
-export function Seated(props: ScreenProps & { theirs: Table }) {
-  const { bridge, view, theme, theirs } = props;
-  const table = useMemo(() => proxyOf(theirs), [theirs]);
+export function Seated(props: ScreenProps & { table: Table }) {
+  const { bridge, view, theme, table } = props;
   const [settings, showSettings] = useState(false);
   const gmContent = view.joinRequests.length > 0 && (
     <section class="inbox" aria-label="Asking to join" aria-live="polite">
@@ -118,7 +116,13 @@ export function Seated(props: ScreenProps & { theirs: Table }) {
       <main>
         <TablePanel
           table={table}
-          options={{ theme, gmContent, headerContent, formState: bridge.formState }}
+          options={{
+            theme,
+            gmContent,
+            headerContent,
+            formState: bridge.formState,
+            noDownloads: true,
+          }}
         />
       </main>
       {(tableMismatch || settings) && (

@@ -14,6 +14,14 @@ from tests.support.browser import chromium
 from tests.support.redis import HOST, free_ports
 from tests.support.server import Server
 
+# As a browser does to cross-site frames when it blocks third-party cookies.
+DENY_STORAGE = """
+for (const name of window === top ? [] : ["localStorage", "sessionStorage"]) {
+  const get = () => { throw new DOMException("Access is denied.", "SecurityError"); };
+  Object.defineProperty(window, name, { get });
+}
+"""
+
 
 @pytest.fixture(scope="module")
 def host_origin():
@@ -48,9 +56,9 @@ async def game(server, browser, host_origin):
         proxy = await stack.enter_async_context(Proxy(server.public_port, server.port))
         table = await server.create_table(name="Night Market")
         wire = await stack.enter_async_context(server.seat(table["tokens"]["gm"]))
-        # Playwright's Chromium denies storage to cross-site frames, so tabs here share nothing.
         cheap = {"viewport": {"width": 420, "height": 700}, "reduced_motion": "reduce"}
         context = await stack.enter_async_context(await browser.new_context(**cheap))
+        await context.add_init_script(DENY_STORAGE)
         room = Room(f"{host_origin}/host.html", f"{proxy.address}/owlbear/manifest.json")
         yield Game(table, wire, room, context, proxy)
         assert room.faults == []

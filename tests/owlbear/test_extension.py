@@ -237,7 +237,14 @@ async def test_the_popover_borrows_one_socket_and_follows_the_theme(game, server
     await alice.close()
     kay = await game.wire.do("add_character", name="Kay", sheet={"wealth": 9}, owners=[seat])
     await alice.open()
-    await sees(alice, "Kay")
+    await button(alice, "Party").click()
+    await button(alice, "More for Kay").click()
+    await button(alice, "Colour, dice and portrait, Kay").click()
+    picture = {"name": "kay.png", "mimeType": "image/png", "buffer": await alice.page.screenshot()}
+    await alice.popover.locator("[type=file]").set_input_files(picture)
+    await alice.popover.locator("[role=dialog] .portrait img").wait_for()
+    await button(alice, "Save").click()
+    await alice.popover.locator(".screen .portrait img").first.wait_for()
     assert len(alice.sockets) == 1
 
     # The GM's page is closed: the badge and the notification come from the background page.
@@ -264,7 +271,8 @@ async def test_the_popover_borrows_one_socket_and_follows_the_theme(game, server
     # With storage denied, a background page that Owlbear loads again has to start over.
     await alice.close("background")
     await alice.start_background()
-    await sees(alice, "Waiting for the GM")
+    await sees(alice, "You have asked to join")
+    await sees(alice, "This browser lets extensions store nothing")
 
 
 async def test_two_rooms_and_two_tabs_of_one_browser_each_keep_their_own_panel(

@@ -22,7 +22,9 @@ function CopyDialog({ title, text }: { title: string; text: string }) {
         </button>
       }
     >
-      <p ref={box}>Copy it, and paste it into a spreadsheet. For a file, use your table's web page.</p>
+      <p ref={box}>
+        Copy it, and paste it into a spreadsheet. For a file, use your table's web page.
+      </p>
       {copied === false && <textarea aria-label={title} readOnly rows={8} value={text} />}
     </Dialog>
   );

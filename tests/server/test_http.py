@@ -74,6 +74,10 @@ async def test_the_licences_of_bundled_packages_are_served_whole(start):
         notices = await fetch(server, f"{folder}/licences.txt")
         assert notices.headers["Content-Type"] == "text/plain; charset=utf-8"
         assert [text for text in (preact, hashes, owlbear) if text in notices.body] == expected
+    for name in ("three", "cannon-es"):
+        text = (packages / name / "LICENSE").read_bytes().strip()
+        for folder in ("", "/dice3d"):
+            assert text in (await fetch(server, f"{folder}/licences.txt")).body
 
 
 async def test_head_caching_and_compression(start, files):

@@ -29,7 +29,8 @@ export function Connect() {
         <h2>Foundry VTT</h2>
         <p class="muted">
           Under Add-on Modules, choose Install Module and paste this manifest address. Enable the
-          module in your world, then pair it. Players join with nothing to type.
+          module in your world, even if Foundry says “Compatibility Unknown”, then pair it. Players
+          join with nothing to type.
         </p>
         <Copyable label="Foundry manifest address" text={`${address}/foundry/module.json`} />
         <Actions of="Foundry" shown={pairing} />

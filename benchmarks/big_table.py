@@ -7,23 +7,20 @@ import argparse
 import asyncio
 import json
 import multiprocessing
-import os
 import re
 import resource
-import secrets
-import socket
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection
 
+from benchmarks.loopback import HOST, ask, forget_settings, free_port, greeted, launched, request
 from vttbridge.admin import hosting
 from vttbridge.live.table_log import TableLog, entry_of, new_context
 from vttbridge.model.entities import Seat
@@ -32,31 +29,8 @@ from vttbridge.protocol.host import CreateTable
 from vttbridge.store import Entry, Storage
 from vttbridge.table.decide import decide
 
-HOST = "127.0.0.1"
 CAP_BYTES = 2**30
 ROLL_GAP_SECONDS = 0.025
-
-Json = dict[str, Any]
-
-
-def _free_port() -> int:
-    with socket.create_server((HOST, 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
-@contextmanager
-def _launched(command: list[object], log: Path, ready: str) -> Iterator[int]:
-    with log.open("wb") as output:
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output)
-    try:
-        while ready not in log.read_text():
-            if process.poll() is not None:
-                sys.exit(log.read_text())
-            time.sleep(0.02)
-        yield process.pid
-    finally:
-        process.kill()
-        process.wait()
 
 
 async def _make_tables(storage: Storage, events: int, formula: str) -> tuple[str, str]:
@@ -70,7 +44,7 @@ async def _make_tables(storage: Storage, events: int, formula: str) -> tuple[str
     def entries() -> Iterator[Entry]:
         yield from first
         while log.state.seq < events:
-            command = log.codec.read(json.dumps(_request("roll", formula=formula)))
+            command = log.codec.read(json.dumps(request("roll", formula=formula)))
             event = decide(log.codec.system, log.state, gm, command, new_context(log.dice))
             assert isinstance(event, Event), event
             log.state.apply(event)
@@ -81,38 +55,15 @@ async def _make_tables(storage: Storage, events: int, formula: str) -> tuple[str
     return log.table, other.tokens["gm"]
 
 
-def _request(kind: str, **fields: object) -> Json:
-    return {"type": kind, "id": secrets.token_urlsafe(16), **fields}
-
-
-@asynccontextmanager
-async def _greeted(port: int, hello: str, token: str) -> AsyncIterator[ClientConnection]:
-    async with connect(f"ws://{HOST}:{port}/ws", proxy=None) as wire:
-        await wire.send(json.dumps({"type": hello, "protocol": 1, "token": token}))
-        await wire.recv()
-        yield wire
-
-
-async def _ask(wire: ClientConnection, kind: str, **fields: object) -> Json:
-    request = _request(kind, **fields)
-    await wire.send(json.dumps(request))
-    while request["id"] not in (frame := await wire.recv(decode=True)):
-        pass
-    answer: Json = json.loads(frame)
-    if answer["type"] == "refused":
-        raise RuntimeError(f"{kind} was refused: {answer['message']}")
-    return answer.get("result", answer)  # type: ignore[no-any-return]
-
-
 def _keep_rolling(port: int, token: str, pipe: Connection) -> None:
     """In a process of its own. Each message is answered with the waits since the last."""
 
     async def roll() -> None:
         waits = []
-        async with _greeted(port, "hello", token) as wire:
+        async with greeted(port, "hello", token) as wire:
             while True:
                 started = time.perf_counter()
-                await _ask(wire, "roll", formula="1d20")
+                await ask(wire, "roll", formula="1d20")
                 waits.append(time.perf_counter() - started)
                 if pipe.poll():
                     pipe.recv()
@@ -134,20 +85,20 @@ def _steps(
     pieces: list[tuple[int, str]] = []
 
     async def automatic() -> None:
-        while not (await _ask(host, "list_backups", table=table))["backups"]:  # noqa: ASYNC110
+        while not (await ask(host, "list_backups", table=table))["backups"]:  # noqa: ASYNC110
             await asyncio.sleep(0.2)
 
     async def download() -> None:
-        piece, offset = await _ask(host, "back_up_table", table=table), 0
+        piece, offset = await ask(host, "back_up_table", table=table), 0
         while data := piece["data"]:
             pieces.append((offset, data))
             offset += len(data) * 3 // 4
-            piece = await _ask(host, "download", offset=offset)
+            piece = await ask(host, "download", offset=offset)
 
     async def upload() -> None:
         for offset, data in pieces:
-            await _ask(host, "upload", offset=offset, data=data)
-        await _ask(host, "preview_restore")
+            await ask(host, "upload", offset=offset, data=data)
+        await ask(host, "preview_restore")
 
     async def command(*words: object) -> None:
         line = [sys.executable, "-m", "vttbridge", "table", *map(str, [*words, *flags])]
@@ -158,9 +109,9 @@ def _steps(
         "Nothing": lambda: asyncio.sleep(5),
         "Back up and download": download,
         "Upload and preview": upload,
-        "Restore over it": lambda: _ask(host, "restore_table", replace=True),
-        "Delete": lambda: _ask(host, "delete_table", table=table),
-        "Restore": lambda: _ask(host, "restore_table"),
+        "Restore over it": lambda: ask(host, "restore_table", replace=True),
+        "Delete": lambda: ask(host, "delete_table", table=table),
+        "Restore": lambda: ask(host, "restore_table"),
         "`table backup`": lambda: command("backup", table, file),
         "`table restore --replace`": lambda: command("restore", file, "--replace"),
         "`table delete`": lambda: command("delete", table, "--yes"),
@@ -171,9 +122,9 @@ async def _measure(folder: Path, storage: Storage, events: int, formula: str) ->
     table, token = await _make_tables(storage, events, formula)
     flags: list[object] = ["--data-dir", storage.data_dir]
     flags += ["--redis-url", storage.redis_url] if storage.redis_url else []
-    port, log, file = _free_port(), folder / "server.log", folder / "backup"
+    port, log, file = free_port(), folder / "server.log", folder / "backup"
     serve = [sys.executable, "-m", "vttbridge", "serve", "--port", port, *flags]
-    with _launched(serve, log, "#host=") as pid:
+    with launched(serve, log, "#host=") as pid:
         resource.prlimit(pid, resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
         pipe, theirs = multiprocessing.Pipe()
         spawn = multiprocessing.get_context("spawn")
@@ -184,7 +135,7 @@ async def _measure(folder: Path, storage: Storage, events: int, formula: str) ->
         print("| Step | Seconds | Other table's p99 | Its longest wait | Server's peak growth |")
         print("|---|---|---|---|---|")
         try:
-            async with _greeted(port, "host_hello", code) as host:
+            async with greeted(port, "host_hello", code) as host:
                 for name, step in _steps(host, table, flags, file).items():
                     started = time.perf_counter()
                     await step()
@@ -205,18 +156,16 @@ def main() -> None:
     parser.add_argument("--formula", default="1d20+5", help="what each event rolls")
     parser.add_argument("--store", choices=["sqlite", "redis"], help="default: both")
     options = parser.parse_args()
-    # The user's own settings could point vttbridge at real campaigns.
-    for name in [name for name in os.environ if name.startswith("VTTBRIDGE_")]:
-        del os.environ[name]
+    forget_settings()
     for store in [options.store] if options.store else ["sqlite", "redis"]:
         print(f"{options.events:,} rolls of {options.formula}, in {store}\n", flush=True)
         with ExitStack() as stack:
             folder, url = Path(stack.enter_context(TemporaryDirectory())), None
             if store == "redis":
-                port = _free_port()
+                port = free_port()
                 redis = ["redis-server", "--bind", HOST, "--port", port, "--dir", folder]
                 redis += ["--save", "", "--appendonly", "yes", "--appendfsync", "always"]
-                stack.enter_context(_launched(redis, folder / "redis.log", "Ready to accept"))
+                stack.enter_context(launched(redis, folder / "redis.log", "Ready to accept"))
                 url = f"redis://{HOST}:{port}"
             storage = Storage(folder / "data", url)
             asyncio.run(_measure(folder, storage, options.events, options.formula))

@@ -1,5 +1,6 @@
 // Loads the tray, only once it is wanted.
 import { useLayoutEffect, useState } from "preact/hooks";
+import { loadApart } from "../ui/apart.ts";
 import type { Tray } from "./main.ts";
 
 /** Null until it works, and for good with no WebGL or a failed load: flat dice need nothing more. */
@@ -12,9 +13,8 @@ export function useTray(wanted: boolean): Tray | null {
     canvas.setAttribute("aria-hidden", "true");
     canvas.style.cssText = "position:fixed;inset:0;width:100%;height:100%;pointer-events:none";
     let [opened, closed]: [Tray | undefined, boolean] = [undefined, false];
-    const script = new URL("../dice3d/main.js", import.meta.url).href;
-    import(script)
-      .then((bundle: { Tray: typeof Tray }) => {
+    loadApart<{ Tray: typeof Tray }>("dice3d")
+      .then((bundle) => {
         if (closed) return;
         opened = new bundle.Tray(canvas, () => redraw({}));
         document.body.append(canvas);

@@ -13,7 +13,7 @@ const STEADY_MS = 2_000;
 /** Timers run slow in a hidden tab and stop in sleep, so these events check the socket too. */
 const WAKE_EVENTS = ["online", "visibilitychange"];
 
-interface Owner {
+export interface Owner {
   greeting(): object;
   /** Every message but replies and refusals. The owner calls `welcomed` when it is ready. */
   receive(message: Message): void;
@@ -36,7 +36,8 @@ export class Connection {
   /** The last message, if it was a refusal of the connection itself. It explains a close. */
   #closeReason: Refused | null = null;
 
-  constructor(address: string, owner: Owner) {
+  /** `opened` is a socket to the same address that has said nothing yet, to try first. */
+  constructor(address: string, owner: Owner, opened?: WebSocket) {
     this.address = address;
     this.#owner = owner;
     this.outbox = new Outbox(() => owner.changed());
@@ -52,7 +53,9 @@ export class Connection {
       return;
     }
     for (const name of WAKE_EVENTS) globalThis.addEventListener?.(name, this.#wake);
-    queueMicrotask(() => this.#open());
+    // The greeting travels while the page is first drawn.
+    if (opened && opened.readyState === WebSocket.OPEN) this.#open(opened);
+    else queueMicrotask(() => this.#open(opened));
   }
 
   welcomed(): void {
@@ -95,17 +98,23 @@ export class Connection {
     this.#owner.changed();
   }
 
-  #open(): void {
+  #open(opened?: WebSocket): void {
     if (this.status.state === "closed" || this.#socket) return;
     let socket: WebSocket;
     try {
-      socket = this.#socket = new WebSocket(this.#url);
+      const usable = opened && opened.readyState <= WebSocket.OPEN;
+      socket = this.#socket = usable ? opened : new WebSocket(this.#url);
     } catch (error) {
       this.close("blocked", `The browser would not connect: ${(error as Error).message}`);
       return;
     }
     this.#awaitAnswer();
-    socket.onopen = () => socket.send(JSON.stringify(this.#owner.greeting()));
+    const greet = () => {
+      socket.send(JSON.stringify(this.#owner.greeting()));
+      this.outbox.open((frame) => socket.send(frame), false);
+    };
+    if (socket.readyState === WebSocket.OPEN) greet();
+    else socket.onopen = greet;
     socket.onmessage = ({ data }) => this.#receive(read(data));
     socket.onclose = ({ code, reason }) => {
       if (code < 4000 || code > 4099) return this.drop();

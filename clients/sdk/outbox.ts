@@ -8,6 +8,8 @@ export interface Handling {
   id?: string;
   /** Wait for earlier ordered requests, since one that is told to retry must not be overtaken. */
   ordered?: boolean;
+  /** It may follow the greeting at once, which saves a round trip. */
+  early?: boolean;
   /** The server may be silent for long while it works on this. */
   slow?: boolean;
   /** The server would do it twice, so fail rather than resend. */
@@ -58,6 +60,7 @@ export class Outbox {
   #pings = new Map<string, number>();
   #frames = 0;
   #transmit: ((frame: string) => void) | null = null;
+  #welcomed = false;
   #closed: RefusedError | null = null;
   #onChange: () => void;
 
@@ -109,8 +112,10 @@ export class Outbox {
     return request.answer as Promise<Answer>;
   }
 
-  open(transmit: (frame: string) => void): void {
+  /** Until the socket is `welcomed`, only early requests go out. */
+  open(transmit: (frame: string) => void, welcomed = true): void {
     this.#transmit = transmit;
+    this.#welcomed = welcomed;
     this.#flush();
   }
 
@@ -128,7 +133,7 @@ export class Outbox {
 
   /** The server answers in order, so a ping's answer shows which requests got none. */
   ping(): void {
-    if (!this.#transmit) return;
+    if (!this.#transmit || !this.#welcomed) return;
     const id = newId();
     this.#pings.set(id, ++this.#frames);
     this.#transmit(JSON.stringify({ type: "ping", id }));
@@ -208,7 +213,7 @@ export class Outbox {
   #flush(): void {
     if (!this.#transmit) return;
     for (const request of this.#requests.values()) {
-      if (request.sent || request.pause) continue;
+      if (request.sent || request.pause || !(this.#welcomed || request.early)) continue;
       if (request.ordered && request.body !== this.ordered[0]) continue;
       request.sent = ++this.#frames;
       request.tried = true;

@@ -1,6 +1,6 @@
 // A seat that carries on when it replaces its own link.
 import { Listeners } from "./listeners.ts";
-import { connect } from "./table.ts";
+import { connectOver } from "./table.ts";
 import type { Credentials, LinkCommand, Table, TableListeners, TableState } from "./types.ts";
 import { withMembers } from "./with-members.ts";
 
@@ -8,13 +8,14 @@ import { withMembers } from "./with-members.ts";
 export function connectOwnSeat(
   { address, token }: Credentials,
   onReplaced: (token: string) => void,
+  opened?: WebSocket,
 ): Table {
   const listeners = new Listeners<TableListeners>();
   let lastState: TableState | null = null;
-  let current = open(token);
+  let current = open(token, opened);
 
-  function open(token: string): Table {
-    const table = connect({ address, token });
+  function open(token: string, socket?: WebSocket): Table {
+    const table = connectOver({ address, token }, socket);
     table.on("change", () => table === current && listeners.emit("change"));
     table.on("event", (event, info) => listeners.emit("event", event, info));
     table.on("snapshot", () => listeners.emit("snapshot"));

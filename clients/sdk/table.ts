@@ -1,9 +1,10 @@
-import { Connection } from "./connection.ts";
+import { Connection, type Owner } from "./connection.ts";
 import { Verifier } from "./fair/verifier.ts";
 import { Files } from "./files.ts";
 import { Listeners } from "./listeners.ts";
 import { Portraits } from "./portraits.ts";
 import { applied, fromSnapshot } from "./state.ts";
+import { askForSchema } from "./system-schema.ts";
 import type {
   Cancellable,
   Character,
@@ -33,6 +34,10 @@ import { type Message, PROTOCOL } from "./wire.ts";
 
 export const connect = (credentials: Credentials): Table => new LiveTable(credentials);
 
+/** With a socket that the page opened before this script had arrived. */
+export const connectOver = (credentials: Credentials, opened?: WebSocket): Table =>
+  new LiveTable(credentials, opened);
+
 class LiveTable implements Table {
   state: TableState | null = null;
   #connection: Connection;
@@ -47,12 +52,13 @@ class LiveTable implements Table {
   /** Commands that wait for a link, each with its event once that has come. */
   #issuing = new Map<string, TableEvent | null>();
 
-  constructor({ address, token }: Credentials) {
-    this.#connection = new Connection(address, {
+  constructor({ address, token }: Credentials, opened?: WebSocket) {
+    const owner: Owner = {
       greeting: () => ({ type: "hello", protocol: PROTOCOL, token, resume: this.#cursor }),
       receive: (message) => this.#receive(message),
       changed: () => this.#listeners.emit("change"),
-    });
+    };
+    this.#connection = new Connection(address, owner, opened);
     this.#files = new Files(this.#outbox);
   }
 
@@ -118,6 +124,9 @@ class LiveTable implements Table {
   }
 
   async ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]> {
+    if (query.type === "describe_system") {
+      return askForSchema(this.#outbox) as Promise<QueryResults[Q["type"]]>;
+    }
     const slow = query.type === "preview_import";
     const result = await this.#outbox.request<QueryResults[Q["type"]]>(query, { slow });
     if (result.type === "history_page") this.#verifier.addPastAnchors(result.anchors ?? []);

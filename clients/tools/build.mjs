@@ -34,8 +34,8 @@ function helpers(sourceDir, outDir, bundled) {
     for (const file of await filesIn(source)) await copy(join(source, file), join(to, file));
   }
 
-  /** Run esbuild with these options over the defaults. Imported CSS lands beside its script. */
-  async function bundle(options) {
+  /** Run esbuild with these options over the defaults. Gives its files, and writes none. */
+  async function compile(options) {
     const destination = options.outfile
       ? { outfile: resolve(outDir, options.outfile) }
       : { outdir: resolve(outDir, options.outdir ?? ".") };
@@ -48,11 +48,15 @@ function helpers(sourceDir, outDir, bundled) {
       metafile: true,
     });
     bundled.push(...bundledFiles(result.metafile, options.absWorkingDir ?? sourceDir));
-    await Promise.all(result.outputFiles.map((file) => write(file.path, file.contents)));
-    return result;
+    return result.outputFiles;
   }
 
-  return { bundle, copy, write, sourceDir, outDir };
+  /** Compile and write. Imported CSS lands beside its script. */
+  async function bundle(options) {
+    await Promise.all((await compile(options)).map((file) => write(file.path, file.contents)));
+  }
+
+  return { bundle, compile, copy, write, sourceDir, outDir };
 }
 
 const recipe = (target) => join(CLIENTS, target, "build.mjs");

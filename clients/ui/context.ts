@@ -42,6 +42,8 @@ export interface Panel extends Pick<PanelOptions, "shareContent" | "noDownloads"
   me: Character | undefined;
   /** Changes with every event that could move a price or the odds. */
   revision: number;
+  /** The last few events, newest first. */
+  newest: TableEvent[];
   pending: PendingAction[];
   formState: FormState;
   redraw(): void;

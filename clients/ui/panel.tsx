@@ -8,6 +8,7 @@ import { sizeOf, useChanges, useExpiring, useTheme, useWidth } from "./hooks.ts"
 import { Icon } from "./icons.tsx";
 import { Announcer } from "./log/announcer.tsx";
 import { Card } from "./log/card.tsx";
+import { useNewest } from "./log/history.ts";
 import { RecordDialog } from "./log/record.tsx";
 import { actionName, pendingActions } from "./pending-actions.ts";
 import { PendingStrip } from "./pending-strip.tsx";
@@ -31,6 +32,7 @@ interface SeatedProps {
   wide: boolean;
   options: PanelOptions;
   record: Wanted;
+  newest: TableEvent[];
 }
 
 function Notice({ onClose, children }: { onClose(): void; children: ComponentChildren }) {
@@ -53,7 +55,7 @@ function bringsGoods({ goods, seat }: TableEvent, state?: TableState | null) {
   );
 }
 
-function Seated({ table, state, system, wide, options, record }: SeatedProps) {
+function Seated({ table, state, system, wide, options, record, newest }: SeatedProps) {
   const mine = [...state.characters.values()].filter((character) => plays(state, character));
   const [, setDrawn] = useState({});
   const redraw = () => setDrawn({});
@@ -73,6 +75,7 @@ function Seated({ table, state, system, wide, options, record }: SeatedProps) {
     state,
     system,
     revision,
+    newest,
     pending: options.pending ?? pendingActions(table),
     formState,
     redraw,
@@ -157,6 +160,7 @@ export function TablePanel(props: { table: Table; options: PanelOptions; record?
   const theme = useTheme(options.theme);
   const { state, status } = table;
   const { system = options.lastSystem, error } = useSystem(table);
+  const newest = useNewest(table);
   const size = sizeOf(width);
   const wide = size === "wide";
   const closed = status.state === "closed";
@@ -164,7 +168,7 @@ export function TablePanel(props: { table: Table; options: PanelOptions; record?
     <div class="vb" data-theme={theme} data-size={size} ref={root}>
       {state && system && !closed ? (
         <PortraitSource.Provider value={table}>
-          <Seated {...{ table, state, system, wide, options, record }} />
+          <Seated {...{ table, state, system, wide, options, record, newest }} />
         </PortraitSource.Provider>
       ) : (
         <div class="frame">

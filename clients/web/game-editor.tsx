@@ -3,21 +3,30 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { mountEditor } from "../editor/main.tsx";
 import type { Draft, Page, Subject } from "../editor/page.ts";
+import { loadApart } from "../ui/apart.ts";
 import { useAnswer } from "../ui/hooks.ts";
-import { Empty } from "../ui/widgets.tsx";
+import { Actions, Empty } from "../ui/widgets.tsx";
 import { navigate } from "./back.ts";
 import { ADDRESS, erase, load, save } from "./storage.ts";
 
-let loading: Promise<{ mountEditor: typeof mountEditor }> | undefined;
+let styled: Promise<unknown> | undefined;
+
+function loadStyles() {
+  const link = document.createElement("link");
+  return new Promise((onload, onerror) => {
+    Object.assign(link, { rel: "stylesheet", href: `${ADDRESS}/editor/main.css`, onload, onerror });
+    document.head.append(link);
+  }).catch((error) => {
+    link.remove();
+    styled = undefined;
+    throw error;
+  });
+}
 
 async function loadEditor() {
-  const link = document.createElement("link");
-  const styled = new Promise((onload, onerror) => {
-    Object.assign(link, { rel: "stylesheet", href: `${ADDRESS}/editor/main.css`, onload, onerror });
-  });
-  document.head.append(link);
-  const script = `${ADDRESS}/editor/main.js`;
-  const [editor] = await Promise.all([import(script), styled]);
+  styled ??= loadStyles();
+  const script = loadApart<{ mountEditor: typeof mountEditor }>("editor");
+  const [editor] = await Promise.all([script, styled]);
   return editor;
 }
 
@@ -61,7 +70,9 @@ interface EditorProps {
 
 function Mounted({ theme, subject, draftName }: EditorProps) {
   const box = useRef<HTMLDivElement>(null);
-  const { value: editor, error } = useAnswer(() => (loading ??= loadEditor()), []);
+  const [tries, setTries] = useState(0);
+  const { value: editor, error, busy } = useAnswer(loadEditor, [tries]);
+  const failed = Boolean(error) && !busy;
   const page = usePage(` game draft ${draftName}`);
   const mounted = useRef<ReturnType<typeof mountEditor>>();
   useLayoutEffect(() => {
@@ -75,8 +86,13 @@ function Mounted({ theme, subject, draftName }: EditorProps) {
   return (
     <div class="vb" data-theme={theme}>
       <div class="screen">
-        <Empty title={error ? "The editor could not be loaded" : "Opening the editor…"}>
-          {Boolean(error) && <p>Check your connection, then reload the page.</p>}
+        <Empty title={failed ? "The editor could not be loaded" : "Opening the editor…"}>
+          {failed && (
+            <>
+              <p>Check your connection.</p>
+              <Actions of="" shown={[{ label: "Try again", act: () => setTries(tries + 1) }]} />
+            </>
+          )}
         </Empty>
       </div>
     </div>

@@ -28,9 +28,11 @@ interface SeatProps {
 }
 
 function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatProps) {
-  const [live] = useState(() =>
-    connectOwnSeat({ address: ADDRESS, token: link.token }, onReplaced),
-  );
+  const [live] = useState(() => {
+    const { earlySocket } = window;
+    window.earlySocket = undefined;
+    return connectOwnSeat({ address: ADDRESS, token: link.token }, onReplaced, earlySocket);
+  });
   const { table, lastSystem } = useLastSeen(live, link.id);
   useChanges(table);
   useNotifications(table);
@@ -153,4 +155,6 @@ function App() {
 // Only https and localhost have service workers, and a browser may deny them there too.
 navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 takeOverStoredSeats();
-render(<App />, document.querySelector("main") ?? document.body);
+const main = document.querySelector("main") ?? document.body;
+main.replaceChildren();
+render(<App />, main);

@@ -16,9 +16,9 @@ declare const addEventListener: (name: string, listener: (event: WorkerEvent) =>
 const CACHE = "vttbridge page";
 const PATIENCE_MS = 4000;
 const urlOf = (path: string) => new URL(path, location.href).href;
-const PAGE = ["./", "web/main.js", "web/main.css", "web/icon.svg"].map(urlOf);
-/** Kept only once a GM has opened it. */
-const EDITOR = ["editor/main.js", "editor/main.css"].map(urlOf);
+const PAGE = ["./", "web/icon.svg"].map(urlOf);
+/** Kept only once they have been used. */
+const APART = ["editor/main.js", "editor/main.css", "dice3d/main.js"].map(urlOf);
 
 addEventListener("install", (event) => {
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(PAGE).then(() => skipWaiting())));
@@ -43,7 +43,7 @@ async function answer(event: WorkerEvent, url: string): Promise<Response> {
 
 addEventListener("fetch", (event) => {
   const url = event.request.url.replace(/[?#].*/, "");
-  if (PAGE.includes(url) || EDITOR.includes(url)) event.respondWith(answer(event, url));
+  if (PAGE.includes(url) || APART.includes(url)) event.respondWith(answer(event, url));
 });
 
 export {};

@@ -112,8 +112,8 @@ async def test_the_page_outlasts_a_reload_while_the_server_is_down(visit, tmp_pa
 
         # As if the browser's copy were from an earlier version.
         await ann.page.evaluate(
-            """async () => (await caches.open("vttbridge page")).put("web/main.js",
-                new Response("", { headers: { "Content-Type": "text/javascript" } }))"""
+            """async () => (await caches.open("vttbridge page")).put("./",
+                new Response("", { headers: { "Content-Type": "text/html" } }))"""
         )
         await ann.page.reload()
         await expect(ann.card("second")).to_be_visible()

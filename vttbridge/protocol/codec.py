@@ -46,6 +46,7 @@ QUERIES = (
 RESULTS = (
     m.Done,
     m.SystemSchema,
+    m.GzippedSchema,
     m.GameCheck,
     m.Quoted,
     m.Odds,

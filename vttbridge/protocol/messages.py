@@ -114,6 +114,7 @@ class DescribeSystem(Query, frozen=True):
     """The JSON Schema of what a client may send at this table, from which forms are drawn."""
 
     role: ClassVar[Role] = "spectator"
+    gzip: bool = False
 
 
 class CheckGame(Query, frozen=True):
@@ -452,6 +453,12 @@ class Done(Tagged, frozen=True):
 
 class SystemSchema(Tagged, frozen=True):
     schema: dict[str, Any]
+
+
+class GzippedSchema(Tagged, frozen=True):
+    """The JSON of a `schema`, at about a fifth of its size."""
+
+    data: bytes
 
 
 class GameCheck(Tagged, frozen=True):

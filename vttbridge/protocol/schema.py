@@ -1,5 +1,6 @@
 """JSON Schema for every message. Each document is self-contained."""
 
+import gzip
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -10,7 +11,14 @@ from vttbridge.model.concrete import ConcreteTypes, union
 from vttbridge.model.system import AnySystem
 from vttbridge.protocol import VERSION, host, layout
 from vttbridge.protocol import messages as m
-from vttbridge.protocol.codec import ANY_SYSTEM, FIRST_MESSAGES, QUERIES, SystemCodec, codec_of
+from vttbridge.protocol.codec import (
+    ANY_SYSTEM,
+    FIRST_MESSAGES,
+    QUERIES,
+    SystemCodec,
+    codec_of,
+    encode,
+)
 from vttbridge.protocol.refusals import CODES
 from vttbridge.systems import SYSTEMS
 from vttbridge.systems.defined.definition import Definition
@@ -96,6 +104,11 @@ def client_document(system: AnySystem) -> dict[str, Any]:
         "commands": [command.__struct_config__.tag for command in system.commands],
     }
     return document
+
+
+@lru_cache(maxsize=64)
+def gzipped_client_document(system: AnySystem) -> bytes:
+    return gzip.compress(encode(client_document(system)), 6, mtime=0)
 
 
 def names() -> list[str]:

@@ -6,6 +6,7 @@ import { isShown } from "../words.ts";
 const LIVE = 200;
 /** How many pages one request reads, if most of their events show nothing. */
 const MAX_PAGES = 10;
+const NEWEST = 8;
 
 export type Filter = Omit<History, "type" | "id" | "before" | "limit">;
 
@@ -91,7 +92,7 @@ export function useHistory(
       generation.current++;
       searched = table.state?.seq ?? 0;
       setHeld(NOTHING);
-      load(null);
+      if (table.state) load(null);
     }
     async function catchUp(asked: number) {
       const [after, head] = [searched, table.state?.seq ?? 0];
@@ -120,6 +121,10 @@ export function useHistory(
   const older = held.before === null ? undefined : () => load(held.before);
   return { ...held, older };
 }
+
+/** The newest few events, kept at hand so that the log has something to show as it opens. */
+export const useNewest = (table: Table) =>
+  useHistory(table, NEWEST, {}, isShown).events.slice(0, NEWEST);
 
 /** Every event that passes the filter, oldest first. */
 export async function wholeHistory(table: Table, filter: Filter) {

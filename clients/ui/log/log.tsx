@@ -25,7 +25,7 @@ function collected(events: TableEvent[], pinned: number) {
 }
 
 export function Log() {
-  const { table } = usePanel();
+  const { table, newest } = usePanel();
   const [filter, setFilter] = useState(EVERYTHING);
   const [clearings, setClearings] = useState(0);
   const [pinned] = usePinnedCall();
@@ -38,12 +38,13 @@ export function Log() {
     filter,
     searching ? undefined : isShown,
   );
+  const atHand = loading && !searching && events.length === 0 ? newest : events;
   const cards = useMemo(() => {
-    const shown = events.filter(isShown);
+    const shown = atHand.filter(isShown);
     return partial
       ? shown.map((event) => <Card key={event.id} event={event} />)
       : collected(shown, pinned);
-  }, [events, partial, pinned]);
+  }, [atHand, partial, pinned]);
   function clear() {
     setFilter(EVERYTHING);
     setClearings(clearings + 1);

@@ -138,7 +138,7 @@ def _address_for(services: Services, request: Request) -> str:
     return services.address.current
 
 
-def _policy(services: Services, path: str) -> str:
+def _policy(services: Services, path: str, inline: dict[str, str]) -> str:
     ancestors = "'self'"
     if path.startswith("/owlbear/"):
         ancestors = " ".join((*OWLBEAR, *services.settings.frame_ancestors))
@@ -149,7 +149,8 @@ def _policy(services: Services, path: str) -> str:
     # OBS adds a source's Custom CSS as an inline style element.
     styles = "'self' 'unsafe-inline'" if path == "/overlay" else "'self'"
     return (
-        f"default-src 'none'; script-src 'self'; style-src {styles}; img-src 'self' data:; "
+        f"default-src 'none'; script-src 'self'{inline['script']}; "
+        f"style-src {styles}{inline['style']}; img-src 'self' data:; "
         f"connect-src 'self'{probe}; frame-src 'self'; base-uri 'none'; form-action 'none'; "
         f"frame-ancestors {ancestors}"
     )
@@ -171,7 +172,7 @@ def _file(services: Services, request: Request, path: str) -> Response:
         {
             "ETag": asset.etag,
             "Vary": "Accept-Encoding",
-            "Content-Security-Policy": _policy(services, path),
+            "Content-Security-Policy": _policy(services, path, asset.inline),
             # These files hold no secret, and tabletops on other origins load them.
             "Access-Control-Allow-Origin": "*",
         }

@@ -1,5 +1,6 @@
 """The built clients, the schemas, and the tabletop packages with this server's address in."""
 
+import base64
 import gzip
 import hashlib
 import io
@@ -43,6 +44,8 @@ class Asset(NamedTuple):
     body: bytes
     gzipped: bytes
     etag: str
+    inline: dict[str, str]
+    """What a content policy must name to allow a page's own `script` and `style` elements."""
 
 
 def asset(path: str, address: str) -> Asset | None:
@@ -65,7 +68,17 @@ def asset(path: str, address: str) -> Asset | None:
 def _built(path: str, address: str, _modified: int) -> Asset:
     body = _module_zip(address) if path == MODULE_ZIP else _read(path, address)
     etag = f'W/"{hashlib.sha256(body).hexdigest()[:16]}"'
-    return Asset(_TYPES[Path(path).suffix], body, gzip.compress(body, 6), etag)
+    inline = _inline_hashes(body if path.endswith(".html") else b"")
+    return Asset(_TYPES[Path(path).suffix], body, gzip.compress(body, 6), etag, inline)
+
+
+def _inline_hashes(page: bytes) -> dict[str, str]:
+    hashes = {"script": "", "style": ""}
+    for tag, text in re.findall(rb"<(script|style)[^>]*>(.*?)</\1>", page, re.DOTALL):
+        if text:
+            digest = base64.b64encode(hashlib.sha256(text).digest())
+            hashes[tag.decode()] += f" 'sha256-{digest.decode()}'"
+    return hashes
 
 
 def _read(path: str, address: str) -> bytes:

@@ -14,7 +14,7 @@ from vttbridge.model.commands import Command
 from vttbridge.model.state import State
 from vttbridge.protocol import messages as m
 from vttbridge.protocol.game_check import check_game
-from vttbridge.protocol.schema import client_document
+from vttbridge.protocol.schema import client_document, gzipped_client_document
 from vttbridge.server import limits
 from vttbridge.server.discord.status import status_of
 from vttbridge.server.ws.client_socket import ClientSocket
@@ -44,8 +44,7 @@ class QueryHandler:
             case m.GetPublicOdds():
                 return await public_odds(self.runner, self.client.seat, query.seq, self.timer)
             case m.DescribeSystem():
-                with self.timer.counting():
-                    return m.SystemSchema(client_document(self.runner.log.codec.system))
+                return self._describe(query)
             case m.CheckGame():
                 return await self.timer.run(check_game(query, self.runner.log.state))
             case m.History():
@@ -64,6 +63,13 @@ class QueryHandler:
                 return await self._claim(query)
             case _:
                 return await self._change(query)
+
+    def _describe(self, query: m.DescribeSystem) -> m.SystemSchema | m.GzippedSchema:
+        system = self.runner.log.codec.system
+        with self.timer.counting():
+            if query.gzip:
+                return m.GzippedSchema(gzipped_client_document(system))
+            return m.SystemSchema(client_document(system))
 
     async def _change(self, query: m.Query) -> object:
         """The queries that change something outside the log."""

@@ -1,6 +1,8 @@
 """A game that is data, edited in mid-campaign, through other servers, a backup and a restore."""
 
 import base64
+import gzip
+import json
 
 
 async def test_an_edited_game_lives_in_its_tables_log(server, other, tmp_path):
@@ -18,6 +20,8 @@ async def test_an_edited_game_lives_in_its_tables_log(server, other, tmp_path):
         await second.do("edit_sheet", character=kay, sheet={"gp": 3, "luck": 4})
         schema = (await second.ask("describe_system"))["schema"]
         assert schema["x-system"]["scores"] == {"purse": "Purse", "luck": "Luck"}
+        zipped = (await second.ask("describe_system", gzip=True))["data"]
+        assert json.loads(gzip.decompress(base64.b64decode(zipped))) == schema
 
     server.cli("table", "backup", table["table"], tmp_path / "backup")
     server.cli("table", "restore", tmp_path / "backup", "--replace")

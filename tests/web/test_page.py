@@ -171,7 +171,8 @@ async def test_the_page_keeps_its_styles_and_scripts_to_itself(server, visit, ta
     selectors = await page.evaluate(
         "[...document.styleSheets[0].cssRules].flatMap((rule) => rule.selectorText ?? [])"
     )
-    assert [one for one in selectors if ".vb" not in one] == ["html, body, main, .page", ".loading"]
+    unscoped = [one for one in selectors if ".vb" not in one and ".vttbridge-" not in one]
+    assert unscoped == ["html, body, main, .page", ".loading"]
     policy = (await page.request.get(server.url)).headers["content-security-policy"]
     assert "default-src 'none'" in policy
     assert "unsafe" not in policy

@@ -83,7 +83,7 @@ export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random
       const piece = pieces[at] as Piece;
       const { x, y } = (poses.at(-1) as Pose).position;
       // One that was knocked far away would seem to belong to another throw.
-      const stray = new Vector2(x, y).sub(aim).clampLength(0, REACH * 1.5 * pieces.length ** 0.5);
+      const stray = new Vector2(x, y).sub(aim).clampLength(0, REACH * (0.7 + 0.8 * pieces.length ** 0.5));
       const spot = nearestFree(floor, stray.add(aim));
       if (!spot) return null;
       floor.taken.push({ at: spot, reach: REACH });

@@ -88,6 +88,6 @@ export function sizeFor(floor: Floor, count: number, full: number): number {
   const room = roomiest ? clearance(floor, roomiest) : 0;
   return Math.max(
     0,
-    Math.min(full / count ** 0.09, room / (REACH * (0.4 + 1.15 * Math.sqrt(count)))),
+    Math.min(full / count ** 0.16, room / (REACH * (0.4 + 1.15 * Math.sqrt(count)))),
   );
 }

@@ -15,7 +15,7 @@ interface Throw {
 
 const FADE_MS = 400;
 /** A die's radius, as a share of the window's shorter side. */
-const SIZE = 0.082;
+const SIZE = 0.094;
 /** More would cost a large screen's GPU dearly, for little. */
 const MAX_PIXELS = 2560 * 1440;
 
@@ -77,6 +77,8 @@ export class Tray {
 
   /** Times are those of `Date.now`. If the floor is full, the oldest throws make way. */
   throw(key: number, handfuls: Handful[], look: FullLook, leaves: number): void {
+    // A hidden page draws no frames, so this cannot wait for one.
+    this.#removeFaded(Date.now());
     const count = handfuls.flatMap(({ pieces }) => pieces).length;
     const size = sizeFor(this.#floor([]), count, this.#fullSize);
     const lying = this.#throws.filter((one) => one.leaves > Date.now());
@@ -132,22 +134,24 @@ export class Tray {
     this.#frame = requestAnimationFrame(() => this.#draw(Date.now()));
   };
 
+  #removeFaded(now: number): void {
+    const faded = this.#throws.filter(({ leaves }) => now >= leaves + FADE_MS);
+    for (const die of faded.flatMap(({ dice }) => dice)) die.dispose();
+    this.#throws = this.#throws.filter((one) => !faded.includes(one));
+  }
+
   #draw(now: number): void {
+    this.#removeFaded(now);
     let next = Infinity;
     for (const { dice, leaves } of this.#throws) {
       const present = 1 - MathUtils.smoothstep(now, leaves, leaves + FADE_MS);
       for (const die of dice) {
-        if (present === 0) {
-          die.dispose();
-          continue;
-        }
         const { piece, from, to } = die.flight;
         const still = piece.mark === "plain" ? to : piece.markedAt + MARKING_MS;
         die.update(now, present);
         next = Math.min(next, now < still ? from : leaves);
       }
     }
-    this.#throws = this.#throws.filter(({ dice }) => dice[0]?.parent);
     // An empty canvas would still cost the browser a blend of every pixel.
     const lost = this.#renderer.getContext().isContextLost();
     this.#renderer.domElement.hidden = lost || this.#throws.length === 0;

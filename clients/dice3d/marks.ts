@@ -17,7 +17,7 @@ export const MARKINGS: Record<DieMark, Marking> = {
   plain: {},
   dropped: { dim: 1, struck: true },
   rerolled: { dim: 1, struck: true, badge: ["M5 3A6 6 0 1 1 4-4.5L6-2M6.5-7V-1.5H1", "#414859"] },
-  exploded: { glow: "#ff7a14", rays: 8, badge: ["M-6 0H6M0-6V6", "#d45500"] },
+  exploded: { glow: "#ff6a00", rays: 8, badge: ["M-6 0H6M0-6V6", "#d45500"] },
   hit: { glow: "#2fe58a", badge: ["M-6 0L-2 5L6-5", "#14804a"] },
   miss: { dim: 0.75, badge: ["M-5-5L5 5M5-5L-5 5", "#414859"] },
   failed: { glow: "#f0202c", badge: ["M0-7V1M0 6.5V7", "#c1121f"] },

@@ -20,3 +20,7 @@ float brightness(vec3 of) {
 vec3 encoded(vec3 linear) {
   return pow(clamp(linear, 0.0, 1.0), vec3(1.0 / 2.2));
 }
+
+float fade(float from, float to, float at) {
+  return 1.0 - smoothstep(from, to, at);
+}

@@ -54,8 +54,8 @@ vec3 throughGlass(vec3 ray, vec3 tint) {
     }
     at += ray * nearest;
     left *= pow(tint, vec3(0.7 + 0.35 * nearest));
-    float edge = 1.0 - smoothstep(0.0, 0.12, next - nearest);
-    float caught = pow(0.5 - 0.5 * dot(toView * wall, LIGHT), 6.0);
+    float edge = fade(0.0, 0.12, next - nearest);
+    float caught = pow(max(0.5 - 0.5 * dot(toView * wall, LIGHT), 0.0), 6.0);
     ray = reflect(ray, wall);
     sum += left * (0.36 * caught + 0.2 * edge + 0.2 * min(studio(toView * ray, 0.08), 3.5));
     left *= 0.7;
@@ -81,7 +81,7 @@ void main() {
   float lit = max(dot(normal, LIGHT), 0.0);
   float diffuse = 0.1 + 1.12 * pow(lit, 1.7) + 0.16 * max(dot(normal, vec3(0.7, -0.6, 0.2)), 0.0);
   diffuse *= 1.0 + 0.22 * dot(inView.xy, vec2(-0.6, 0.8));
-  float grazing = pow(1.0 - max(dot(normal, eye), 0.0), 3.0);
+  float grazing = pow(1.0 - clamp(dot(normal, eye), 0.0, 1.0), 3.0);
   vec3 mirrored = reflect(-eye, normal);
   float edge = smoothstep(0.0, 0.6, onBevel);
   vec3 p = point + seed;
@@ -101,7 +101,7 @@ void main() {
   } else if (style == METAL) {
     float brushed = noise(p * vec3(2.0, 60.0, 60.0)) + 0.6 * noise(p * 2.5);
     vec3 metal = mix(colour, pale, 0.03 + 0.75 * edge);
-    float band = 0.5 + 0.5 * sin(7.0 * dot(mirrored, vec3(-0.75, 0.6, 0.3)) + 3.4 * (inView.x - 0.6 * inView.y) - 2.0);
+    float band = 0.501 + 0.5 * sin(7.0 * dot(mirrored, vec3(-0.75, 0.6, 0.3)) + 3.4 * (inView.x - 0.6 * inView.y) - 2.0);
     vec3 seen = 0.3 * studio(mirrored, mix(0.12, 0.05, edge)) + 0.05 + 0.3 * edge;
     seen += band * band * (0.2 + 0.7 * lit * band) + (darkInk ? 0.25 * isResult * flatTop : 0.0);
     body = metal * seen * mix(0.8 + 0.28 * brushed, 1.25, edge);
@@ -120,7 +120,7 @@ void main() {
   } else if (style == WOOD) {
     vec3 trunk = point * mat3(0.8, 0.36, -0.48, -0.6, 0.48, -0.64, 0.0, 0.8, 0.6);
     float ring = fract(3.4 * length(trunk.xy + vec2(1.1, 0.5)) + 1.3 * noise((trunk + seed) * vec3(1.6, 1.6, 0.6)));
-    float late = smoothstep(0.35, 0.88, ring) * smoothstep(1.0, 0.88, ring);
+    float late = smoothstep(0.35, 0.88, ring) * fade(0.88, 1.0, ring);
     float pores = noise((trunk + seed) * vec3(42.0, 42.0, 2.5));
     // Stained, and worn back to the bare wood along its edges.
     vec3 bare = vec3(0.56, 0.3, 0.11);
@@ -142,7 +142,7 @@ void main() {
   body += coat * coat * smoothstep(0.7, 0.715, window) * (0.02 + 0.16 * smoothstep(0.75, 1.0, window));
   if (cracked > 0.0) {
     float crack = abs(clouds(p * 1.5) - 0.5) + 0.1 * smoothstep(0.0, 0.2, depth) * isResult;
-    body += glowColour * (2.5 * smoothstep(0.014, 0.0, crack) + 0.2 * smoothstep(0.06, 0.0, crack)) * cracked;
+    body += glowColour * (2.5 * fade(0.0, 0.014, crack) + 0.2 * fade(0.0, 0.06, crack)) * cracked;
   }
   vec3 paint = (ink * 0.96 + 0.008) * mix(0.3 + 0.8 * lit, 1.05, isResult * settled);
   body += glowColour * glow * (0.45 * edge + 0.25 * max(glow - 1.0, 0.0));

@@ -18,7 +18,7 @@ import {
 } from "three";
 import type { FullLook } from "../sdk/looks.ts";
 import { type Flight, poseAt } from "./flight.ts";
-import { drawSign, MARKINGS, SIGN_WIDTH } from "./marks.ts";
+import { drawSign, MARKINGS, markingOf, SIGN_WIDTH } from "./marks.ts";
 import { columnsOf, meshOf } from "./mesh.ts";
 import { drawNumerals } from "./numerals.ts";
 import type { DieMark, Kind } from "./plan.ts";
@@ -71,7 +71,7 @@ function uniformsOf({ piece }: Flight, look: FullLook) {
   const { rests, faces, resultAbove } = solidOf(piece.kind);
   const { top } = rests.find(({ label }) => label === piece.label) ?? { top: X };
   const { numerals, planes } = partsOf(piece.kind);
-  const { glow = "black", rays = 0 } = MARKINGS[piece.mark];
+  const { glow = "black", rays = 0 } = markingOf(piece);
   return {
     toView: { value: new Matrix3() },
     planes: { value: planes },
@@ -133,7 +133,7 @@ export class DieView extends Group {
     const { piece, from, to } = this.flight;
     const { lean, height } = solidOf(piece.kind);
     const { position, rotation } = poseAt(this.flight, now);
-    const { dim = 0, glow, turns, cracked } = MARKINGS[piece.mark];
+    const { dim = 0, glow, turns, cracked } = markingOf(piece);
     const age = MathUtils.clamp(now - piece.markedAt, 0, MARKING_MS);
     const marked = MathUtils.smoothstep(age, 0, SETTLING_MS);
     const flare = Math.sin(Math.PI * Math.sqrt(age / MARKING_MS));

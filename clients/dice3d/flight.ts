@@ -77,13 +77,15 @@ export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random
     const beside = floor.taken.length > room.taken.length ? floor.taken.at(-1)?.at : undefined;
     const aim = nearestFree(floor, beside ?? first);
     if (!aim) return null;
-    const hand = handFor(floor, aim, beside ? 6 : 13, random);
+    const hand = handFor(floor, aim, beside ? 5 : 11, random);
     const solids = pieces.map(({ kind }) => solidOf(kind));
     for (const [at, poses] of simulate(solids, floor, hand, aim, random).entries()) {
       const piece = pieces[at] as Piece;
       const { x, y } = (poses.at(-1) as Pose).position;
       // One that was knocked far away would seem to belong to another throw.
-      const stray = new Vector2(x, y).sub(aim).clampLength(0, REACH * (0.7 + 0.8 * pieces.length ** 0.5));
+      const stray = new Vector2(x, y)
+        .sub(aim)
+        .clampLength(0, REACH * (0.7 + 0.8 * pieces.length ** 0.5));
       const spot = nearestFree(floor, stray.add(aim));
       if (!spot) return null;
       floor.taken.push({ at: spot, reach: REACH });

@@ -65,15 +65,14 @@ export function aimFor(floor: Floor, count: number): Vector2 {
   return best(floor, REACH / 2, score) ?? middle;
 }
 
-/** A point off the screen to throw from, with as little as can be between it and `aim`. */
+/** A point at the screen's edge to throw from, with as little as can be between it and `aim`. */
 export function handFor(floor: Floor, aim: Vector2, far: number, random: () => number): Vector2 {
-  const outside = floor.bounds.clone().expandByScalar(1.5 * REACH);
   const inTheWay = { ...floor, bounds: floor.bounds.clone().expandByScalar(1000) };
   const lanes = Array.from({ length: 16 }, (_, at) => {
     const step = new Vector2(0.5, 0).rotateAround(new Vector2(), ((at + random()) * Math.PI) / 8);
     const hand = aim.clone();
     let blocked = 0;
-    while (outside.containsPoint(hand.add(step))) {
+    while (floor.bounds.containsPoint(hand.add(step))) {
       blocked += Math.max(0, 2 * REACH - clearance(inTheWay, hand));
     }
     return { hand, cost: 3 * blocked + Math.abs(hand.distanceTo(aim) - far) + 3 * random() };

@@ -147,7 +147,7 @@ export class Tray {
       const present = 1 - MathUtils.smoothstep(now, leaves, leaves + FADE_MS);
       for (const die of dice) {
         const { piece, from, to } = die.flight;
-        const still = piece.mark === "plain" ? to : piece.markedAt + MARKING_MS;
+        const still = piece.mark === "plain" && !piece.grade ? to : piece.markedAt + MARKING_MS;
         die.update(now, present);
         next = Math.min(next, now < still ? from : leaves);
       }

@@ -1,5 +1,5 @@
 // How a die at rest shows what became of it. No mark rests on colour alone: each has a sign.
-import type { DieMark } from "./plan.ts";
+import type { DieMark, Grade, Piece } from "./plan.ts";
 
 export interface Marking {
   /** Strokes on a badge, in a box of 24 about its centre, and the badge's colour. */
@@ -8,7 +8,7 @@ export interface Marking {
   dim?: number;
   glow?: string;
   rays?: number;
-  /** The colour and ink that it turns, as the flat dice do. */
+  /** The colour and ink that it turns. */
   turns?: [string, string];
   cracked?: boolean;
 }
@@ -21,19 +21,20 @@ export const MARKINGS: Record<DieMark, Marking> = {
   hit: { glow: "#2fe58a", badge: ["M-6 0L-2 5L6-5", "#14804a"] },
   miss: { dim: 0.75, badge: ["M-5-5L5 5M5-5L-5 5", "#414859"] },
   failed: { glow: "#f0202c", badge: ["M0-7V1M0 6.5V7", "#c1121f"] },
-  "natural-20": {
-    glow: "#ffc933",
-    rays: 16,
-    turns: ["#ffc02e", "#2b1b00"],
-    badge: ["M-5 3.5L0-5L5 3.5ZM0-1V2", "#b57a00"],
-  },
-  "natural-1": {
-    glow: "#e0141e",
-    turns: ["#1b1b22", "#ffffff"],
-    cracked: true,
-    badge: ["M-5-3.5L0 5L5-3.5ZM0 1V-2", "#15151c"],
-  },
+  "natural-20": { glow: "#dfe8ff", badge: ["M-5 3.5L0-5L5 3.5ZM0-1V2", "#15151c"] },
+  "natural-1": { glow: "#dfe8ff", badge: ["M-5-3.5L0 5L5-3.5ZM0 1V-2", "#15151c"] },
 };
+
+/** Whether a 1 or a 20 is the good one depends on the game, so only a grade says. */
+const GRADES: Record<Grade, Marking> = {
+  critical: { glow: "#ffc933", rays: 16, dim: 0, turns: ["#ffc02e", "#2b1b00"] },
+  fumble: { glow: "#e0141e", rays: 0, dim: 0, turns: ["#1b1b22", "#ffffff"], cracked: true },
+};
+
+export const markingOf = ({ mark, grade }: Piece): Marking => ({
+  ...MARKINGS[mark],
+  ...(grade && GRADES[grade]),
+});
 
 /** The width of what `drawSign` draws, in a die's radii. */
 export const SIGN_WIDTH = 2.6;

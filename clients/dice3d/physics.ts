@@ -76,13 +76,14 @@ export function simulate(
     const { x, y } = ahead;
     return new Vector2(-back * x - across * y, -back * y + across * x).multiplyScalar(2.2 * REACH);
   });
-  const world = worldOf(
-    floor,
-    places.map((place) => place.clone().add(hand)),
-  );
+  const starts = places.map((place) => place.clone().add(hand));
+  const inSight = floor.bounds.clone().expandByScalar(1.5 * REACH);
+  while (starts.some((start) => inSight.containsPoint(start))) {
+    for (const start of starts) start.addScaledVector(ahead, -0.5);
+  }
+  const world = worldOf(floor, starts);
   const dice = solids.map((solid, at) => {
-    const place = places[at] as Vector2;
-    const start = place.clone().add(hand);
+    const [place, start] = [places[at], starts[at]] as [Vector2, Vector2];
     const goal = aim
       .clone()
       .addScaledVector(place, 0.8)

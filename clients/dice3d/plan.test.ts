@@ -43,3 +43,16 @@ test("a list is thrown at once, but a purchase's second roll waits for its first
   assert.deepEqual(planned("roll", roll(d6(4)), roll(d6(2))), ["0-1800: 4, 2"]);
   assert.deepEqual(planned("buy", roll(d6(4)), roll(d6(2))), ["0-1800: 4", "1800-3060: 2"]);
 });
+
+test("a grade goes to the natural that counts, or else to all of the check's dice that do", () => {
+  const graded = (...dice: Die[]) =>
+    handfulsOf({ type: "buy", grade: "fumble", rolls: [roll(...dice), roll(d6(3))] }, 0, 1, 2)
+      .flatMap(({ pieces }) => pieces)
+      .flatMap(({ label, grade }) => (grade ? [`${label} ${grade}`] : []));
+  const d20s = [
+    { sides: 20, face: 1, dropped: true },
+    { sides: 20, face: 20 },
+  ];
+  assert.deepEqual(graded(...d20s, d6(4)), ["20 fumble"]);
+  assert.deepEqual(graded(d6(1), d6(2), d6(6, { dropped: true })), ["1 fumble", "2 fumble"]);
+});

@@ -15,6 +15,7 @@ const MAX_DICE = 16;
 
 const KINDS = ["4", "6", "8", "10", "12", "20", "tens", "units", "F", "C"] as const;
 export type Kind = (typeof KINDS)[number];
+export type Grade = NonNullable<TableEvent["grade"]>;
 export type DieMark = ReturnType<typeof markOf> | "rerolled";
 
 /** One solid die, and what must be written on top of it. */
@@ -22,6 +23,8 @@ export interface Piece {
   kind: Kind;
   label: string;
   mark: DieMark;
+  /** Set on the dice that made a critical hit or a fumble. */
+  grade?: Grade | undefined;
   /** When its mark shows. */
   markedAt: number;
 }
@@ -73,7 +76,7 @@ const lastTurn = (rolls: readonly Rolled[]) =>
 const throwMs = (rolls: readonly Rolled[]) =>
   rolls.some(({ dice }) => dice.length) ? THROW_MS + lastTurn(rolls) * FOLLOW_MS : 0;
 
-type Thrown = Pick<TableEvent, "type" | "rolls">;
+type Thrown = Pick<TableEvent, "type" | "rolls" | "grade">;
 
 /** A list of rolls is thrown at once. After a check, the rest wait, or they would give it away. */
 function partsOf({ type, rolls: all }: Thrown): [Rolled[], Rolled[]] {
@@ -106,8 +109,12 @@ function handfulsBetween(rolls: readonly Rolled[], from: number, to: number): Ha
 /** An event's handfuls, sped up or slowed so that they land at these times. */
 export function handfulsOf(event: Thrown, from: number, firstLands: number, allLand: number) {
   const [first, rest] = partsOf(event);
-  return [
-    ...handfulsBetween(first, from, firstLands),
-    ...handfulsBetween(rest, firstLands, allLand),
-  ];
+  const handfuls = handfulsBetween(first, from, firstLands);
+  // A grade belongs to a natural 1 or 20 if there is one, and else to every die that counts.
+  const counted = handfuls
+    .flatMap(({ pieces }) => pieces)
+    .filter(({ mark }) => mark !== "dropped" && mark !== "rerolled");
+  const naturals = counted.filter(({ mark }) => mark.startsWith("natural"));
+  for (const piece of naturals.length ? naturals : counted) piece.grade = event.grade ?? undefined;
+  return [...handfuls, ...handfulsBetween(rest, firstLands, allLand)];
 }

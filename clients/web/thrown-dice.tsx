@@ -13,6 +13,8 @@ import { loadSettings, saveSettings, useStorage } from "./storage.ts";
 const LYING_MS = 2000;
 /** With so many throws on the page, further rolls get only their cards. */
 const MAX_THROWS = 4;
+/** Dice on a phone are as large as on a screen of this many pixels, where there is room. */
+const SMALLEST_SCREEN = 560;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function useThrownDice(table: Table) {
@@ -30,6 +32,10 @@ export function useThrownDice(table: Table) {
         tray.keep((seq) => !state.offStream.has(seq));
         if (isOffStream(event, state.offStream)) return;
       }
+      tray.arrange(
+        [...document.querySelectorAll("aside.screen")].map((log) => log.getBoundingClientRect()),
+        Math.max(1, SMALLEST_SCREEN / Math.min(innerWidth, innerHeight)),
+      );
       if (!fitsTray(event.rolls ?? []) || leaving.length >= MAX_THROWS || !tray.ready) return;
       const [first, rest] = timesOf(event);
       const [firstLands, allLand] = [now + first, now + first + rest];
@@ -47,7 +53,7 @@ export function DiceChoice() {
     <section class="box" aria-label="3D dice">
       <h2>3D dice</h2>
       <Labelled
-        field={newField("thrownDice", "flag", { label: "Throw dice across this device's screen" })}
+        field={newField("thrownDice", "flag", { label: "Throw dice across this screen" })}
         value={loadSettings().thrownDice}
         onChange={(on) => saveSettings({ thrownDice: Boolean(on) })}
       />

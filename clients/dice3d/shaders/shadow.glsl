@@ -28,7 +28,7 @@ void main() {
   float nearest = min(
     distanceToDie(onFloor + toLamp * ground.w * 0.9),
     distanceToDie(onFloor + toLamp * ground.w * 1.3));
-  float shade = 0.5 * fade(-blur, blur + 0.16, nearest - 0.08) / max(1.0, 0.55 * ground.w);
+  float shade = 0.44 * fade(-blur, blur + 0.16, nearest - 0.08) / max(1.0, 0.55 * ground.w);
   float contact = 0.5 * fade(0.0, 0.6, distanceToDie(onFloor));
   vec4 seen = vec4(0.0, 0.0, 0.0, 1.0 - (1.0 - shade) * (1.0 - contact));
   if (style == GLASS) {
@@ -39,7 +39,7 @@ void main() {
   if (glow > 0.0) {
     float angle = atan(offset.y, offset.x) + 0.5 * exp(-2.0 * age);
     float spike = pow(abs(cos(0.5 * rays * angle)), 6.0) * (0.8 + 0.2 * cos(0.5 * rays * angle));
-    float reach = 1.35 + (rays > 0.0 ? 0.2 + 1.15 * spike * (1.0 - exp(-7.0 * age)) : 0.0);
+    float reach = 1.3 + rays / 16.0 * (0.2 + 1.2 * spike * (1.0 - exp(-7.0 * age))) + 0.25 * max(glow - 1.0, 0.0);
     float halo = fade(0.75, reach + 0.25, away) * min(glow, 1.0);
     float front = 1.0 + 1.8 * (1.0 - exp(-4.0 * age));
     float ring = fade(0.0, 0.16, abs(away - front)) * fade(0.15, 0.6, age);

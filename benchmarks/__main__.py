@@ -21,7 +21,7 @@ def _options() -> argparse.Namespace:
     add, mode = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add("works", nargs="*", metavar="WORK", help=f"{', '.join(WORKS)} (default: all)")
     add("--rounds", type=int, metavar="N", help="how often to run each trial (default: 5)")
-    add("--seconds", type=int, metavar="N", help="how long to measure a trial (default: 5)")
+    add("--seconds", type=int, metavar="N", help="one-second turns in a round (default: 5)")
     add("--quick", action="store_true", help="one round of one second, to see that it all runs")
     add("--json", type=Path, metavar="FILE", help="default: benchmarks/results/latest.json")
     mode("--profile", choices=WORKS, metavar="WORK", help="print vttbridge's top costs instead")

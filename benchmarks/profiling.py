@@ -6,10 +6,9 @@ import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
-from benchmarks.bench import Bench, Figures
+from benchmarks.bench import Bench, usage
 from benchmarks.install import RESULTS, VENV
 from benchmarks.report import table
 from benchmarks.servers import RunFailedError, Running
@@ -19,7 +18,7 @@ TOP = 30
 
 
 @contextmanager
-def _sampling(stacks: Path, target: Running, _figures: Figures) -> Iterator[None]:
+def _sampling(stacks: Path, target: Running) -> Iterator[None]:
     command = [str(VENV / "bin" / "py-spy"), "record", "--pid", str(target.server.pid)]
     command += ["--subprocesses", "--rate=250", "--format=raw", "-o", str(stacks)]
     with subprocess.Popen(
@@ -62,5 +61,7 @@ def _costs(stacks: Path) -> str:
 def profile(bench: Bench, trial: Trial) -> str:
     stacks = RESULTS / (re.sub(r"\W+", "-", str(trial).lower()) + ".stacks")
     stacks.unlink(missing_ok=True)
-    bench.run(trial, partial(_sampling, stacks))
+    with bench.ready(trial) as (target, take_turn), _sampling(stacks, target):
+        for _ in range(bench.turns_of(trial.load)):
+            take_turn(usage)
     return f"## {trial}\n\n{_costs(stacks)}\n"

@@ -13,7 +13,7 @@ from benchmarks.bench import Bench
 from benchmarks.install import RESULTS, note
 from benchmarks.profiling import profile
 from benchmarks.servers import RunFailedError
-from benchmarks.works import IDLE, WORKS, Comparison, against_checkout, trials_of
+from benchmarks.works import IDLE, WORKS, Comparison, against_checkout, compared_together
 
 
 def _allow_open_files(wanted: int) -> None:
@@ -24,13 +24,13 @@ def _allow_open_files(wanted: int) -> None:
 
 def _compare(bench: Bench, comparisons: list[Comparison], options: Namespace) -> None:
     about = {"machine": report.machine(), "rounds": options.rounds, "seconds": options.seconds}
-    trials = trials_of(comparisons)
-    rounds: report.Rounds = {trial: [] for trial in trials}
+    groups = compared_together(comparisons)
+    rounds: report.Rounds = {trial: [] for group in groups for trial in group}
     for number in range(options.rounds):
-        # Every other round runs backwards, so that a drift in the machine favours nobody.
-        for trial in reversed(trials) if number % 2 else trials:
-            note(f"Round {number + 1} of {options.rounds}. {trial}")
-            rounds[trial].append(bench.measure(trial))
+        for group in groups:
+            note(f"Round {number + 1} of {options.rounds}. {'; '.join(map(str, group))}")
+            for trial, figures in bench.measure(group[::-1] if number % 2 else group).items():
+                rounds[trial].append(figures)
     results = about | report.results(comparisons, rounds)
     print(report.markdown(results))
     options.json.write_text(json.dumps(results, indent=2) + "\n")

@@ -1,6 +1,7 @@
 """What is measured, and the targets."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -27,7 +28,8 @@ class Load:
     kind: Literal["commands", "idle", "seed", "joins", "cold_loads", "flood", "seed_floods"] = (
         "commands"
     )
-    play: Literal["rolling", "shopping"] = "rolling"
+    play: Literal["rolling", "shopping", "preset"] = "rolling"
+    system: str = "stardrive"
     tables: int = 200
     players: int = 4
     spectators: int = 0
@@ -71,6 +73,7 @@ WS = Server("bare ws", redis=False)
 
 ROLLS = Load("Rolls, 200 tables x 5 clients")
 PURCHASES = Load("Purchases, 200 tables x 5 clients", play="shopping", wares=350)
+PRESETS = ("blades", "burning-wheel", "coins", "fate", "rogue-trader", "savage-worlds")
 PACED = Load("500 commands/s", rate=500)
 AUDIENCE = Load("1,000 spectators, 20 events/s", tables=1, players=1, spectators=1000, rate=20)
 BURST = replace(AUDIENCE, name="1,000 spectators, 200 events/s", rate=200)
@@ -108,6 +111,12 @@ def _against_rolls(label: str, ours: Trial, limits: dict[str, float | None]) -> 
     return [Comparison(label, figure, ours, rolls, limit) for figure, limit in limits.items()]
 
 
+def _preset(system: str) -> Comparison:
+    trial = Trial(Load(f"Purchases in {system}", play="preset", system=system), PRODUCT)
+    label = f"{trial.load.name}, against Star*Drive's"
+    return Comparison(label, "cpu_us", trial, Trial(PURCHASES, PRODUCT), 1.5)
+
+
 def _large_table(load: Load, figure: str, limit: float | str, server: Server) -> Comparison:
     large, small = (
         replace(load, name=f"{load.name}, {n:,} events", tables=1, events=n, wares=n // 20)
@@ -125,21 +134,22 @@ def _flood(flood: str, name: str) -> list[Comparison]:
 
 WORKS = {
     "rolls": [
-        *_against(ROLLS, "cpu_us", {SOCKETIO: 1.0, PYTHON_SOCKETIO: 0.2, WS: None}),
+        *_against(ROLLS, "cpu_us", {SOCKETIO: 0.75, PYTHON_SOCKETIO: 0.2, WS: None}),
         *_against(ROLLS, "cpu_with_redis_us", {SOCKETIO: None}),
     ],
     "purchases": _against_rolls(
         "Star*Drive purchases, against rolls", Trial(PURCHASES, PRODUCT), {"cpu_us": 1.5}
     ),
-    "latency": _against(PACED, "p99_ms", {SOCKETIO: 1.25, PYTHON_SOCKETIO: None, WS: None}),
+    "presets": [_preset(system) for system in PRESETS],
+    "latency": [
+        *_against(PACED, "p50_ms", {SOCKETIO: 1.0, PYTHON_SOCKETIO: None, WS: None}),
+        *_against(PACED, "p99_ms", {SOCKETIO: 1.25, PYTHON_SOCKETIO: None, WS: None}),
+    ],
     "spectators": _against(
         AUDIENCE, "delivery_cpu_us", {SOCKETIO: 0.8, PYTHON_SOCKETIO: None, WS: None}
     ),
     "burst": _against(BURST, "delivery_cpu_us", {SOCKETIO: 0.2, WS: None}),
-    "idle": [
-        Comparison(IDLE.name, "memory_kib", Trial(IDLE, PRODUCT), None, 20),
-        *_against(IDLE, "memory_kib", {SOCKETIO: None, PYTHON_SOCKETIO: None, WS: None}),
-    ],
+    "idle": _against(IDLE, "memory_kib", {SOCKETIO: 1.0, PYTHON_SOCKETIO: None, WS: None}),
     "large": [
         _large_table(Load("A roll", count=600), "cpu_us", 1.2, PRODUCT),
         _large_table(Load("A purchase", play="shopping", count=600), "cpu_us", 1.2, PRODUCT),
@@ -161,11 +171,15 @@ WORKS = {
 }
 
 
-def trials_of(comparisons: list[Comparison]) -> list[Trial]:
-    """Each trial once, with those of one load side by side."""
-    trials = dict.fromkeys(t for row in comparisons for t in (row.ours, row.theirs) if t)
-    loads = [trial.load for trial in trials]
-    return sorted(trials, key=lambda trial: loads.index(trial.load))
+def compared_together(comparisons: list[Comparison]) -> list[list[Trial]]:
+    """Each trial once, in a group with all that it is compared with."""
+    groups: list[list[Trial]] = []
+    for row in comparisons:
+        pair = [trial for trial in (row.ours, row.theirs) if trial]
+        joined = [group for group in groups if set(group) & set(pair)]
+        groups = [group for group in groups if group not in joined]
+        groups.append(list(dict.fromkeys(chain(*joined, pair))))
+    return groups
 
 
 def against_checkout(comparisons: list[Comparison], other: Path) -> list[Comparison]:

@@ -1,11 +1,12 @@
-// The loads. Each sets itself up, and does the part that counts inside `measured`.
+// The loads. Each sets itself up, and does each turn that counts inside `measured`.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "./client.mjs";
 import { prepareFlood, seedFloods } from "./floods.mjs";
 import { browse, furnish, outcomeOf, rolling, shopping } from "./plays.mjs";
+import { buyingInPreset } from "./presets.mjs";
 import { addCrowd, createTables, delivered, mapGently, range, Table } from "./tables.mjs";
 
-const PLAYS = { rolling, shopping };
+const PLAYS = { rolling, shopping, preset: buyingInPreset };
 const SEEDED_PURCHASES = 200;
 
 function percentile(values, fraction) {
@@ -17,8 +18,7 @@ class Tally {
   #mix = {};
   #eventBytes = 0;
 
-  async play(table) {
-    const { client, message } = table.next(table.lastEvent);
+  async play(table, { client, message }) {
     const sent = performance.now();
     const event = await table.command(client, message);
     this.#waits.push(performance.now() - sent);
@@ -48,7 +48,11 @@ async function saturate(tables, more) {
   const tally = new Tally();
   await Promise.all(
     tables.map(async (table) => {
-      for (let sent = 0; more(sent); sent++) await tally.play(table);
+      for (let sent = 0; more(sent); sent++) {
+        const order = table.next(table.lastEvent);
+        if (!order) break;
+        await tally.play(table, order);
+      }
     }),
   );
   return tally.close(tables);
@@ -65,7 +69,8 @@ async function pace(tables, rate, seconds) {
   for (const number of range(Math.ceil(rate * seconds))) {
     const due = start + (number * 1000) / rate;
     while (performance.now() < due) await sleep(due - performance.now());
-    plays.push(tally.play(tables[number % tables.length]));
+    const table = tables[number % tables.length];
+    plays.push(tally.play(table, table.next()));
   }
   await Promise.all(plays);
   return tally.close(tables);
@@ -76,7 +81,7 @@ async function openTables({ server, load, seeded }) {
   const tables = await mapGently(tokens, (each) => Table.open(server, each));
   if (load.wares && !seeded) await mapGently(tables, (table) => furnish(table, load.wares));
   await mapGently([...tables.entries()], async ([number, table]) => {
-    table.next = await PLAYS[load.play](table, number);
+    table.next = await PLAYS[load.play](table, number, load.system);
   });
   await addCrowd(server, tables, load.spectators, (each) => each.spectator);
   await delivered(tables);
@@ -90,35 +95,38 @@ async function commands(plan, measured) {
     if (rate) return pace(tables, rate, seconds);
     return saturate(tables, count ? (sent) => sent < count * seconds : forSeconds(seconds));
   };
-  await run(plan.warmUp);
-  return measured(() => run(plan.seconds));
+  const tidyUp = async () => {
+    await mapGently(tables, (table) => table.tidyUp?.());
+    await delivered(tables);
+  };
+  for (const _ of range(plan.warmUp)) await tidyUp().then(() => run(1));
+  for (const _ of range(plan.turns)) await tidyUp().then(() => measured(() => run(plan.seconds)));
 }
 
 /** The tables are loaded beforehand, so that only the connections are counted. */
 async function idle(plan, measured) {
   const tables = await openTables(plan);
   const each = plan.load.count / tables.length;
-  const result = await measured(async () => {
+  await measured(async () => {
     await addCrowd(plan.server, tables, each, ({ players }, n) => players[n % players.length]);
     await sleep(plan.warmUp * 1000);
     return { operations: plan.load.count };
   });
   // An event proves that they were all still seated.
   await saturate(tables, (sent) => sent < 1);
-  return result;
 }
 
 /** Make a table with a long log: a shop, a few purchases, and then rolls. */
-async function seed(plan) {
+async function seed(plan, measured) {
   const [table] = await openTables(plan);
   await saturate([table], (sent) => sent < SEEDED_PURCHASES);
   table.next = await rolling(table);
   await saturate([table], () => table.head < plan.load.events);
-  return table.tokens;
+  await measured(() => ({ tokens: table.tokens }));
 }
 
 /** Join over and over. `between` runs before each one, and is not part of its time. */
-async function joinRepeatedly({ server, seeded, warmUp, seconds }, measured, between) {
+async function joinRepeatedly({ server, seeded, warmUp, turns, seconds }, measured, between) {
   const reader = await Client.join(server, seeded.players[0]);
   await browse(reader, seeded.shop);
   await reader.close();
@@ -131,10 +139,10 @@ async function joinRepeatedly({ server, seeded, warmUp, seconds }, measured, bet
       waits.push(performance.now() - start);
       await client.close();
     } while (more());
-    return { operations: waits.length, p50_ms: percentile(waits, 0.5) };
+    return { operations: waits.length, p50_ms: percentile(waits, 0.5), visible_bytes: reader.bytes };
   };
   await run(forSeconds(warmUp));
-  return { ...(await measured(() => run(forSeconds(seconds)))), visible_bytes: reader.bytes };
+  for (const _ of range(turns)) await measured(() => run(forSeconds(seconds)));
 }
 
 async function joins(plan, measured) {
@@ -168,5 +176,5 @@ export const LOADS = {
   joins,
   cold_loads: coldLoads,
   flood,
-  seed_floods: seedFloods,
+  seed_floods: (plan, measured) => measured(async () => ({ tokens: await seedFloods(plan) })),
 };

@@ -1,7 +1,7 @@
 // The load generator. Its argument is a plan, in JSON.
 //
-// It prints "start" and "stop" around the measured part, and each time waits for a line back
-// while the harness reads the server's clocks. Its last line is the result, in JSON.
+// It prints "start" and "stop" around each measured turn, and each time waits for a line back
+// while the harness reads the server's clocks. Then it prints that turn's result, in JSON.
 import { once } from "node:events";
 import { LOADS } from "./loads.mjs";
 
@@ -24,8 +24,8 @@ async function measured(work) {
   const seconds = (performance.now() - started) / 1000;
   const { user, system } = process.cpuUsage(cpu);
   await mark("stop");
-  return { ...result, seconds, generator_busy: (user + system) / 1e6 / seconds };
+  console.log(JSON.stringify({ ...result, seconds, generator_seconds: (user + system) / 1e6 }));
 }
 
-const result = await LOADS[plan.load.kind](plan, measured);
-process.stdout.write(`${JSON.stringify(result)}\n`, () => process.exit(0));
+await LOADS[plan.load.kind](plan, measured);
+process.stdout.write("", () => process.exit(0));

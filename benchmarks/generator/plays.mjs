@@ -85,5 +85,5 @@ export async function shopping(table, number) {
 export function outcomeOf(event) {
   if (event.type !== "buy") return event.type;
   if (!event.success) return "missed";
-  return event.changes.length ? "bought at a loss" : "bought at no loss";
+  return event.changes?.length ? "bought at a loss" : "bought at no loss";
 }

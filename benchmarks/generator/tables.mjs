@@ -24,7 +24,7 @@ export async function createTables(server, load) {
   return mapGently(range(load.tables), async (number) => {
     const name = `table-${number}`;
     if (!host) return { gm: name, players: Array(load.players).fill(name), spectator: name };
-    const { tokens } = await host.ask({ type: "create_table", name, system: "stardrive" });
+    const { tokens } = await host.ask({ type: "create_table", name, system: load.system });
     const gm = await Client.join(server, tokens.gm);
     const players = [tokens.player];
     while (players.length < load.players) {

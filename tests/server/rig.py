@@ -14,6 +14,7 @@ from tests.support.redis import HOST
 from tests.support.server import Server, new_id
 from vttbridge.admin import host_keys
 from vttbridge.server.process import app
+from vttbridge.server.process.port import listen
 from vttbridge.server.settings import Settings
 from vttbridge.store import Storage
 
@@ -153,7 +154,7 @@ async def in_process(directory, redis_url=None, **settings):
     """A real server on the test's own loop, so that a test can shorten its limits."""
     server = Server(directory, redis_url=redis_url)
     storage = Storage(server.directory / "data", redis_url)
-    listener = app.listen(HOST, server.port)
+    listener = listen(HOST, server.port)
     async with app.serving(
         Settings(storage, port=server.port, **settings), listener
     ) as server.services:

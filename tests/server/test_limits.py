@@ -225,18 +225,15 @@ async def test_a_stalled_reader_is_dropped_and_can_resume(start, stack, role):
         assert seqs(back.events) == seqs(gm.events)
 
 
-async def test_keepalive_ends_a_reader_that_stalled_below_the_limit(start, stack):
+async def test_keepalive_ends_a_reader_that_stalled_below_the_limit(start, stack, monkeypatch):
+    monkeypatch.setattr(limits, "PING_SECONDS", 0.01)
     server = await start(rate_limit=False)
     tokens = (await server.create_table())["tokens"]
     stalled, transport = await stall(server, tokens["player"], stack)
     async with server.seat(tokens["gm"]) as gm:
         await roll_many(gm, 10, "1000d6")
     assert 64_000 < transport.get_write_buffer_size() < 2**20
-    # The connection's own keepalive, restarted so that the test need not wait a minute.
-    connection = transport.get_protocol()
-    connection.keepalive_task.cancel()
-    connection.ping_interval = connection.ping_timeout = connection.close_timeout = 0.01
-    connection.start_keepalive()
+    monkeypatch.setattr(limits, "PONG_SECONDS", 0.02)
     await until(lambda: not server.services.runners[stalled.welcome["table"]].subscribers.seats)
 
 

@@ -103,7 +103,7 @@ def serve(
     """Run the server."""
     # The other commands start faster without these.
     from vttbridge.cli import running
-    from vttbridge.server.process import logs
+    from vttbridge.server.process import app, logs
 
     settings = Settings(storage, rate_limit=not no_rate_limit, **given)
     if settings.workers > 1 and sys.platform == "win32":
@@ -123,7 +123,7 @@ def serve(
     settings = replace(settings, port=listener.getsockname()[1])
     running.record(storage.data_dir, local_address(settings.host, settings.port), settings.port)
     logs.configure(settings.log_format)
-    asyncio.run(_serve(settings, listener, share, open_browser=browser))
+    app.run(_serve(settings, listener, share, open_browser=browser))
 
 
 def _check_sharing(settings: Settings, way: Way) -> None:
@@ -142,13 +142,13 @@ def _check_sharing(settings: Settings, way: Way) -> None:
 def _listen(settings: Settings, *, opening: bool) -> socket.socket | str:
     """When `opening`, the address of a server that runs with this data already, if one does."""
     from vttbridge.cli import running
-    from vttbridge.server.process import app
+    from vttbridge.server.process.port import listen
 
     host, port = settings.host, settings.port
     last = min(port + _PORTS_TO_TRY - 1, 65535) if opening else port
     while not (opening and (address := running.address_of(settings.storage.data_dir))):
         try:
-            listener = app.listen(host, port)
+            listener = listen(host, port)
         except OSError as error:
             busy = error.errno == errno.EADDRINUSE
             # Windows reserves some ports, and refuses those as forbidden.

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Raw
 from msgspec.structs import replace
+from websockets import Frame, Opcode
 
-from vttbridge.library_internals import text_frame
 from vttbridge.model.entities import SERVER_ONLY, Seat
 from vttbridge.model.events import Event
 from vttbridge.model.state import State
@@ -32,7 +32,7 @@ def framed(text: bytes) -> bytes:
     if 126 <= len(text) < 2**16:
         # Nearly every event is this long, and RFC 6455 gives all of them this header.
         return b"\x81\x7e%b%b" % (len(text).to_bytes(2), text)
-    return text_frame(text)
+    return Frame(Opcode.TEXT, text).serialize(mask=False)
 
 
 def all_framed(messages: list[bytes]) -> bytes:

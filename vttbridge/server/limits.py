@@ -8,8 +8,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from websockets.asyncio.server import ServerConnection
-
 from vttbridge.live.time_slices import TimeSlices
 from vttbridge.server.settings import Settings
 
@@ -20,7 +18,10 @@ UNREAD_PER_SEAT = 32 * 2**20
 FILES_PER_SEAT = 40 * 2**20
 UPLOAD_BYTES = 10 * 2**20
 BACKUP_BYTES = 200 * 2**20
+REQUEST_SECONDS = 60
+"""To send a request, and to fetch its file."""
 HELLO_SECONDS = 10
+CLOSE_SECONDS = 3
 QUOTE_SECONDS = 1
 HISTORY_SECONDS = 0.25
 SEARCH_SECONDS = 0.05
@@ -155,10 +156,6 @@ class Limits:
 
     def is_proxy(self, remote: Any) -> bool:
         return any(remote_ip(remote) in network for network in self.proxies)
-
-    def client_of(self, socket: ServerConnection) -> str:
-        forwarded = socket.request.headers.get_all("X-Forwarded-For") if socket.request else []
-        return self.client_address(socket.remote_address, forwarded)
 
     def client_address(self, remote: Any, forwarded_for: Sequence[str]) -> str:
         """The nearest hop that is not a trusted proxy. One IPv6 network counts as one client."""

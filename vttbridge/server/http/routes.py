@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 
 from prometheus_client import CONTENT_TYPE_LATEST
 from websockets import Headers, Request, Response
-from websockets.asyncio.server import ServerConnection
 
 from vttbridge.admin.addresses import checked_address
 from vttbridge.live.damage import damaged_tables
 from vttbridge.live.time_slices import CpuTimer
 from vttbridge.model.answers import RefusedError
 from vttbridge.server import metrics
+from vttbridge.server.connection import Connection
 from vttbridge.server.http import static
 from vttbridge.server.limits import remote_ip
 from vttbridge.server.services import Services
@@ -29,16 +29,12 @@ _MODULE_COST = 50
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
 
 
-async def respond(
-    services: Services, socket: ServerConnection, request: Request
-) -> Response | None:
+async def respond(services: Services, socket: Connection, request: Request) -> Response | None:
     path = request.path.partition("?")[0]
     # Each new Host header has the module zipped afresh.
     cost = _MODULE_COST if path == static.MODULE_ZIP else 1
     try:
-        if path != "/healthz" and not services.limits.requests.take(
-            services.limits.client_of(socket), cost
-        ):
+        if path != "/healthz" and not services.limits.requests.take(socket.address, cost):
             response = _text(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests. Try again soon.")
         elif path == "/ws":
             return None
@@ -52,9 +48,7 @@ async def respond(
     return response
 
 
-async def _route(
-    services: Services, socket: ServerConnection, request: Request, path: str
-) -> Response:
+async def _route(services: Services, socket: Connection, request: Request, path: str) -> Response:
     if request.method not in ("GET", "HEAD"):
         response = _text(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
         response.headers["Allow"] = "GET, HEAD"
@@ -107,7 +101,7 @@ def _is_loopback(host: str) -> bool:
     return host == "localhost"
 
 
-def _metrics(services: Services, socket: ServerConnection, request: Request) -> Response:
+def _metrics(services: Services, socket: Connection, request: Request) -> Response:
     if token := services.settings.metrics_token:
         given = _header(request, "Authorization").encode(errors="replace")
         allowed = hmac.compare_digest(given, f"Bearer {token}".encode())

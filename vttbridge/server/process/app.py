@@ -6,46 +6,34 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
 from websockets import CloseCode
-from websockets.asyncio.server import Server, serve
 
 from vttbridge.admin.automatic_backups import keep_backing_up
 from vttbridge.library_internals import survive_resets
 from vttbridge.live import tasks
-from vttbridge.server import limits
 from vttbridge.server.discord.poster import Poster
-from vttbridge.server.http import routes
+from vttbridge.server.process.port import Port, listen
 from vttbridge.server.services import Services
 from vttbridge.server.settings import Settings
-from vttbridge.server.ws import handshake
-from vttbridge.server.ws.connection import Connection
 from vttbridge.server.ws.seat_budget import SeatBudgets
 from vttbridge.store import StoreUnavailableError
 
 log = logging.getLogger(__name__)
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """Raises OSError."""
-    if sys.platform != "win32":
-        import resource
+def run(main: Coroutine[Any, Any, None]) -> None:
+    """On uvloop, which has no build for Windows."""
+    if sys.platform == "win32":
+        asyncio.run(main)
+    else:
+        import uvloop
 
-        # The usual soft limit of 1,024 open files is less than one large audience.
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = limits.CONNECTIONS + 1000
-        with suppress(ValueError, OSError):
-            most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    both = host == "::" and socket.has_dualstack_ipv6()
-    listener = socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
-    # asyncio turns off Nagle's algorithm only on sockets that name TCP as their protocol.
-    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
+        uvloop.run(main)
 
 
 @asynccontextmanager
@@ -65,27 +53,9 @@ async def serving(
         except StoreUnavailableError as error:
             # The host needs the server in order to make room.
             services.health.failed(error)
-        accepted: set[Connection] = set()
-        connection: Any = partial(Connection, limits=services.limits, accepted=accepted)
-        handler: Any = partial(handshake.receive, services, SeatBudgets(services.limits))
-        serve_on = partial(
-            serve,
-            handler,
-            backlog=2048,
-            process_request=partial(routes.respond, services),
-            compression=None,
-            max_size=limits.FRAME_BYTES,
-            max_queue=4,
-            create_connection=connection,
-            server_header=None,
-            ping_interval=limits.PING_SECONDS,
-            ping_timeout=limits.PONG_SECONDS,
-            # Downloads happen inside the opening handshake, so this bounds them too.
-            open_timeout=60,
-            close_timeout=3,
-        )
-        server = await serve_on(sock=listener)
-        services.sharing.serve_at = partial(_serving_too, serve_on, listener)
+        new_port = partial(Port, services, SeatBudgets(services.limits))
+        await (port := new_port()).open(listener)
+        services.sharing.serve_at = partial(_serving_too, new_port, listener.getsockname()[:2])
         # Commands make many objects and few cycles, so the collector's default pace is wasted.
         gc.freeze()
         gc.set_threshold(50_000, 10, 10)
@@ -99,44 +69,34 @@ async def serving(
         finally:
             for task in background:
                 task.cancel()
-            await asyncio.gather(
-                _stop(services, server, accepted), services.sharing.stop(), poster.stop()
-            )
+            await asyncio.gather(_stop(services, port), services.sharing.stop(), poster.stop())
     finally:
         await store.close()
 
 
 @asynccontextmanager
 async def _serving_too(
-    serve_on: Callable[..., Awaitable[Server]], listener: socket.socket, ip: str
+    new_port: Callable[[], Port], address: tuple[str, int], ip: str
 ) -> AsyncIterator[None]:
-    host, port = listener.getsockname()[:2]
+    host, number = address
     if host in (ip, "0.0.0.0", "::"):
         yield
         return
-    server = await serve_on(sock=listen(ip, port))
+    await (port := new_port()).open(listen(ip, number))
     try:
         yield
     finally:
-        server.close()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(server.wait_closed(), 1)
+        port.stop_accepting()
+        await port.close(CloseCode.GOING_AWAY, "", 1)
 
 
-async def _stop(services: Services, server: Server, accepted: set[Connection]) -> None:
+async def _stop(services: Services, port: Port) -> None:
     """Each wait is bounded, so that all is over within the 10 seconds that Docker allows."""
     log.info("Stopping")
-    server.close(close_connections=False)
+    port.stop_accepting()
     with suppress(TimeoutError):
         await asyncio.wait_for(services.stop(), 4)
-    for connection in accepted:
-        if connection.request is None:
-            # Browsers open spare connections, and may never use them.
-            connection.abort()
-    for open_socket in server.connections:
-        tasks.spawn(open_socket.close(CloseCode.SERVICE_RESTART, "restarting"))
-    with suppress(TimeoutError):
-        await asyncio.wait_for(server.wait_closed(), 4)
+    await port.close(CloseCode.SERVICE_RESTART, "restarting", 4)
     services.health.close()
     await tasks.finish(1)
 

@@ -37,7 +37,7 @@ def _work(settings: Settings, listener: socket.socket, starting: Any) -> None:
     logs.configure(settings.log_format)
     starting.close()
     try:
-        asyncio.run(_serve(settings, listener))
+        app.run(_serve(settings, listener))
     except StoreError as error:
         log.error("A worker could not start", extra={"cause": str(error)})
 

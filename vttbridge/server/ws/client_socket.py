@@ -4,22 +4,18 @@ import asyncio
 import logging
 from collections.abc import Sequence
 
-from websockets import State
-
-from vttbridge.library_internals import RawConnection
-from vttbridge.live import tasks
 from vttbridge.live.frames import framed
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.entities import Seat
 from vttbridge.protocol.codec import encode
 from vttbridge.protocol.messages import Close, Refused, Reply, Upload
 from vttbridge.server import limits
+from vttbridge.server.connection import Connection
 from vttbridge.server.metrics import counts
 from vttbridge.spreadsheets import ShopFile
 
 log = logging.getLogger(__name__)
 
-_OPEN = State.OPEN
 _RETRYABLE = frozenset({"unavailable", "rate_limited"})
 _LISTING_BYTES = 3000
 """The most memory that a ware of a previewed file takes, besides its details."""
@@ -53,16 +49,16 @@ class ClientSocket:
     seat: Seat
     key: str
 
-    def __init__(self, socket: RawConnection, address: str) -> None:
+    def __init__(self, socket: Connection) -> None:
         self.socket = socket
-        self.address = address
+        self.address = socket.address
         self.backlog_bytes = 0
         self.seat_clients: Sequence[ClientSocket] = ()
         """The sockets, this among them, that share a limit on what they may leave unread."""
         self.file: bytearray | None = None
         self.previewed: ShopFile | None = None
         self.claimed_lease = False
-        self._transport = socket.direct_transport()
+        self._transport = socket.transport
 
     @property
     def unread(self) -> int:
@@ -81,7 +77,7 @@ class ClientSocket:
 
     def transmit(self, frame: bytes) -> None:
         transport = self._transport
-        if self.socket.state is not _OPEN or transport.is_closing():
+        if not self.socket.is_open or transport.is_closing():
             return
         if not (waiting := transport.get_write_buffer_size()):
             self.backlog_bytes = 0
@@ -132,12 +128,9 @@ class ClientSocket:
             )
         )
 
-    def close(self, code: int, reason: str) -> None:
-        tasks.spawn(self.close_and_wait(code, reason))
-
-    async def close_and_wait(self, code: int, reason: str = "") -> None:
+    def close(self, code: int, reason: str = "") -> None:
         _flush()
-        await self.socket.close(code, reason)
+        self.socket.close(code, reason)
 
     def refuse_and_close(self, close: Close, code: str, message: str) -> None:
         """Say why in a refusal, which has room for a sentence, and close."""

@@ -6,11 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from websockets import CloseCode, ConnectionClosed
+from websockets import CloseCode
 
 from vttbridge.admin import tokens
 from vttbridge.admin.hosting import new_command_id
-from vttbridge.library_internals import RawConnection
 from vttbridge.live.access_record import BEFORE_THE_SEAT, DELETED, saved_history
 from vttbridge.live.join_link import BAD_LINK, DECLINED
 from vttbridge.live.runner import Runner
@@ -34,6 +33,7 @@ from vttbridge.protocol.messages import (
     Waiting,
 )
 from vttbridge.server import limits
+from vttbridge.server.connection import Connection, ConnectionLostError
 from vttbridge.server.metrics import counts
 from vttbridge.server.services import Services
 from vttbridge.server.ws.client_socket import ClientSocket
@@ -62,31 +62,29 @@ class _RejectedError(Exception):
         self.close, self.refusal, self.command = close, refusal, command
 
 
-async def receive(services: Services, budgets: SeatBudgets, socket: RawConnection) -> None:
+async def receive(services: Services, budgets: SeatBudgets, socket: Connection) -> None:
     """The handler of every WebSocket."""
-    client = ClientSocket(socket, services.limits.client_of(socket))
+    client = ClientSocket(socket)
     try:
         if not services.limits.connections.enter(client.address):
             raise _RejectedError(Close.TOO_MANY, Refusal("too_many", "Too many connections."))
         await _Handshake(services, budgets, client).enter()
     except _RejectedError as rejected:
         client.refuse(rejected.command, rejected.refusal)
-        await client.close_and_wait(rejected.close, rejected.refusal.code)
+        client.close(rejected.close, rejected.refusal.code)
     except RefusedError as refused:
         client.refuse(None, refused.refusal)
         too_many = refused.refusal.code in ("too_many", TOO_FAST.code)
-        await client.close_and_wait(
-            Close.TOO_MANY if too_many else Close.UNAVAILABLE, refused.refusal.code
-        )
+        client.close(Close.TOO_MANY if too_many else Close.UNAVAILABLE, refused.refusal.code)
     except StoreUnavailableError as error:
         services.health.failed(error)
         client.refuse(None, UNAVAILABLE)
-        await client.close_and_wait(Close.UNAVAILABLE, UNAVAILABLE.code)
-    except ConnectionClosed:
+        client.close(Close.UNAVAILABLE, UNAVAILABLE.code)
+    except ConnectionLostError:
         pass
     except Exception:
         log.exception("A connection failed")
-        await client.close_and_wait(CloseCode.INTERNAL_ERROR)
+        client.close(CloseCode.INTERNAL_ERROR)
     finally:
         services.limits.connections.leave(client.address)
 
@@ -127,7 +125,7 @@ class _Handshake:
     async def _first_message(self) -> Any:
         try:
             async with asyncio.timeout(limits.HELLO_SECONDS):
-                frame = await self.client.socket.recv()
+                frame = await self.client.socket.receive()
         except TimeoutError:
             late = Refusal("no_hello", f"Say hello within {limits.HELLO_SECONDS} seconds.")
             raise _RejectedError(Close.NO_HELLO, late) from None
@@ -271,15 +269,12 @@ class _Handshake:
 
     async def _wait_for(self, answer: asyncio.Event, seconds: float) -> None:
         """Or until the socket closes."""
-        waits = [
-            asyncio.create_task(answer.wait()),
-            asyncio.create_task(self.client.socket.wait_closed()),
-        ]
+        answered = asyncio.create_task(answer.wait())
         try:
+            waits: list[asyncio.Future[Any]] = [answered, self.client.socket.lost]
             await asyncio.wait(waits, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            for wait in waits:
-                wait.cancel()
+            answered.cancel()
 
 
 async def _opens_a_seat(runner: Runner, token: str) -> bool:

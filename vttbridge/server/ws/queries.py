@@ -157,5 +157,5 @@ class QueryHandler:
         await self.runner.sync()
         gm = client.seat.role == "gm"
         return await chat_lease.claim(
-            log.store, log.table, log.state.seq, client.socket.id.hex, gm, query
+            log.store, log.table, log.state.seq, client.socket.id, gm, query
         )

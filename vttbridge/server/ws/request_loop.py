@@ -1,6 +1,5 @@
 """What the host's socket and a seat's have in common: reading requests and answering each."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -36,9 +35,9 @@ async def serve_requests(
     With no `budget`, there is no limit on their rate.
     """
     while True:
-        frame = await client.socket.recv()
+        frame = await client.socket.receive()
         if isinstance(frame, bytes):
-            await client.close_and_wait(CloseCode.UNSUPPORTED_DATA, "Send JSON in text frames.")
+            client.close(CloseCode.UNSUPPORTED_DATA, "Send JSON in text frames.")
             return
         if budget is None:
             await _respond(services, client, read(frame), answer)
@@ -66,7 +65,7 @@ async def _respond(services: Services, client: ClientSocket, request: Any, answe
         client.refuse(request.command, Refusal(request.code, request.message))
     else:
         try:
-            return await answer(request)
+            await answer(request)
         except RefusedError as refused:
             client.refuse(request.id, refused.refusal)
         except StoreUnavailableError as error:
@@ -77,5 +76,3 @@ async def _respond(services: Services, client: ClientSocket, request: Any, answe
             log.exception("A request failed", extra={"request": type(request).__name__})
             failed = Refusal("server_error", "That failed. The host's log says why.")
             client.refuse(request.id, failed)
-    # Reading a frame that has already arrived does not yield, so let other sockets run.
-    return await asyncio.sleep(0)

@@ -1,6 +1,5 @@
 """A seated socket: its commands and queries."""
 
-import asyncio
 import time
 from contextlib import suppress
 from typing import Any
@@ -51,7 +50,7 @@ class SeatSession:
             self.runner.leave(client)
             if client.claimed_lease and not self.runner.deleted:
                 with suppress(StoreUnavailableError):
-                    await chat_lease.release(log.store, log.table, client.socket.id.hex)
+                    await chat_lease.release(log.store, log.table, client.socket.id)
 
     def _read(self, frame: str | bytes) -> Any:
         """With today's codec, since the GM can edit the game."""
@@ -74,8 +73,6 @@ class SeatSession:
                     request
                 )
             self.budget.charge(sent=self.client.reply(request.id, result))
-            # Some answers wait for nothing, and a run of them would keep other tables waiting.
-            await asyncio.sleep(0)
         except NoSuchTableError:
             self.runner.close_deleted()
 

@@ -29,6 +29,7 @@ _ADDED = (
     "seconds",
     "server_seconds",
     "redis_seconds",
+    "redis_bytes",
     "generator_seconds",
 )
 
@@ -39,6 +40,7 @@ def usage(target: Running, figures: Figures) -> Iterator[None]:
         return {
             "server_seconds": target.server.cpu_seconds(),
             "redis_seconds": target.redis.cpu_seconds() if target.redis else 0,
+            "redis_bytes": target.redis_bytes(),
             "resident_bytes": target.server.resident_bytes(),
         }
 
@@ -65,6 +67,7 @@ def _summed(load: Load, turns: list[Figures]) -> Figures:
     seen["cpu_us"] = 1e6 * server / operations
     seen["cpu_with_redis_us"] = 1e6 * (server + redis) / operations
     seen["redis_share"] = redis / (server + redis) if redis else 0
+    seen["stored_bytes"] = seen["redis_bytes"] / operations
     seen["server_busy"] = server / seen["seconds"]
     seen["generator_busy"] = seen["generator_seconds"] / seen["seconds"]
     seen["per_second"] = operations / seen["seconds"]

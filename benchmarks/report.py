@@ -22,6 +22,7 @@ MEASURES = {
     "p50_ms": "ms, median",
     "p99_ms": "ms, p99",
     "memory_kib": "KiB each",
+    "stored_bytes": "bytes stored each",
     "growth_mb": "MB of growth",
     "per_second": "commands/s",
 }
@@ -33,6 +34,7 @@ DETAILS = {
     "p99_ms": "p99, ms",
     "max_ms": "Longest, ms",
     "event_bytes": "Event, bytes",
+    "stored_bytes": "Stored, bytes",
     "server_busy": "Server, cores",
     "generator_busy": "Generator, cores",
 }

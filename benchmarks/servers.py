@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import psutil
 import redis
@@ -61,6 +61,14 @@ class Running(NamedTuple):
     redis: Program | None
     address: dict[str, object]
     """How the generator reaches it."""
+    redis_port: int
+
+    def redis_bytes(self) -> int:
+        """The memory that its data takes, with all of Redis's own bookkeeping."""
+        if not self.redis:
+            return 0
+        with redis.Redis(HOST, self.redis_port) as client:
+            return int(cast("dict[str, int]", client.info("memory"))["used_memory_dataset"])
 
 
 def _free_port() -> int:
@@ -147,4 +155,4 @@ def running(server: Server, folder: Path, *, durable: bool = True) -> Iterator[R
             program = stack.enter_context(_launched([*script, port, url], HERE, log))
             program.wait_until(lambda: _answers(port))
             address = {"port": port, "framing": framing}
-        yield Running(program, store, address)
+        yield Running(program, store, address, redis_port)

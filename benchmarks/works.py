@@ -73,6 +73,7 @@ WS = Server("bare ws", redis=False)
 
 ROLLS = Load("Rolls, 200 tables x 5 clients")
 PURCHASES = Load("Purchases, 200 tables x 5 clients", play="shopping", wares=350)
+SHOPPING = Trial(PURCHASES, PRODUCT)
 PRESETS = ("blades", "burning-wheel", "coins", "fate", "rogue-trader", "savage-worlds")
 PACED = Load("500 commands/s", rate=500)
 AUDIENCE = Load("1,000 spectators, 20 events/s", tables=1, players=1, spectators=1000, rate=20)
@@ -114,7 +115,7 @@ def _against_rolls(label: str, ours: Trial, limits: dict[str, float | None]) -> 
 def _preset(system: str) -> Comparison:
     trial = Trial(Load(f"Purchases in {system}", play="preset", system=system), PRODUCT)
     label = f"{trial.load.name}, against Star*Drive's"
-    return Comparison(label, "cpu_us", trial, Trial(PURCHASES, PRODUCT), 1.5)
+    return Comparison(label, "cpu_us", trial, SHOPPING, 1.5)
 
 
 def _large_table(load: Load, figure: str, limit: float | str, server: Server) -> Comparison:
@@ -137,9 +138,10 @@ WORKS = {
         *_against(ROLLS, "cpu_us", {SOCKETIO: 0.75, PYTHON_SOCKETIO: 0.2, WS: None}),
         *_against(ROLLS, "cpu_with_redis_us", {SOCKETIO: None}),
     ],
-    "purchases": _against_rolls(
-        "Star*Drive purchases, against rolls", Trial(PURCHASES, PRODUCT), {"cpu_us": 1.5}
-    ),
+    "purchases": [
+        *_against_rolls("Star*Drive purchases, against rolls", SHOPPING, {"cpu_us": 1.5}),
+        Comparison("Star*Drive purchases", "stored_bytes", SHOPPING, None, 1000),
+    ],
     "presets": [_preset(system) for system in PRESETS],
     "latency": [
         *_against(PACED, "p50_ms", {SOCKETIO: 1.0, PYTHON_SOCKETIO: None, WS: None}),

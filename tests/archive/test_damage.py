@@ -27,6 +27,14 @@ from vttbridge.store.redis.layout import keys_of
 OLD = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
+def spoiled(data, old, new):
+    """An entry that is compressed has no text to change, so one of its bits is flipped."""
+    if data.startswith(b"{"):
+        assert old in data
+        return data.replace(old, new)
+    return data[:100] + bytes([data[100] ^ 1]) + data[101:]
+
+
 class Host:
     def __init__(self, store, data_dir, redis=None):
         self.store, self.data_dir, self.redis = store, data_dir, redis
@@ -54,15 +62,15 @@ class Host:
             stream = self.redis.call("XRANGE", key, "-", "+")
             self.redis.call("DEL", key)
             for number, (entry, [*fields, data]) in enumerate(stream, 1):
-                assert number != seq or old in data
                 if number != seq or new:
-                    data = data.replace(old, new) if number == seq else data
+                    data = spoiled(data, old, new) if number == seq else data
                     self.redis.call("XADD", key, entry, *fields, data)
             return
-        where = "WHERE name = :table AND seq = :seq AND instr(data, :old)"
-        update = "UPDATE entries SET data = CAST(replace(data, :old, :new) AS BLOB)"
+        where = "WHERE name = :table AND seq = :seq"
+        update = "UPDATE entries SET data = spoiled(data, :old, :new)"
         values = {"table": table, "seq": seq, "old": old, "new": new}
         with closing(sqlite3.connect(self.data_dir / FILE_NAME)) as db, db:
+            db.create_function("spoiled", 3, spoiled)
             assert db.execute(
                 f"{update if new else 'DELETE FROM entries'} {where}", values
             ).rowcount

@@ -6,12 +6,13 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from secrets import token_urlsafe
 
 import pytest
 
-from tests.server.rig import fetch, health_becomes, resend, roll, roll_many
+from tests.server.rig import fetch, health_becomes, resend, roll_many
 from tests.support.redis import wait_until
-from tests.support.server import Server
+from tests.support.server import Server, new_id
 
 OLD = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -57,19 +58,33 @@ def disk(tmp_path):
         yield SmallDisk(folder, holder)
 
 
+def bulk(shop):
+    """A command whose event takes over 20 kB, even when it is compressed."""
+    details = [[{"label": f"{n}", "value": token_urlsafe(370)} for n in range(20)] for _ in "abc"]
+    wares = [{"name": token_urlsafe(9), "price": {"dc": 5}, "details": each} for each in details]
+    return {"type": "stock_shop", "id": new_id(), "shop": shop, "wares": wares}
+
+
+async def add_bulk(gm, count):
+    """The code of the first refusal, if any."""
+    answer = await resend(gm, {"type": "add_shop", "id": new_id(), "name": token_urlsafe(9)})
+    shop = answer.get("created")
+    for _ in range(count):
+        if "seq" in answer:
+            answer = await resend(gm, bulk(shop))
+    return answer.get("code")
+
+
 async def two_tables(server):
     large, small = [await server.create_table(name=name) for name in ("Large", "Small")]
     async with server.seat(large["tokens"]["gm"]) as gm:
-        await roll_many(gm, 100, "1000d6")
+        assert await add_bulk(gm, 100) is None
     return large, small
 
 
 async def play_until_refused(server, table):
     async with server.seat(table["tokens"]["gm"]) as gm:
-        for _ in range(1000):
-            if "seq" not in (answer := await resend(gm, roll("1000d6"))):
-                return answer["code"]
-    return None
+        return await add_bulk(gm, 1000)
 
 
 async def make_room(server, large, small):
@@ -82,7 +97,7 @@ async def make_room(server, large, small):
         assert (await host.ask("back_up_table", table=large["table"]))["size"] > 1000
         await host.ask("delete_table", table=large["table"])
         await health_becomes(server, 200)
-        await roll_many(gm, 20, "1000d6")
+        assert await add_bulk(gm, 20) is None
         assert (await host.ask("list_tables")).get("outage", "") == ""
     assert "Traceback" not in server.output
 

@@ -2,7 +2,9 @@
 
 import shutil
 import sqlite3
+from base64 import b64encode
 from contextlib import closing
+from random import Random
 
 import pytest
 
@@ -14,8 +16,8 @@ PAGE = 4096
 
 
 def event(table, seq):
-    # Every tenth needs pages of its own.
-    text = b"x" * (6000 if seq % 10 == 5 else 300)
+    # Every tenth needs pages of its own, even when it is compressed.
+    text = b64encode(Random(seq).randbytes(6000)) if seq % 10 == 5 else b"x" * 300
     return Entry(seq, f"{table}{seq}", f"{seq:0>150}", b'{"total":17,"text":"%b"}' % text)
 
 

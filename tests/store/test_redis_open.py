@@ -151,6 +151,12 @@ async def test_with_config_hidden_info_still_shows_some_risks(connect, tmp_path,
         assert f"{name} is {value}" in await refusal(connect(server.url))
 
 
+async def test_an_older_format_is_marked_so_that_its_release_refuses_what_follows(connect, server):
+    server.call("SET", "vttbridge:format", 1)
+    await connect(server.url)
+    assert server.call("GET", "vttbridge:format") == b"2"
+
+
 @pytest.mark.parametrize(("found", "cause"), [(FORMAT + 1, "newer vttbridge"), ("?", "damaged")])
 async def test_an_unknown_format_is_refused(connect, server, found, cause):
     await connect(server.url)

@@ -86,7 +86,7 @@ async def test_a_locked_file_is_unavailable_until_released(connect, path, table,
 async def test_a_full_disk_is_unavailable_until_there_is_room(connect, table):
     store = await connect()
     epoch = await started(store, table)
-    large = log(2)[1]._replace(data=bytes(20_000))
+    large = log(2)[1]._replace(data=os.urandom(20_000))
     await store._writer.rows("PRAGMA max_page_count = 1")  # no more pages than it has now
     for call in (
         lambda: store.commit(table, at(1), epoch, large),
@@ -98,6 +98,16 @@ async def test_a_full_disk_is_unavailable_until_there_is_room(connect, table):
     await store._writer.rows("PRAGMA max_page_count = 100000")
     await store.ping()
     assert await store.commit(table, at(1), epoch, large)
+
+
+async def test_an_older_format_is_marked_by_the_first_write(connect, path, table):
+    epoch = await started(store := await connect(), table)
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 1")
+        assert await store.read(table, 0, 1)
+        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert await store.commit(table, at(1), epoch, log(2)[1])
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
 
 
 async def test_a_newer_format_is_refused_and_left_alone(connect, path):

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterable, AsyncIterator
 
 from vttbridge.store.base import Entries, Entry, StoreError
-from vttbridge.store.checksums import entry_with_checksum
+from vttbridge.store.packing import Packed, packed
 
 CHUNK_ENTRIES = 200
 CHUNK_BYTES = 1 << 18
@@ -32,14 +32,14 @@ async def _each(entries: Entries) -> AsyncIterator[Entry]:
             yield entry
 
 
-async def chunks_with_checksums(entries: Entries) -> AsyncIterator[list[Entry]]:
+async def packed_chunks(entries: Entries) -> AsyncIterator[list[Packed]]:
     """Split a whole log into pieces that each take a few milliseconds to write."""
-    chunk: list[Entry] = []
+    chunk: list[Packed] = []
     size = seq = 0
     async for entry in _each(entries):
         if entry.seq != (seq := seq + 1):
             raise ValueError(f"Entry {seq} of the log is numbered {entry.seq}.")
-        chunk.append(entry_with_checksum(entry))
+        chunk.append(packed(entry))
         size += len(entry.data)
         if len(chunk) == CHUNK_ENTRIES or size >= CHUNK_BYTES:
             yield chunk

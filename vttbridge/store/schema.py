@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 FORMAT = 2
-"""Format 1 is the same without staged logs, so a file becomes format 2 with its first one."""
+"""Format 1 is the same without staged logs and compressed entries."""
 APPLICATION_ID = int.from_bytes(b"VTTB")
 LOCK_SECONDS = 5.0
 WAL_BYTES_KEPT = 8 << 20
@@ -59,6 +59,12 @@ def create_schema(db: sqlite3.Connection) -> None:
         if is_empty(db):
             for statement in SCHEMA:
                 db.execute(statement)
+
+
+def mark_format(db: sqlite3.Connection) -> None:
+    """Before writing what an earlier release would take for damage."""
+    if pragma(db, "user_version") < FORMAT:
+        db.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 def execute_when_free(db: sqlite3.Connection, sql: str) -> None:

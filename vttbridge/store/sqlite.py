@@ -21,16 +21,16 @@ from vttbridge.store.base import (
     StoreUnavailableError,
     Watcher,
 )
-from vttbridge.store.checksums import (
-    entry_with_checksum,
+from vttbridge.store.database import Reader, Writer, prepare
+from vttbridge.store.logs import clamp, packed_chunks
+from vttbridge.store.packing import (
+    packed,
+    unpacked,
+    unpacked_page,
     verified,
-    verified_entry,
-    verified_page,
     with_checksum,
 )
-from vttbridge.store.database import Reader, Writer, prepare
-from vttbridge.store.logs import chunks_with_checksums, clamp
-from vttbridge.store.schema import transaction
+from vttbridge.store.schema import mark_format, transaction
 from vttbridge.store.staging import ACTIVE, HEAD, LOG, RETIRE
 
 POLL_SECONDS = 0.1
@@ -110,7 +110,7 @@ class SqliteStore:
         writer, created = self._writer, False
         name = await writer.run(partial(staging.begin, table=table))
         try:
-            async for chunk in chunks_with_checksums(entries):
+            async for chunk in packed_chunks(entries):
                 await writer.run(partial(staging.add, name=name, entries=chunk))
             created = await writer.run(lambda db: staging.finish(db, table, name, secret, replace))
         finally:
@@ -145,7 +145,7 @@ class SqliteStore:
         return self._epoch
 
     def commit(self, table: str, after: Position, epoch: str, entry: Entry) -> asyncio.Future[bool]:
-        seq, event, command, data = entry_with_checksum(entry)
+        seq, event, command, data = packed(entry)
         if epoch == self._epoch and seq == after.seq + 1:
             return self._write(
                 APPEND, table=table, after=after.id, seq=seq, id=event, command=command, data=data
@@ -157,13 +157,13 @@ class SqliteStore:
     async def find(self, table: str, command: str) -> Entry | None:
         sql = f"{SELECT_ENTRIES} AND command = :command"
         rows = await self._reader.rows(sql, table=table, command=command)
-        return verified_entry(rows[0]) if rows else None
+        return unpacked(rows[0]) if rows else None
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         sql = f"{SELECT_ENTRIES} AND seq > :after ORDER BY seq LIMIT :limit"
         after, limit = clamp(after), clamp(limit)
         rows = await self._reader.rows(sql, table=table, after=after, limit=limit)
-        return verified_page(map(Entry._make, rows), after, limit)
+        return unpacked_page(rows, after, limit)
 
     async def save_snapshot(self, table: str, position: Position, data: bytes) -> None:
         seq, event = position
@@ -255,4 +255,5 @@ class SqliteStore:
 
 def _apply(db: sqlite3.Connection, statements: list[Statement]) -> list[bool]:
     with transaction(db):
+        mark_format(db)
         return [db.execute(sql, values).rowcount > 0 for sql, values in statements]

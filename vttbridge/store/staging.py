@@ -10,9 +10,10 @@ import sqlite3
 import time
 from itertools import accumulate
 
-from vttbridge.store.base import START, Entry, Position, StoreUnavailableError
+from vttbridge.store.base import START, Position, StoreUnavailableError
 from vttbridge.store.logs import CHUNK_BYTES, CHUNK_ENTRIES, REPEATED_COMMAND
-from vttbridge.store.schema import FORMAT, transaction
+from vttbridge.store.packing import Packed
+from vttbridge.store.schema import mark_format, transaction
 
 STAGE_SECONDS = 600
 
@@ -37,7 +38,7 @@ def begin(db: sqlite3.Connection, table: str) -> str:
         taken = db.execute("SELECT 1 FROM tables WHERE name = ?", (table,)).fetchone()
         name = f"{table} {secrets.token_hex(4)}" if taken else table
         db.execute("INSERT INTO tables VALUES (?, ?)", (name, _deadline()))
-        db.execute(f"PRAGMA user_version = {FORMAT}")
+        mark_format(db)
     return name
 
 
@@ -47,7 +48,7 @@ def _set_secret(db: sqlite3.Connection, name: str, value: bytes | int) -> None:
         raise StoreUnavailableError("The log being written has expired.")
 
 
-def add(db: sqlite3.Connection, name: str, entries: list[Entry]) -> None:
+def add(db: sqlite3.Connection, name: str, entries: list[Packed]) -> None:
     # One statement, since `executemany` would wait for the interpreter's lock after every row.
     sql = "INSERT INTO entries VALUES " + ",".join(["(?, ?, ?, ?, ?)"] * len(entries))
     try:

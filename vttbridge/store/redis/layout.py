@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from vttbridge.library_internals import key_slot
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same without compressed entries."""
 FORMAT_KEY = b"vttbridge:format"
 TABLE_PREFIX = b"vttbridge:{table:"
 LOG_SUFFIX = b"}:log"

@@ -19,14 +19,15 @@ from vttbridge.store.base import (
     StoreUnavailableError,
     Watcher,
 )
-from vttbridge.store.checksums import (
-    entry_with_checksum,
+from vttbridge.store.logs import REPEATED_COMMAND, check_format, clamp, packed_chunks
+from vttbridge.store.packing import (
+    Packed,
+    packed,
+    unpacked,
+    unpacked_page,
     verified,
-    verified_entry,
-    verified_page,
     with_checksum,
 )
-from vttbridge.store.logs import REPEATED_COMMAND, check_format, chunks_with_checksums, clamp
 from vttbridge.store.redis import layout
 from vttbridge.store.redis.connection import Arg, Command, Connection, parse_info, settle
 from vttbridge.store.redis.durability import Audit
@@ -99,7 +100,7 @@ class RedisStore:
         try:
             await call("EVAL", layout.BEGIN_STAGE, 2, *stage, secret)
             count = 0
-            async for chunk in chunks_with_checksums(entries):
+            async for chunk in packed_chunks(entries):
                 fields: chain[Arg] = chain.from_iterable(chunk)
                 if not await call("EVAL", layout.STAGE, 2, *stage, count, *fields):
                     raise ValueError(REPEATED_COMMAND)
@@ -148,7 +149,7 @@ class RedisStore:
 
     def commit(self, table: str, after: Position, epoch: str, entry: Entry) -> asyncio.Future[bool]:
         log, meta, slot = keys_of(table)
-        args = (b"2", log, meta, *after, *entry_with_checksum(entry), *self._hints.audience(table))
+        args = (b"2", log, meta, *after, *packed(entry), *self._hints.audience(table))
         done = self._loop.create_future()
         connection = self._nodes.commits.connections.get(self._nodes.owners[slot])
         if connection and connection.epoch == epoch:
@@ -202,7 +203,7 @@ class RedisStore:
 
     async def find(self, table: str, command: str) -> Entry | None:
         found = await self._run(layout.FIND, table, command)
-        return verified_entry(_entry(*found)) if found else None
+        return unpacked(_entry(*found)) if found else None
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         if limit <= 0:
@@ -210,7 +211,7 @@ class RedisStore:
         log, _, slot = keys_of(table)
         page: Command = "XRANGE", log, clamp(after) + 1, "+", "COUNT", clamp(limit)
         stored = await self._nodes.call(slot, *page)
-        return verified_page((_entry(*item) for item in stored), clamp(after), limit)
+        return unpacked_page((_entry(*item) for item in stored), clamp(after), limit)
 
     async def save_snapshot(self, table: str, position: Position, data: bytes) -> None:
         await self._run(layout.SAVE_SNAPSHOT, table, *position, with_checksum(data))
@@ -255,6 +256,10 @@ async def _claim_format(nodes: Nodes) -> None:
     if not found.isdigit():
         raise StoreError(f"{where} holds damaged data: {key.decode()} is not a number.")
     check_format(int(found), layout.FORMAT, where)
+    if int(found) < layout.FORMAT:
+        # A Redis that takes no writes just now can still be backed up.
+        with suppress(StoreUnavailableError):
+            await call("EVAL", layout.SWAP_SETTING, 1, key, layout.FORMAT, found)
 
 
 def _replaceable(replace: bool | Position) -> str:
@@ -263,8 +268,7 @@ def _replaceable(replace: bool | Position) -> str:
     return "any" if replace else "none"
 
 
-def _entry(stream_id: bytes, fields: list[bytes]) -> Entry:
+def _entry(stream_id: bytes, fields: list[bytes]) -> Packed:
     _, event, _, command, _, data = fields
-    return Entry(
-        int(stream_id[:-2]), event.decode(errors="replace"), command.decode(errors="replace"), data
-    )
+    seq = int(stream_id[:-2])
+    return seq, event.decode(errors="replace"), command.decode(errors="replace"), data

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
+from vttbridge.live import outbox
 from vttbridge.live.frames import (
     EncodedView,
     all_framed,
@@ -24,24 +25,17 @@ BURST_SECONDS = 0.06
 """After a frame, spectators get the next no sooner than this, with all that happened meanwhile."""
 
 
-class Subscriber(Protocol):
+class Subscriber(outbox.Recipient, Protocol):
     """What a table needs of a client's socket. No method waits."""
 
     seat: Seat
     key: str
     """The hash of its token."""
 
-    def write(self, frame: bytes) -> None: ...
     def send(self, message: object) -> None: ...
     def send_backlog(self, frames: bytes) -> None: ...
     def close(self, code: int, reason: str) -> None: ...
     def refuse_and_close(self, close: Close, code: str, message: str) -> None: ...
-
-
-def _write(message: bytes, clients: Iterable[Subscriber]) -> None:
-    frame = framed(message)
-    for client in clients:
-        client.write(frame)
 
 
 class Subscribers:
@@ -81,7 +75,7 @@ class Subscribers:
                 del self.seats[client.seat.id]
 
     def announce(self, message: object, clients: Iterable[Subscriber] | None = None) -> None:
-        _write(encode(message), self if clients is None else clients)
+        outbox.post(framed(encode(message)), self if clients is None else clients)
 
     def cue(self, action: CueAction, seat: str | None = None) -> None:
         self.flush()
@@ -126,9 +120,9 @@ class Subscribers:
             self.owed |= clients
         # An event sent ahead of an owed snapshot gets a cursor that says it is still owed.
         if self.owed and (owed := clients & self.owed):
-            _write(events_message(cursor_at(event.seq, event.id, owed=True), data), owed)
+            outbox.post(framed(events_message(cursor_at(event.seq, event.id, True), data)), owed)
             clients = clients - owed
-        _write(events_message(cursor_at(event.seq, event.id), data), clients)
+        outbox.post(framed(events_message(cursor_at(event.seq, event.id), data)), clients)
 
     def _end_burst(self) -> None:
         self._timer = None
@@ -138,7 +132,5 @@ class Subscribers:
 
     def flush(self, *, owed: bool = False) -> None:
         if self._unsent:
-            frames = all_framed(events_messages(self._unsent, owed))
+            outbox.post(all_framed(events_messages(self._unsent, owed)), self.spectators)
             self._unsent.clear()
-            for client in self.spectators:
-                client.write(frames)

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+import os
 import re
 import secrets
 import time
@@ -71,7 +72,7 @@ def is_table_id(text: str) -> bool:
 
 
 def new_context(dice: DiceSource) -> Context:
-    noise = secrets.token_bytes(24)
+    noise = os.urandom(24)
     return Context(noise[:8].hex(), time.time_ns() // 1_000_000, dice, id_key=noise[8:])
 
 
@@ -122,7 +123,7 @@ class TableLog:
         self.secret = b""
         self.stale = True
         self.give_way = False
-        self.clock: Callable[[], float] = lambda: 0
+        self.clock: Callable[[], float] = float
         self.spent = 0.0
         """The work that the last command took, in seconds of `clock`."""
         self.written = 0

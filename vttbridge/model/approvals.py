@@ -30,27 +30,27 @@ class Granted(Struct, frozen=True):
     """What the answer itself adds to the card."""
 
 
-class Approvals:
+class Approvals(Struct, eq=False):
     """Collects a rule's needs as it goes, so that the GM is asked once for all of them."""
 
-    def __init__(
-        self, granted: Granted, actor: Actor, card: Card, dice: TurnDice, *, appealed: bool
-    ) -> None:
-        self.granted = granted
-        self.reasons: list[str] = []
-        """All that the GM must agree to, whether or not they have."""
-        self.appeals: list[str] = []
-        """The codes of the refusals among those reasons."""
-        self.gain: int | None = None
-        self.waits_for_gm = False
-        self.awaited: list[Character] = []
-        self.costs_of_help: list[str] = []
-        self.quoted: object = None
-        self._actor, self._card, self._dice, self._appealed = actor, card, dice, appealed
-        self._knows_helpers = EVERYONE
-        self._asks_if_secret: list[str] = []
-        self._ruled = False
-        self._haggled = 0
+    granted: Granted
+    _actor: Actor
+    _card: Card
+    _dice: TurnDice
+    _appealed: bool
+    reasons: list[str] = []
+    """All that the GM must agree to, whether or not they have."""
+    appeals: list[str] = []
+    """The codes of the refusals among those reasons."""
+    gain: int | None = None
+    waits_for_gm: bool = False
+    awaited: list[Character] = []
+    costs_of_help: list[str] = []
+    quoted: object = None
+    _knows_helpers: Audience = EVERYONE
+    _asks_if_secret: list[str] = []
+    _ruled: bool = False
+    _haggled: int = 0
 
     def continue_from(self, other: "Approvals", *, waiting: bool) -> None:
         self.waits_for_gm, self._ruled = waiting, other._ruled

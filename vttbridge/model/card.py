@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
+from msgspec import Struct
+
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.audience import EVERYONE, GM_ONLY, Audience, narrowed, widened
 from vttbridge.model.draft import insiders, onlookers
@@ -10,7 +12,7 @@ from vttbridge.model.entities import Character
 from vttbridge.model.events import Called, Grade, LedgerLine, Mark, Modifier, Note, Rolled, Seed
 
 
-class Card:
+class Card(Struct, eq=False):
     """Until `about` or `show` states its audience, a card and each part added to it are the GM's.
 
     A part reaches those who can see both the card and the character that the part is about.
@@ -18,44 +20,41 @@ class Card:
     and outcome of a card for several characters must name none of them.
     """
 
+    kind: str
+    title: str = ""
+    success_title: str = ""
+    """Replaces `title` if the command succeeds, as "buys" replaces "tries to buy"."""
+    character: Character | None = None
+    roller: str | None = None
+    formula: str | None = None
+    call: int | None = None
+    called: list[Called] = []
+    _audience: Audience = EVERYONE
+    _stated: bool = False
+    created: str | None = None
+    success: bool | None = None
+    outcome: str = ""
+    public_outcome: str | None = None
+    hours: int = 0
+    tallied: str = ""
+    skipped: RefusedError | None = None
+    """Why the stage in hand was left out or, after the last, why any was."""
+    undoes: int | None = None
+    price: object = None
+    orders: list[Any] = []
+    """Each `Order` that the command tries to fill."""
+    goods: list[LedgerLine] = []
+    """For the ledger, those that neither an order nor a change to an item will show."""
+    modifiers: list[Modifier] = []
+    rolls: list[Rolled] = []
+    notes: list[Note] = []
+    forecasts: dict[str, Fraction] = {}
+    grade: Grade | None = None
+    terms: dict[str, Any] | None = None
     # For a card that shows dice which an earlier event drew.
     seeds: list[Seed] | None = None
     reveals: int | None = None
     message: str | None = None
-
-    grade: Grade | None = None
-    terms: dict[str, Any] | None = None
-
-    def __init__(self, kind: str) -> None:
-        self.kind = kind
-        self.title = ""
-        self.success_title = ""
-        """Replaces `title` if the command succeeds, as "buys" replaces "tries to buy"."""
-        self.character: Character | None = None
-        self.roller: str | None = None
-        self.formula: str | None = None
-        self.call: int | None = None
-        self.called: list[Called] = []
-        self._audience = EVERYONE
-        self._stated = False
-        self.created: str | None = None
-        self.success: bool | None = None
-        self.outcome = ""
-        self.public_outcome: str | None = None
-        self.hours = 0
-        self.tallied = ""
-        self.skipped: RefusedError | None = None
-        """Why the stage in hand was left out or, after the last, why any was."""
-        self.undoes: int | None = None
-        self.price: object = None
-        self.orders: list[Any] = []
-        """Each `Order` that the command tries to fill."""
-        self.goods: list[LedgerLine] = []
-        """For the ledger, those that neither an order nor a change to an item will show."""
-        self.modifiers: list[Modifier] = []
-        self.rolls: list[Rolled] = []
-        self.notes: list[Note] = []
-        self.forecasts: dict[str, Fraction] = {}
 
     @property
     def audience(self) -> Audience:

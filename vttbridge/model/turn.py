@@ -63,7 +63,7 @@ class Turn(Generic[SheetT, PriceT, RulesT, DetailT, ChoiceT]):
         self.card = Card(str(command.__struct_config__.tag))
         self.dice = TurnDice(roller, self.card, command.id, granted.ruling.faces)
         appealed = getattr(command, "appeal", False)
-        self.approvals = Approvals(granted, self.actor, self.card, self.dice, appealed=appealed)
+        self.approvals = Approvals(granted, self.actor, self.card, self.dice, appealed)
         self.stages: Sequence[Stage] = ()
         self._roller, self._ids = roller, 0
 

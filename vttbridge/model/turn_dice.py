@@ -3,8 +3,9 @@
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from math import lcm
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from vttbridge import dice
@@ -27,13 +28,12 @@ def _throws(formula: str) -> list[tuple[int, int, int]]:
     return [(face, total, int(chance * common)) for (face, total), chance in chances.items()]
 
 
-class SumReader(Generic[H]):
+class SumReader(Struct, Generic[H]):
     """Reads a roll by the face of its first die and its total."""
 
-    cost = 0
-
-    def __init__(self, formula: str, read: Callable[[int, int], H]) -> None:
-        self._formula, self._read = formula, read
+    cost: ClassVar[int] = 0
+    _formula: str
+    _read: Callable[[int, int], H]
 
     def read(self, roll: dice.Roll) -> H:
         return self._read(roll.dice[0].face if roll.dice else 0, int(roll.total))
@@ -42,15 +42,17 @@ class SumReader(Generic[H]):
         return [(self._read(face, total), ways) for face, total, ways in _throws(self._formula)]
 
 
-class TurnDice:
+class TurnDice(Struct, eq=False):
     """`nonce` seeds the public dice. The GM's `faces` are used up before any die is drawn."""
 
-    def __init__(self, roller: Roller, card: Card, nonce: str, faces: Sequence[int]) -> None:
-        self.drawn = False
-        """Whether the server has rolled, after which the command can no longer be refused."""
-        self._roller, self._card, self._nonce, self._faces = roller, card, nonce, faces
-        self._faces_used = 0
-        self._sees_later_dice = EVERYONE
+    _roller: Roller
+    _card: Card
+    _nonce: str
+    _faces: Sequence[int]
+    drawn: bool = False
+    """Whether the server has rolled, after which the command can no longer be refused."""
+    _faces_used: int = 0
+    _sees_later_dice: Audience = EVERYONE
 
     def roll(
         self,

@@ -3,6 +3,8 @@
 from hashlib import sha256
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
 from vttbridge import dice
 from vttbridge.dice.fair import CHAIN_LENGTH, SEEDS_AHEAD
 from vttbridge.model.context import Context, Reader
@@ -29,21 +31,19 @@ def start_afresh(event: Event[Any], context: Context, epoch: str) -> None:
     event.seed_hashes = announce_seeds(context, SEEDS_AHEAD)
 
 
-class LiveRoller:
+class LiveRoller(Struct, eq=False):
     """Rolls for one event, and remembers the link and the seed that it used."""
 
-    quoting = False
-    secret_nonce = ""
+    _chains: Chains
+    _context: Context
+    quoting: bool = False
+    secret_nonce: str = ""
     seed: bytes | None = None
+    fair: Fair | None = None
+    anchors: list[Anchor] | None = None
+    _nonce: str = ""
+    _stream: dice.Draw | None = None
     _secret_stream: dice.Draw | None = None
-
-    def __init__(self, chains: Chains, context: Context) -> None:
-        self._chains = chains
-        self._context = context
-        self._stream: dice.Draw | None = None
-        self._nonce = ""
-        self.fair: Fair | None = None
-        self.anchors: list[Anchor] | None = None
 
     def roll(self, formula: str, nonce: str | None, reader: Reader[T]) -> tuple[T, dice.Roll]:
         if nonce is None:

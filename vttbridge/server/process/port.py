@@ -3,8 +3,10 @@
 import asyncio
 import socket
 import sys
+from collections.abc import Coroutine
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from websockets import Request
 
@@ -42,7 +44,7 @@ class Port:
     def __init__(self, services: Services, budgets: SeatBudgets) -> None:
         self._services, self._budgets = services, budgets
         self._connections: set[Connection] = set()
-        self._answering: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
 
     async def open(self, listener: socket.socket) -> None:
         accept = partial(Connection, self._services.limits, self._connections, self._on_request)
@@ -50,8 +52,11 @@ class Port:
         self._server = await loop.create_server(accept, sock=listener, backlog=_BACKLOG)
 
     def _on_request(self, connection: Connection, request: Request) -> None:
-        self._answering.add(task := asyncio.create_task(self._answer(connection, request)))
-        task.add_done_callback(self._answering.discard)
+        self._start(self._answer(connection, request))
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
 
     async def _answer(self, connection: Connection, request: Request) -> None:
         if response := await routes.respond(self._services, connection, request):
@@ -59,7 +64,7 @@ class Port:
             return
         connection.upgrade(request)
         if connection.is_open:
-            await handshake.receive(self._services, self._budgets, connection)
+            self._start(handshake.receive(self._services, self._budgets, connection))
 
     def stop_accepting(self) -> None:
         self._server.close()
@@ -71,7 +76,7 @@ class Port:
         """Close its WebSockets, and wait that long for them and for downloads to end."""
         for connection in list(self._connections):
             connection.close(code, reason)
-        if unfinished := [*self._answering, *(each.lost for each in self._connections)]:
+        if unfinished := [*self._tasks, *(each.lost for each in self._connections)]:
             await asyncio.wait(unfinished, timeout=seconds)
         for connection in list(self._connections):
             connection.abort()

@@ -1,9 +1,9 @@
 """One client's socket. Sending never waits, so a slow reader holds up nobody."""
 
-import asyncio
 import logging
 from collections.abc import Sequence
 
+from vttbridge.live import outbox
 from vttbridge.live.frames import framed
 from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.entities import Seat
@@ -20,16 +20,6 @@ _RETRYABLE = frozenset({"unavailable", "rate_limited"})
 _LISTING_BYTES = 3000
 """The most memory that a ware of a previewed file takes, besides its details."""
 _DETAIL_BYTES = 200
-
-
-_outbox: list[tuple["ClientSocket", bytes]] = []
-"""One tick's frames leave together. System calls in the midst of the rules slow both down."""
-
-
-def _flush() -> None:
-    leaving, _outbox[:] = _outbox[:], ()
-    for client, frame in leaving:
-        client.transmit(frame)
 
 
 class ClientSocket:
@@ -70,12 +60,7 @@ class ClientSocket:
         details = sum(len(ware.details) + len(ware.gm_details) for ware in wares)
         return len(self.file or b"") + len(wares) * _LISTING_BYTES + details * _DETAIL_BYTES
 
-    def write(self, frame: bytes) -> None:
-        if not _outbox:
-            asyncio.get_running_loop().call_soon(_flush)
-        _outbox.append((self, frame))
-
-    def transmit(self, frame: bytes) -> None:
+    def transmit(self, frames: bytes) -> None:
         transport = self._transport
         if not self.socket.is_open or transport.is_closing():
             return
@@ -84,7 +69,7 @@ class ClientSocket:
         elif waiting > self._share() + self.backlog_bytes:
             self._drop()
             return
-        transport.write(frame)
+        transport.write(frames)
 
     def _share(self) -> int:
         return min(limits.SEND_BUFFER, limits.UNREAD_PER_SEAT // (len(self.seat_clients) or 1))
@@ -96,11 +81,11 @@ class ClientSocket:
         self.socket.abort()
 
     def send(self, message: object) -> None:
-        self.write(framed(encode(message)))
+        outbox.post(framed(encode(message)), [self])
 
     def send_backlog(self, frames: bytes) -> None:
         """A snapshot or a replay, which may be larger than a reader is allowed to fall behind."""
-        _flush()
+        outbox.flush()
         large = len(frames) > self._share()
         if large and sum(client.unread for client in self.seat_clients) > limits.UNREAD_PER_SEAT:
             self._drop()
@@ -110,7 +95,7 @@ class ClientSocket:
 
     def reply(self, command: str, result: object) -> int:
         """The bytes that it took."""
-        self.write(frame := framed(encode(Reply(command, result))))
+        outbox.post(frame := framed(encode(Reply(command, result))), [self])
         return len(frame)
 
     def refuse(self, command: str | None, refusal: Refusal) -> None:
@@ -129,7 +114,7 @@ class ClientSocket:
         )
 
     def close(self, code: int, reason: str = "") -> None:
-        _flush()
+        outbox.flush()
         self.socket.close(code, reason)
 
     def refuse_and_close(self, close: Close, code: str, message: str) -> None:

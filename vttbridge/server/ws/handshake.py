@@ -68,7 +68,8 @@ async def receive(services: Services, budgets: SeatBudgets, socket: Connection) 
     try:
         if not services.limits.connections.enter(client.address):
             raise _RejectedError(Close.TOO_MANY, Refusal("too_many", "Too many connections."))
-        await _Handshake(services, budgets, client).enter()
+        session = await _Handshake(services, budgets, client).enter()
+        await session.run()
     except _RejectedError as rejected:
         client.refuse(rejected.command, rejected.refusal)
         client.close(rejected.close, rejected.refusal.code)
@@ -105,7 +106,7 @@ class _Handshake:
     def __init__(self, services: Services, budgets: SeatBudgets, client: ClientSocket) -> None:
         self.services, self.budgets, self.client = services, budgets, client
 
-    async def enter(self) -> None:
+    async def enter(self) -> HostSession | SeatSession:
         try:
             while True:
                 match first := await self._first_message():
@@ -118,7 +119,7 @@ class _Handshake:
                     case HostHello():
                         return await self._host(first)
                     case _:
-                        return await (await self._seat(first)).run()
+                        return await self._seat(first)
         except NoSuchTableError:
             raise self._failed(_BAD_TOKEN) from None
 
@@ -189,14 +190,14 @@ class _Handshake:
             budget.add(client, timer.spent, sent)
         return budget
 
-    async def _host(self, hello: HostHello) -> None:
+    async def _host(self, hello: HostHello) -> HostSession:
         if (token := await self.services.host_keys.sign_in(hello.token)) is None:
             text = (
                 "This host link is used or too old. For a new one, double-click Start vttbridge "
                 "again, or restart the server."
             )
             raise self._failed(Refusal("bad_token", text))
-        await HostSession(self.services, self.client, token).run(token_is_new=token != hello.token)
+        return HostSession(self.services, self.client, token, token_is_new=token != hello.token)
 
     async def _pair(self, pair: Pair) -> None:
         code = pair.code.strip().lower()

@@ -37,17 +37,19 @@ _BACKUPS_PER_PAGE = 200
 
 
 class HostSession:
-    def __init__(self, services: Services, client: ClientSocket, token: str) -> None:
+    def __init__(
+        self, services: Services, client: ClientSocket, token: str, *, token_is_new: bool
+    ) -> None:
         self._services, self._client, self._token = services, client, token
+        self._new_token = token if token_is_new else None
         self._files = HostFiles(services.backups)
 
-    async def run(self, *, token_is_new: bool) -> None:
+    async def run(self) -> None:
         systems = [
             host.SystemInfo(s.id, s.name, s.blurb, bool(s.definition), group_of(s.id))
             for s in SYSTEMS.values()
         ]
-        token = self._token if token_is_new else None
-        self._client.send(host.HostWelcome(VERSION, systems, self._addresses(), token))
+        self._client.send(host.HostWelcome(VERSION, systems, self._addresses(), self._new_token))
         with closing(self._files):
             await serve_requests(self._services, self._client, _read, self._answer, None)
 

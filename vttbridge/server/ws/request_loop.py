@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 UNAVAILABLE = Refusal("unavailable", "The server cannot reach its store just now.")
 _LONG_FRAME = 5000
 
-Answer = Callable[[Any], Awaitable[None]]
+Answer = Callable[[Any], Awaitable[object]]
 
 
 async def serve_requests(

@@ -29,7 +29,7 @@ def roll_all(turn: AnyTurn, reading: dice.Reading, *, blind: bool, may_void_card
         turn.card.outcome = "Rolled blind for the GM"
     for made, wanted in enumerate(reading.rolls):
         # Explosions can take several rolls past the limit that the parser saw them fit.
-        if sum(len(roll.dice) for roll in turn.card.rolls) >= MAX_DICE:
+        if made and sum(len(roll.dice) for roll in turn.card.rolls) >= MAX_DICE:
             remarks.append(
                 f"Stopped after {made} of {count} rolls, at the limit of {MAX_DICE:,} dice."
             )

@@ -37,7 +37,7 @@ async def weather(server, caplog, break_store, mend_store):
     async with server.seat((await server.create_table())["tokens"]["gm"]) as gm:
         await gm.do("roll", formula="1d6")
         await break_store()
-        message = roll("1000d6")
+        message = roll("1000d1000000")
         for _ in range(2):
             refusal = await resend(gm, message)
             assert (refusal["code"], refusal["retryable"]) == ("unavailable", True)

@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from tests.server.rig import farewell, hello, turned_away, until
+from tests.server.rig import farewell, hello, stored_log, turned_away, until
 from tests.support.server import new_id
 from vttbridge.admin import host_keys
 from vttbridge.admin import tokens as token_maker
@@ -169,7 +169,7 @@ async def test_join_requests_are_limited_by_table_and_by_address(start, monkeypa
     assert "refused" in answers[18:]
 
 
-async def test_no_token_is_printed_or_stored(server, other, table, gm, redis):
+async def test_no_token_is_printed_or_stored(server, other, table, gm, redis, redis_url):
     code = (await gm.ask("pair_code"))["token"]
     issued = [*table["tokens"].values(), code, (await gm.ask("invite", name="Ash"))["token"]]
     async with other.socket() as wire:
@@ -178,5 +178,7 @@ async def test_no_token_is_printed_or_stored(server, other, table, gm, redis):
     await turned_away(other, hello(table["tokens"]["gm"], extra=1))
     files = [f for s in (server, other, redis) for f in s.directory.rglob("*") if f.is_file()]
     kept = b"".join(file.read_bytes() for file in files)
+    # A long event is compressed in those files.
+    kept += json.dumps(await stored_log(server, table["table"], redis_url)).encode()
     assert token_maker.hashed(table["tokens"]["gm"]).encode() in kept
     assert [token for token in issued if token.rpartition(".")[2].encode() in kept] == []

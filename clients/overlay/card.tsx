@@ -1,92 +1,40 @@
-import type { Change, Rolled, Verdict } from "../sdk/index.ts";
-import { marksInWords } from "../ui/dice/marks.ts";
+import type { Change } from "../sdk/index.ts";
+import { Portrait } from "../ui/portrait.tsx";
 import { MODIFIERS } from "../ui/words.ts";
-import { DieFace } from "./die.tsx";
+import { hasLanded, Odds, Seal, tumbleOf, Warning } from "./card-parts.tsx";
+import { CartLines } from "./cart.tsx";
+import { type Grade, isPlain, titleBeforeDice } from "./events.ts";
+import { More, Repeats, Roll } from "./rolls.tsx";
 import type { Card } from "./scheduler.ts";
-import { numeral, scoreName, signed, unbroken } from "./words.ts";
+import { numeral, scoreName, signed } from "./words.ts";
 
-const MAX_DICE = 20;
-const MAX_REPEATED_DICE = 24;
 const MAX_ROWS = 4;
 const MAX_MODIFIERS = 6;
 
-const totalOf = (roll: Rolled) => (roll.total === null ? "Void" : numeral(roll.total));
-const poolSize = (dice: number) => (dice > 4 ? "large" : dice > 2 ? "medium" : "small");
+/** A star and a skull, in a box of 24. */
+const GRADES: Record<Grade, { word: string; path: string }> = {
+  critical: { word: "Critical", path: "M12 0l3 9 9 3-9 3-3 9-3-9-9-3 9-3z" },
+  fumble: {
+    word: "Fumble",
+    path:
+      "M12 1C6 1 2 5 2 10c0 3.5 1.5 6 4 7.5V23h3v-3h1.5v3h3v-3H15v3h3v-5.5" +
+      "c2.5-1.5 4-4 4-7.5 0-5-4-9-10-9zM8 8a2.7 2.7 0 1 0 .01 0z" +
+      "M16 8a2.7 2.7 0 1 0 .01 0zM12 13.5l-1.5 3h3z",
+  },
+};
 
-function More({ count, what }: { count: number; what: string }) {
-  return count > 0 ? <span class="more">{`+${count} more ${what}`}</span> : null;
-}
-
-function Marks({ rolls }: { rolls: Rolled[] }) {
-  return (
-    <>
-      {marksInWords(rolls).map(({ mark, text }) => (
-        <b key={mark} class="marked" data-mark={mark}>
-          {text}
-        </b>
-      ))}
-    </>
+function Banner({ grade }: { grade: Grade }) {
+  const sign = (
+    <svg viewBox="0 0 24 24" aria-hidden="true">
+      <path d={GRADES[grade].path} fill-rule="evenodd" />
+    </svg>
   );
-}
-
-function Roll({ roll, tumbling, minor }: { roll: Rolled; tumbling: boolean; minor: boolean }) {
-  const total = totalOf(roll);
   return (
-    <div class="roll" data-minor={minor} data-pool={poolSize(roll.dice.length)}>
-      <div class="dice">
-        {roll.dice.slice(0, MAX_DICE).map((die, place) => (
-          <DieFace key={place} die={die} roll={roll} place={place} tumbling={tumbling} />
-        ))}
-        <More count={roll.dice.length - MAX_DICE} what="dice" />
-      </div>
-      <div class="asked">
-        {roll.label && <span class="label">{unbroken(roll.label)}</span>}
-        <span class="formula">{roll.formula}</span>
-        {!tumbling && <Marks rolls={[roll]} />}
-      </div>
-      {!tumbling && (
-        <strong class="total" data-long={total.length > 4}>
-          {total}
-        </strong>
-      )}
-    </div>
-  );
-}
-
-/** Repeats and lists have no main roll, so every total shows. Repeats share their one formula. */
-function Repeats({ rolls, tumbling }: { rolls: Rolled[]; tumbling: boolean }) {
-  const withDice = rolls.flatMap((roll) => roll.dice).length <= MAX_REPEATED_DICE;
-  const alike = rolls.every(({ formula, label }) => formula === rolls[0]?.formula && !label);
-  return (
-    <>
-      {alike && <span class="formula">{`${rolls[0]?.formula}, ${rolls.length} times`}</span>}
-      <ul class="repeats">
-        {rolls.map((roll, at) => (
-          <li key={at}>
-            {!alike && <span class="formula">{roll.label || roll.formula}</span>}
-            {withDice && (
-              <div class="dice">
-                {roll.dice.map((die, place) => (
-                  <DieFace
-                    key={place}
-                    die={die}
-                    roll={roll}
-                    place={at + place}
-                    tumbling={tumbling}
-                  />
-                ))}
-              </div>
-            )}
-            {!tumbling && <strong class="total">{totalOf(roll)}</strong>}
-          </li>
-        ))}
-      </ul>
-      {!tumbling && marksInWords(rolls).length > 0 && (
-        <p>
-          <Marks rolls={rolls} />
-        </p>
-      )}
-    </>
+    <p class="banner">
+      {sign}
+      <strong>{GRADES[grade].word}</strong>
+      {sign}
+    </p>
   );
 }
 
@@ -103,39 +51,45 @@ function Moved({ change }: { change: Change }) {
   );
 }
 
-function Seal({ verdict }: { verdict: Verdict }) {
-  const text = verdict.state === "verified" ? "✓ Verified" : "Unverified";
-  return <span class={`seal ${verdict.state}`}>{text}</span>;
+function Heading({ card }: { card: Card }) {
+  const { event, character, look, verdict } = card;
+  const [plain, landed] = [isPlain(event), hasLanded(card)];
+  const name = plain ? (event.roller ?? event.by ?? "Someone") : character?.name;
+  const title = landed ? event.title : titleBeforeDice(event, name);
+  return (
+    <header>
+      {name && <Portrait character={{ ...character, name }} look={look} />}
+      <h1>{plain ? `${name} ${event.reveals ? "rolled in secret" : "rolls"}` : title}</h1>
+      {landed && <Seal verdict={verdict} />}
+    </header>
+  );
 }
 
 export function ResultCard({ card }: { card: Card }) {
-  const { event, verdict, phase } = card;
-  const landed = phase === "landed" || phase === "leaving";
-  const [rolls, changes, modifiers] = [
-    event.rolls ?? [],
-    event.changes ?? [],
-    event.modifiers ?? [],
-  ];
-  const plain = event.type === "roll" || event.type === "reveal";
+  const { event, verdict, phase, odds } = card;
+  const [landed, plain, cart] = [hasLanded(card), isPlain(event), event.type === "buy_list"];
+  const [rolls, changes] = [event.rolls ?? [], event.changes ?? []];
   const repeated = plain && rolls.length > 1;
-  const rows = repeated ? [] : rolls;
+  const rows = repeated || cart ? [] : rolls;
+  const modifiers = cart ? [] : (event.modifiers ?? []);
+  const grade = landed ? card.grade : undefined;
+  const wanted = odds?.lines?.length ?? 0;
   return (
     <article
       class="card"
       data-seq={event.seq}
       data-phase={phase}
       data-success={landed ? (event.success ?? undefined) : undefined}
-      style={{ "--tumble": `${card.tumble}ms` }}
+      data-grade={grade}
+      {...tumbleOf(card)}
     >
-      <header>
-        <h1>
-          {plain
-            ? `${event.roller ?? event.by ?? "Someone"} ${event.reveals ? "rolled in secret" : "rolls"}`
-            : event.title}
-        </h1>
-        {landed && verdict && verdict.state !== "failed" && <Seal verdict={verdict} />}
-      </header>
+      <Heading card={card} />
+      {grade && <Banner grade={grade} />}
       {plain && event.title && <p class="comment">{event.title}</p>}
+      {odds?.success && (
+        <Odds chance={odds.success} of={wanted > 1 ? `chance of all ${wanted}` : "chance"} />
+      )}
+      {cart && <CartLines card={card} />}
       {repeated && <Repeats rolls={rolls} tumbling={phase === "rolling"} />}
       {rows.slice(0, phase === "rolling" ? 1 : MAX_ROWS).map((roll, at) => (
         <Roll key={at} roll={roll} minor={at > 0} tumbling={at ? !landed : phase === "rolling"} />
@@ -160,11 +114,7 @@ export function ResultCard({ card }: { card: Card }) {
       )}
       {landed && <More count={changes.length - MAX_ROWS} what="changes" />}
       {landed && event.outcome && <p class="outcome">{event.outcome}</p>}
-      {landed && verdict?.state === "failed" && (
-        <p class="warning" role="alert">
-          <b>Dice check failed.</b> {verdict.reason}
-        </p>
-      )}
+      {landed && <Warning verdict={verdict} />}
     </article>
   );
 }

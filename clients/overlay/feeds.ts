@@ -1,7 +1,8 @@
 // The scheduler's sources of events. Each feed returns a function that stops it.
 import { type Credentials, connect, type Table, type TableState } from "../sdk/index.ts";
+import { lookUpIn } from "./lookups.ts";
 import { type Options, writtenIn } from "./options.ts";
-import { SAMPLE_PARTY, SAMPLES, TEST_CARD } from "./samples.ts";
+import { SAMPLE_NATURALS, SAMPLE_PARTY, SAMPLES, TEST_CARD } from "./samples.ts";
 import { partyOf, type Scheduler } from "./scheduler.ts";
 import { unaired } from "./unaired.ts";
 
@@ -17,6 +18,7 @@ export function sampleFeed(scheduler: Scheduler, draw: () => void): () => void {
     if (sample) scheduler.add(Date.now(), ...sample);
     draw();
   };
+  scheduler.naturals = SAMPLE_NATURALS;
   scheduler.add(Date.now(), SAMPLE_PARTY);
   play();
   const timer = setInterval(play, SAMPLE_MS);
@@ -53,7 +55,7 @@ export function tableFeed(
   { draw, giveUp, store }: Hooks,
 ): () => void {
   const table = connect(credentials);
-  scheduler.portraits = table;
+  lookUpIn(table, scheduler);
   const stopReporting = reportLink(table);
   // Only the server's filter for spectators is trusted to keep secrets off a stream.
   const publicParty = () => (table.state?.seat.role === "spectator" ? partyOf(table.state) : null);

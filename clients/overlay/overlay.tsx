@@ -1,12 +1,17 @@
+import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { WealthBar } from "./bar.tsx";
+import { CallCard } from "./call-card.tsx";
 import { ResultCard } from "./card.tsx";
-import type { Scheduler } from "./scheduler.ts";
+import { callOf, isWare } from "./events.ts";
+import type { Card, Scheduler } from "./scheduler.ts";
 import { Tray } from "./tray.tsx";
+import { useFitting } from "./use-fitting.ts";
+import { useSounds } from "./use-sounds.ts";
+import { WareCard } from "./ware-card.tsx";
 
 /** Slide cards to where a new or growing one has pushed them. */
-function useSliding(enabled: boolean) {
-  const stack = useRef<HTMLDivElement>(null);
+function useSliding(stack: RefObject<HTMLElement>, enabled: boolean) {
   const tops = useRef(new WeakMap<Element, number>());
   useLayoutEffect(() => {
     const cards = [...(stack.current?.children ?? [])] as HTMLElement[];
@@ -18,12 +23,25 @@ function useSliding(enabled: boolean) {
       card.animate({ transform }, { duration: 250, easing: "ease-out", composite: "add" });
     }
   });
-  return stack;
+}
+
+function cardFor(card: Card, scheduler: Scheduler) {
+  const [call, party] = [callOf(card.event), scheduler.party ?? new Map()];
+  if (call) {
+    return (
+      <CallCard key={`call ${call}`} card={card} parts={scheduler.partsOf(call)} party={party} />
+    );
+  }
+  if (isWare(card.event)) return <WareCard key={card.key} card={card} party={party} />;
+  return <ResultCard key={card.key} card={card} />;
 }
 
 export function Overlay({ scheduler, notice }: { scheduler: Scheduler; notice: string }) {
-  const { options, cards, party } = scheduler;
-  const stack = useSliding(options.motion);
+  const { options, party } = scheduler;
+  const stack = useRef<HTMLDivElement>(null);
+  useFitting(stack);
+  useSliding(stack, options.motion);
+  useSounds(scheduler);
   return (
     <main
       class="overlay"
@@ -40,7 +58,7 @@ export function Overlay({ scheduler, notice }: { scheduler: Scheduler; notice: s
             <p>{notice}</p>
           </article>
         ) : (
-          cards.map((card) => <ResultCard key={card.key} card={card} />)
+          scheduler.drawn.map((card) => cardFor(card, scheduler))
         )}
       </div>
       {!notice && party && options.bar !== "off" && <WealthBar party={party} />}

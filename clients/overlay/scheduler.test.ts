@@ -145,3 +145,54 @@ test("a roll taken off the stream leaves at once or never shows, and its score s
   assert.deepEqual(at(6050), [1]);
   assert.deepEqual(at(10_000), ["3 landed", 3]);
 });
+
+const settled = () => new Promise((resolve) => setImmediate(resolve));
+const goods = [
+  { result: "bought" as const, name: "Rope", holder: "k", whose: "Kay", quantity: 1, price: "" },
+];
+
+test("odds are asked for once a card is due, and a slow answer holds it only a moment", async () => {
+  const { hear, at, scheduler } = scheduling("delay=10");
+  const answers: (() => void)[] = [];
+  const success = { exact: "1/2", value: 0.5 };
+  scheduler.oddsOf = () =>
+    new Promise((resolve) => answers.push(() => resolve({ type: "public_odds", success })));
+  hear(1, { goods });
+  assert.deepEqual([at(9900), answers.length], [[0], 0]);
+  assert.deepEqual([at(10_300), answers.length], [[0], 1]);
+  assert.deepEqual(at(10_700), ["1 rolling", 0]);
+  answers[0]?.();
+  await settled();
+  assert.equal(scheduler.cards[0]?.odds?.success, success);
+});
+
+test("a ware outlasts other cards, but not its shop, and one that was hidden never shows", async () => {
+  const { hear, at, scheduler } = scheduling("cards=1&motion=0&purchases=0");
+  const ware = { name: "Rope", shop: "docks", price_text: "" };
+  scheduler.oddsOf = async ({ seq }) => ({ type: "public_odds", ware: seq === 1 ? ware : null });
+  for (const seq of [1, 2]) {
+    hear(seq, { type: "show_ware", rolls: null });
+    await settled();
+    at(seq * 1000);
+  }
+  hear(3, { type: "roll" });
+  assert.deepEqual(at(3000), ["3 landed", "1 landed", 3]);
+  assert.deepEqual(at(19_000), ["1 landed", 3]);
+  scheduler.keepShops(new Map());
+  assert.deepEqual(at(19_050), [3]);
+});
+
+test("a call is one card, which loses no answer to a burst and comes back for a late one", () => {
+  const { hear, at, scheduler } = scheduling("cards=1");
+  const called = Array.from({ length: 12 }, (_, n) => ({ pending: `${n}`, name: `${n}` }));
+  const answer = (seq: number) => hear(seq, { type: "roll", call: 1, called: called.slice(0, 1) });
+  hear(1, { type: "call_roll", rolls: null, called });
+  for (let seq = 2; seq <= 12; seq++) answer(seq);
+  at(20_000);
+  assert.deepEqual([scheduler.drawn.length, scheduler.partsOf(1).length], [1, 12]);
+  assert.deepEqual(at(40_000), [12]);
+  hear(13, { type: "undo", rolls: null, undoes: 12 });
+  answer(14);
+  const seqs = scheduler.partsOf(1).map(({ event }) => event.seq);
+  assert.deepEqual([scheduler.drawn.length, seqs.slice(-2)], [1, [11, 14]]);
+});

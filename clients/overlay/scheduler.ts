@@ -2,10 +2,27 @@
 // Callers pass in the time, so a hidden page whose timers run slow still catches up.
 
 import { fitsTray, timesOf } from "../dice3d/plan.ts";
-import type { Character, Table, TableEvent, TableState, Verdict } from "../sdk/index.ts";
+import type {
+  Character,
+  PublicOdds,
+  Table,
+  TableEvent,
+  TableState,
+  Verdict,
+} from "../sdk/index.ts";
 import { type FullLook, lookOf } from "../sdk/looks.ts";
 import { PARTY } from "../ui/scores.ts";
 import { isOffStream } from "../ui/words.ts";
+import {
+  callOf,
+  characterOf,
+  filterOf,
+  type Grade,
+  gradeOf,
+  isWare,
+  mayHaveOdds,
+  type Naturals,
+} from "./events.ts";
 import type { Options } from "./options.ts";
 
 export type Party = ReadonlyMap<string, Character>;
@@ -21,6 +38,7 @@ type Snapshot = Pick<TableState, "seq" | "characters" | "undone">;
 export interface Result {
   event: TableEvent;
   verdict: Verdict | null;
+  odds?: PublicOdds;
 }
 
 /** The first roll lands before the others: a second, such as Wealth lost, would give it away. */
@@ -32,6 +50,9 @@ export interface Card extends Result {
   /** Whose card it is, if a character's. */
   character: Character | undefined;
   look: FullLook;
+  grade: Grade | undefined;
+  /** It stays longer: a ware, or a call that still lacks answers. */
+  lingers: boolean;
   /** Whether the tray throws its dice in 3D. */
   thrown: boolean;
   /** How long the first roll takes. */
@@ -48,6 +69,8 @@ interface Update {
   event: TableEvent | null;
   /** Its card, if it is to have one. */
   result: Result | null;
+  /** When its odds were asked for. */
+  asked?: number;
   before: Party;
   party: Party;
 }
@@ -56,21 +79,16 @@ const TUMBLE_MS = 1300;
 const READING_MS = 2500;
 const GAP_MS = 600;
 const LEAVING_MS = 400;
+const LINGERING_MS = 20_000;
+/** A purchase waits this long for its odds. A ware is nothing without its answer. */
+const ODDS_MS = 600;
+const MAX_CALL_PARTS = 200;
 /** With more than this waiting, everything takes `FAST_PACE` of its usual time. */
 const LONG_BACKLOG = 2;
 const FAST_PACE = 0.4;
 const MAX_WAITING = 8;
 /** A card that could not be shown this long after it was due is dropped. */
 const STALE_MS = 15_000;
-
-/** The option that decides whether an event gets a card, or null if it never does. */
-function filterOf({ type, title, rolls, changes }: TableEvent) {
-  if (type === "hidden") return null;
-  if (type === "roll" || type === "reveal") return "rolls";
-  if (/^(buy|sell)/.test(type)) return "purchases";
-  if (rolls?.length || changes?.length) return "wealth";
-  return title && type !== "new_dice" ? "other" : null;
-}
 
 /** A secret undo does not name its event, so it is matched by its exactly reversed changes. */
 function takesBack(undo: TableEvent, event: TableEvent): boolean {
@@ -93,12 +111,12 @@ const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stri
 const concerns = ({ character, changes }: TableEvent, ids: ReadonlySet<string>) =>
   ids.has(character ?? "") || !!changes?.some((change) => ids.has(change.character));
 
-/** The event's own character, or else its roller's only one. */
-export function characterOf({ character, seat }: TableEvent, party: Party): Character | undefined {
-  if (character) return party.get(character);
-  const played = [...party.values()].filter(({ owners }) => seat && owners?.includes(seat));
-  return played.length === 1 ? played[0] : undefined;
-}
+/** A call's cards are drawn as one, in the place of the newest. */
+const newestOfEach = (cards: Card[]) =>
+  cards.filter(({ event }, at) => {
+    const call = callOf(event);
+    return !call || cards.findIndex((other) => callOf(other.event) === call) === at;
+  });
 
 const without = (party: Party, ids: ReadonlySet<string>): Party =>
   new Map([...party].filter(([id]) => !ids.has(id)));
@@ -109,10 +127,14 @@ export class Scheduler {
   cards: Card[] = [];
   /** The scores on screen, which wait for their dice. Null until they are first known. */
   party: Party | null = null;
+  oddsOf: ((event: TableEvent) => Promise<PublicOdds>) | null = null;
+  naturals: Naturals = {};
   /** Set by the tray once it can throw dice. */
   trayReady = false;
   /** Set by a feed that has a table. */
   portraits: Pick<Table, "portrait"> | null = null;
+  /** Recent calls and their answers, oldest first. A late answer brings the others back. */
+  #callParts: Card[] = [];
   #latest: Party | null = null;
   #waiting: Update[] = [];
   #moves: { at: number; party: Party }[] = [];
@@ -127,6 +149,15 @@ export class Scheduler {
   /** Whether time alone will change anything. */
   get busy(): boolean {
     return this.cards.length + this.#moves.length + (this.#paused ? 0 : this.#waiting.length) > 0;
+  }
+
+  /** The cards to draw, newest first. */
+  get drawn(): Card[] {
+    return newestOfEach(this.cards);
+  }
+
+  partsOf(call: number): Card[] {
+    return this.#callParts.filter(({ event }) => callOf(event) === call);
   }
 
   /** Queue the latest scores and the result that led to them. Only a `live` result gets a card. */
@@ -146,7 +177,7 @@ export class Scheduler {
       came: now,
       due: Math.max(now + this.options.delay * 1000, this.#waiting.at(-1)?.due ?? now),
       event: withdrawn ? null : event,
-      result: filter && this.options[filter] ? result : null,
+      result: filter === true || (filter && this.options[filter]) ? result : null,
       before: this.#latest ?? party,
       party,
     });
@@ -164,7 +195,8 @@ export class Scheduler {
     const ids = new Set(known.flatMap((party) => [...(party?.keys() ?? [])]));
     const hidden = new Set([...ids].filter((id) => !characters.has(id)));
     this.party &&= without(this.party, hidden);
-    this.cards = this.cards.filter((card) => !concerns(card.event, hidden));
+    this.#drop(({ event }) => concerns(event, hidden));
+    this.#callParts = this.#callParts.filter(({ event }) => event.seq <= seq);
     for (const step of queued) step.party = without(step.party, hidden);
     for (const update of this.#waiting) {
       if (update.event && concerns(update.event, hidden)) update.result = null;
@@ -174,10 +206,15 @@ export class Scheduler {
 
   /** Drop the cards of these events, showing or waiting. Their scores still move. */
   takeOff(offStream: ReadonlySet<number>): void {
-    this.cards = this.cards.filter(({ event }) => !isOffStream(event, offStream));
+    this.#drop(({ event }) => isOffStream(event, offStream));
     for (const update of this.#waiting) {
       if (update.event && isOffStream(update.event, offStream)) update.result = null;
     }
+  }
+
+  /** Drop a ware whose shop is not among these. */
+  keepShops(open: ReadonlyMap<string, unknown>): void {
+    this.#drop(({ odds }) => !!odds?.ware && !open.has(odds.ware.shop));
   }
 
   /** Show a card at once, whatever the delay, filters or pause. */
@@ -196,23 +233,29 @@ export class Scheduler {
   }
 
   clear(): void {
-    this.cards = [];
+    this.#drop(() => true);
     for (const update of this.#waiting) update.result = null;
     for (const move of this.#moves) move.at = 0;
   }
 
   tick(now: number): void {
-    const lasts = this.options.duration * 1000;
-    this.cards = this.cards.filter((card) => now < card.allLand + lasts + LEAVING_MS);
+    const leaves = ({ allLand, lingers }: Card) =>
+      allLand + Math.max(this.options.duration * 1000, lingers ? LINGERING_MS : 0);
+    this.cards = this.cards.filter((card) => now < leaves(card) + LEAVING_MS);
     if (!this.#paused) this.#start(now);
-    for (const card of this.cards) {
+    for (const card of [...this.cards, ...this.#callParts]) {
       if (now < card.allLand) card.phase = now < card.firstLands ? "rolling" : "following";
-      else card.phase = now < card.allLand + lasts ? "landed" : "leaving";
+      else card.phase = now < leaves(card) ? "landed" : "leaving";
     }
     for (let move = this.#moves[0]; move && move.at <= now; move = this.#moves[0]) {
       this.party = move.party;
       this.#moves.shift();
     }
+  }
+
+  #drop(unwanted: (card: Card) => boolean): void {
+    this.cards = this.cards.filter((card) => !unwanted(card));
+    this.#callParts = this.#callParts.filter((card) => !unwanted(card));
   }
 
   /** Drop a waiting result's card, and keep the scores that it moved where they were. */
@@ -239,7 +282,10 @@ export class Scheduler {
   /** Keep the newest cards that are due, and return how many that is. No score is lost. */
   #trim(now: number): number {
     const overdue = this.#waiting.filter((update) => update.result && this.#due(update) <= now);
-    for (const update of overdue.slice(0, -MAX_WAITING)) update.result = null;
+    for (const update of overdue.slice(0, -MAX_WAITING)) {
+      // An answer takes only a line of its call's card, which would be wrong without it.
+      if (!update.event?.call) update.result = null;
+    }
     return Math.min(overdue.length, MAX_WAITING);
   }
 
@@ -252,14 +298,50 @@ export class Scheduler {
     ) {
       let at = now;
       if (update.result && now - this.#due(update) < STALE_MS) {
-        const displaced = this.cards[this.options.cards - 1];
+        if (this.#awaitsOdds(now, update, update.result)) return;
+        const displaced = this.#displacedBy(update.result.event)[0];
         if (displaced && now < displaced.allLand + READING_MS * pace) return;
         if (now < this.#lastStart + GAP_MS * pace) return;
         at = this.#show(now, update.result, update.party, pace).allLand;
       }
+      const undone = update.event?.undoes;
+      if (undone)
+        this.#drop(({ event }) => event.seq === undone && (isWare(event) || !!callOf(event)));
       this.#moves.push({ at, party: update.party });
       this.#waiting.shift();
     }
+  }
+
+  /** They are asked for only when the card is due, so that what was hidden meanwhile stays so. */
+  #awaitsOdds(now: number, update: Update, result: Result): boolean {
+    const { event, odds } = result;
+    if (odds || !this.oddsOf || !mayHaveOdds(event)) return false;
+    if (update.asked === undefined) {
+      update.asked = now;
+      const take = (answer: PublicOdds) => {
+        if (isWare(event) && !answer.ware) update.result = null;
+        const cards = this.cards.filter((card) => card.event === event);
+        for (const one of [result, ...cards]) one.odds = answer;
+      };
+      this.oddsOf(event).then(take, () => take({ type: "public_odds" }));
+    }
+    return isWare(event) || now < update.asked + ODDS_MS;
+  }
+
+  /** The cards that must make way, newest first. A ware makes way only for another. */
+  #displacedBy(event: TableEvent): Card[] {
+    const rivals = this.drawn.filter((card) => isWare(card.event) === isWare(event));
+    const others = rivals.filter((card) => !event.call || callOf(card.event) !== event.call);
+    return others.slice(isWare(event) ? 0 : this.options.cards - 1);
+  }
+
+  /** Add a card to its call's others, and say whether anyone has yet to answer. */
+  #joinCall(card: Card, call: number): boolean {
+    if (!card.event.call) this.#drop(({ event }) => callOf(event) === call);
+    this.#callParts = [...this.#callParts, card].slice(-MAX_CALL_PARTS);
+    const parts = this.partsOf(call);
+    for (const part of parts) part.lingers = false;
+    return parts.length <= (parts.find(({ event }) => !event.call)?.event.called?.length ?? 0);
   }
 
   #show(now: number, result: Result, party: Party, pace: number): Card {
@@ -278,13 +360,23 @@ export class Scheduler {
       key: this.#keys++,
       phase: "rolling",
       character,
-      look: lookOf(character, event.seat ?? "", party),
+      look: lookOf(
+        character,
+        (event.roller !== event.by && event.roller) || (event.seat ?? ""),
+        party,
+      ),
+      grade: gradeOf(event, this.naturals),
+      lingers: isWare(event),
       thrown,
       tumble,
       firstLands,
       allLand,
     };
-    this.cards = [card, ...this.cards].slice(0, this.options.cards);
+    const [call, displaced] = [callOf(event), this.#displacedBy(event)];
+    const ended = displaced.map((old) => callOf(old.event)).filter(Boolean);
+    if (call) card.lingers = this.#joinCall(card, call);
+    const stays = (old: Card) => !displaced.includes(old) && !ended.includes(callOf(old.event));
+    this.cards = [card, ...this.cards.filter(stays)];
     this.#lastStart = now;
     return card;
   }

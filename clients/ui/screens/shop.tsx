@@ -11,6 +11,7 @@ import { plays } from "../waiting.ts";
 import { Actions, Empty } from "../widgets.tsx";
 import { numeral, percent } from "../words.ts";
 import { buyForm, offShopForm } from "./buying.tsx";
+import { useOnStream } from "./on-stream.tsx";
 import { ScoreRow } from "./score-row.tsx";
 import { Shelves } from "./shelves.tsx";
 import { newShopForm, Restocking, ShopTools, wareActions } from "./shopkeeping.tsx";
@@ -37,6 +38,7 @@ function WareOdds({ quote, price }: { quote: Quote; price: string }) {
 function WareRow({ ware, elsewhere }: { ware: Shelved; elsewhere?: string }) {
   const panel = usePanel();
   const cart = useCart();
+  const stream = useOnStream(panel, ware);
   const { me } = panel;
   const buy = () =>
     panel.ask(
@@ -52,6 +54,7 @@ function WareRow({ ware, elsewhere }: { ware: Shelved; elsewhere?: string }) {
         {elsewhere && <span class="tag">At {elsewhere}</span>}
         <p class="help">{wareLine(ware)}</p>
         <WareDetails ware={ware} />
+        {stream.news}
       </div>
       {me && (
         <div class="ware-odds">
@@ -75,7 +78,9 @@ function WareRow({ ware, elsewhere }: { ware: Shelved; elsewhere?: string }) {
           </button>
         </div>
       )}
-      {panel.gm && <Actions of={ware.name} folded={wareActions(panel, ware)} />}
+      {panel.gm && (
+        <Actions of={ware.name} folded={[...stream.actions, ...wareActions(panel, ware)]} />
+      )}
     </li>
   );
 }

@@ -142,7 +142,8 @@ class Game(Table):
         """Naming a hidden thing gets exactly what naming a missing one gets."""
         text = real = json.dumps(fields)
         for entity in self.state.entities():
-            named = entity.kind not in ("dossier", "call_target") and f'"{entity.id}"' in text
+            borrows_its_id = entity.kind in ("dossier", "call_target", "overlay")
+            named = not borrows_its_id and f'"{entity.id}"' in text
             if named and may_see(self.state, seat, entity) is False:
                 text = text.replace(f'"{entity.id}"', f'"no-{entity.id}"')
         if text != real:

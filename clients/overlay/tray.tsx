@@ -23,7 +23,8 @@ export function Tray({ scheduler }: { scheduler: Scheduler }) {
     tray?.keep((key) => showing.has(key));
     for (const key of seen) if (!showing.has(key)) seen.delete(key);
     for (const card of cards.filter(({ key, thrown }) => thrown && !seen.has(key))) {
-      const { key, event, look, tumble, firstLands, allLand } = card;
+      const { key, look, tumble, firstLands, allLand } = card;
+      const event = { ...card.event, grade: card.grade };
       seen.add(key);
       const leaves = allLand + Math.min(LYING_MS, options.duration * 1000);
       tray?.throw(key, handfulsOf(event, firstLands - tumble, firstLands, allLand), look, leaves);

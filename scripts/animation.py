@@ -43,8 +43,10 @@ ADVANCE = """(milliseconds) => {
 async def film(page: Page, event: dict[str, Any]) -> list[Image.Image]:
     """The frames from an event's card appearing until shortly after its dice have landed."""
     card = f'.card[data-seq="{event["seq"]}"]'
-    await page.locator(card).wait_for(state="attached")
-    frames, landed_ms = [], 0
+    while not await page.locator(card).count():
+        await page.clock.run_for(5)
+    frames: list[Image.Image] = []
+    landed_ms = 0
     while landed_ms < 1400:
         await page.clock.fast_forward(FRAME_MS)
         await page.evaluate(ADVANCE, FRAME_MS)

@@ -22,7 +22,7 @@ FILE = Path(__file__).parent.parent / "docs" / "images" / "throws.webp"
 FRAME_MS = 40
 PARTY = {
     "Kay": (12, "#d6333f", "marble"),
-    "Rook": (14, "#f3cf3a", "metal"),
+    "Rook": (14, "#4db8f5", "metal"),
     "Vesper": (6, "#8a43d6", "glass"),
 }
 # The overlay is transparent, and this stands in for the map behind it.
@@ -47,7 +47,7 @@ async def film(page: Page, event: dict[str, Any]) -> list[Image.Image]:
         await page.clock.run_for(5)
     frames: list[Image.Image] = []
     landed_ms = 0
-    while landed_ms < 1400:
+    while landed_ms < 1000:
         await page.clock.fast_forward(FRAME_MS)
         await page.evaluate(ADVANCE, FRAME_MS)
         frames.append(Image.open(io.BytesIO(await page.screenshot())))
@@ -58,7 +58,7 @@ async def film(page: Page, event: dict[str, Any]) -> list[Image.Image]:
 async def play(server: Any, browser: Browser) -> list[Image.Image]:
     table = await server.create_table()
     page = await browser.new_page(
-        viewport={"width": 1280, "height": 720}, device_scale_factor=0.6875
+        viewport={"width": 1280, "height": 720}, device_scale_factor=0.625
     )
     async with server.seat(table["tokens"]["gm"]) as gm:
         ids = {}
@@ -75,7 +75,7 @@ async def play(server: Any, browser: Browser) -> list[Image.Image]:
         rifle = {"name": "Laser rifle", "price": {"dc": 19}}
         commands: list[tuple[str, str, dict[str, Any]]] = [
             ("roll", "Kay", {"formula": "2d20kh+7", "title": "Stealth"}),
-            ("roll", "Vesper", {"formula": "2d8xo>5+1d12", "title": "Arc lightning"}),
+            ("roll", "Vesper", {"formula": "2d8xo>4", "title": "Arc lightning"}),
             ("buy", "Rook", {"item": rifle}),
         ]
         frames = []
@@ -89,7 +89,7 @@ async def main() -> None:
         async with chromium() as browser:
             first, *rest = await play(server, browser)
     durations = [*[FRAME_MS] * len(rest), 1500]
-    first.save(FILE, save_all=True, append_images=rest, duration=durations, quality=70)
+    first.save(FILE, save_all=True, append_images=rest, duration=durations, quality=72, method=4)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ export const MARKINGS: Record<DieMark, Marking> = {
 
 /** Whether a 1 or a 20 is the good one depends on the game, so only a grade says. */
 const GRADES: Record<Grade, Marking> = {
-  critical: { glow: "#ffc933", rays: 16, dim: 0, turns: ["#ffc02e", "#2b1b00"] },
+  critical: { glow: "#ffab1a", rays: 16, dim: 0, turns: ["#ffc02e", "#2b1b00"] },
   fumble: { glow: "#e0141e", rays: 0, dim: 0, turns: ["#1b1b22", "#ffffff"], cracked: true },
 };
 

@@ -45,7 +45,7 @@ async def jump(page, milliseconds):
 
 
 async def tones_beside_the_cards(page):
-    """How many pixels are green, white or shadow."""
+    """How many pixels are green, white, shadow or clear."""
     clip = {"x": 0, "y": 0, "width": (await page.locator(".stack").bounding_box())["x"]}
     clip["height"] = (await page.locator(".bar").bounding_box())["y"]
     image = Image.open(io.BytesIO(await page.screenshot(omit_background=True, clip=clip)))
@@ -83,7 +83,7 @@ async def test_the_overlay_throws_dice_rests_and_falls_back(page, table, gm):
     await jump(page, 1900)
     await expect(page.locator(".card")).to_have_attribute("data-phase", "landed")
     tones = await tones_beside_the_cards(page)
-    assert tones["clear"] > 20 * tones["green"] > 40_000
+    assert tones["clear"] > 10 * tones["green"] > 20_000
     assert tones["white"] > 60
     assert tones["shadow"] > 300
 

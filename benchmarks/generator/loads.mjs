@@ -139,7 +139,11 @@ async function joinRepeatedly({ server, seeded, warmUp, turns, seconds }, measur
       waits.push(performance.now() - start);
       await client.close();
     } while (more());
-    return { operations: waits.length, p50_ms: percentile(waits, 0.5), visible_bytes: reader.bytes };
+    return {
+      operations: waits.length,
+      p50_ms: percentile(waits, 0.5),
+      visible_bytes: reader.bytes,
+    };
   };
   await run(forSeconds(warmUp));
   for (const _ of range(turns)) await measured(() => run(forSeconds(seconds)));

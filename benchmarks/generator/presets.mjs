@@ -8,7 +8,11 @@ const WARES = 48;
 
 const each = (field, values) => values.map((value) => ({ [field]: value }));
 const PRESETS = {
-  blades: { sheet: { coin: 4, activities: 0 }, party: { tier: 2 }, prices: each("quality", [1, 2]) },
+  blades: {
+    sheet: { coin: 4, activities: 0 },
+    party: { tier: 2 },
+    prices: each("quality", [1, 2]),
+  },
   "burning-wheel": { sheet: { resources: 8, tax: 0 }, prices: each("obstacle", [2, 3]) },
   coins: { sheet: { gp: 500 }, prices: each("cost", [50, 250, 1575]) },
   fate: { sheet: { resources: 3 }, prices: each("difficulty", [1, 2, 3]) },

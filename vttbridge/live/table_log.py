@@ -288,7 +288,8 @@ class TableLog:
         self, seat: Seat, command: Command, key: str | None, given: dict[str, Any]
     ) -> Event[Any] | Repeat | Refusal:
         digest = hashlib.blake2b(_canonical(command), digest_size=8).hexdigest()
-        name, refusals = f"{seat.id}:{command.id}", list[Refusal]()
+        name = f"{seat.id}:{command.id}"
+        refusals: list[Refusal] = []
         for attempt in range(_ATTEMPTS):
             await self._get_ready(attempt, rolling=seat is not HOST)
             # A used id is answered before deciding, which would draw dice that cannot be kept.

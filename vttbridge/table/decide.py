@@ -119,11 +119,6 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         context.now,
         title=card.success_title if card.success and card.success_title else card.title,
         character=card.character.id if card.character else None,
-        roller=card.roller,
-        formula=card.formula,
-        call=card.call,
-        called=card.called or None,
-        goods=card.goods or None,
         created=card.created,
         success=card.success,
         outcome=card.outcome,
@@ -131,17 +126,16 @@ def event_of(turn: AnyTurn) -> Event[Any]:
         modifiers=card.modifiers or None,
         rolls=card.rolls or None,
         notes=card.notes or None,
-        undoes=card.undoes,
-        seeds=card.seeds,
-        reveals=card.reveals,
-        message=card.message,
-        grade=card.grade,
-        terms=card.terms,
         audience=card.audience,
         digest=context.digest,
         format=current_format(formats.MIGRATIONS),
         system_format=current_format(turn.system.migrations),
     )
+    # Apart, because CPython passes any more keywords than those through a dictionary.
+    event.roller, event.formula, event.grade = card.roller, card.formula, card.grade
+    event.call, event.called, event.undoes = card.call, card.called or None, card.undoes
+    event.seeds, event.reveals, event.message = card.seeds, card.reveals, card.message
+    event.goods, event.terms = card.goods or None, card.terms
     if turn.draft.writes:
         event.patches = patches = turn.draft.patches()
         event.changes = changes_in(patches) or None

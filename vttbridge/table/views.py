@@ -1,6 +1,7 @@
 """The one filter between what is stored and what a seat is sent."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ P = TypeVar("P", bound=Part)
 
 ONLOOKER = Seat("", "", "spectator")
 """Sees the public record."""
+_parts_of = attrgetter("rolls", "seeds", "modifiers", "notes", "changes", "called", "goods")
 
 
 def visible_parts(parts: list[P], seat: Seat) -> list[P]:
@@ -79,20 +81,12 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
             off_stream=event.off_stream,
             access=access,
         )
-    rolls = _visible_rolls(event.rolls or [], seat)
-    inside, judged = admits(event.insiders, seat), event.success is not None
-    return replace(
+    rolls, judged = _visible_rolls(event.rolls or [], seat), event.success is not None
+    seen = replace(
         event,
-        outcome=event.outcome if inside else event.public_outcome or event.outcome,
-        hours=event.hours if inside else 0,
-        modifiers=_some(event.modifiers, seat),
         rolls=rolls if judged else rolls or None,
-        notes=_some(event.notes, seat),
-        called=_some(event.called, seat),
-        goods=event.goods and _some(event.goods, seat),
         changes=changes or [] if judged else changes,
         patches=patches,
-        seeds=event.seeds and _some(event.seeds, seat),
         secret=event.audience is not None,
         access=access,
         audience=None,
@@ -104,6 +98,13 @@ def view(event: Event[Any], seat: Seat) -> Event[Any]:
         format=1,
         system_format=1,
     )
+    if not admits(event.insiders, seat):
+        seen.outcome, seen.hours = event.public_outcome or event.outcome, 0
+    if event.modifiers or event.notes or event.called or event.goods or event.seeds:
+        seen.modifiers, seen.notes = _some(event.modifiers, seat), _some(event.notes, seat)
+        seen.called, seen.goods = _some(event.called, seat), _some(event.goods, seat)
+        seen.seeds = _some(event.seeds, seat)
+    return seen
 
 
 def as_aired(event: Event[Any], state: State) -> Event[Any]:
@@ -120,16 +121,8 @@ def restricted_audiences(event: Event[Any]) -> set[tuple[str, ...]]:
     for roll in event.rolls or ():
         if roll.public:
             audiences.add(roll.public.audience)
-    for parts in (
-        event.rolls,
-        event.seeds,
-        event.modifiers,
-        event.notes,
-        event.changes,
-        event.called,
-        event.goods,
-    ):
-        for part in parts or ():
+    for parts in filter(None, _parts_of(event)):
+        for part in parts:
             audiences.add(part.audience)
     for patch in event.patches or ():
         if patch.kind not in SERVER_ONLY:

@@ -1,4 +1,5 @@
 import { baseOf, socketUrl, unreachableText } from "./address.ts";
+import type { HeadStart } from "./head-start.ts";
 import { Outbox } from "./outbox.ts";
 import { RefusedError } from "./refusal.ts";
 import type { Refused, Status } from "./types.ts";
@@ -36,8 +37,7 @@ export class Connection {
   /** The last message, if it was a refusal of the connection itself. It explains a close. */
   #closeReason: Refused | null = null;
 
-  /** `opened` is a socket to the same address that has said nothing yet, to try first. */
-  constructor(address: string, owner: Owner, opened?: WebSocket) {
+  constructor(address: string, owner: Owner, started?: HeadStart) {
     this.address = address;
     this.#owner = owner;
     this.outbox = new Outbox(() => owner.changed());
@@ -53,9 +53,7 @@ export class Connection {
       return;
     }
     for (const name of WAKE_EVENTS) globalThis.addEventListener?.(name, this.#wake);
-    // The greeting travels while the page is first drawn.
-    if (opened && opened.readyState === WebSocket.OPEN) this.#open(opened);
-    else queueMicrotask(() => this.#open(opened));
+    queueMicrotask(() => this.#open(started));
   }
 
   welcomed(): void {
@@ -98,29 +96,28 @@ export class Connection {
     this.#owner.changed();
   }
 
-  #open(opened?: WebSocket): void {
+  #open(started?: HeadStart): void {
+    if (this.status.state === "closed") started?.socket.close();
     if (this.status.state === "closed" || this.#socket) return;
+    const greeted = started && started.socket.readyState <= WebSocket.OPEN ? started : undefined;
     let socket: WebSocket;
     try {
-      const usable = opened && opened.readyState <= WebSocket.OPEN;
-      socket = this.#socket = usable ? opened : new WebSocket(this.#url);
+      socket = this.#socket = greeted?.socket ?? new WebSocket(this.#url);
     } catch (error) {
       this.close("blocked", `The browser would not connect: ${(error as Error).message}`);
       return;
     }
     this.#awaitAnswer();
-    const greet = () => {
-      socket.send(JSON.stringify(this.#owner.greeting()));
-      this.outbox.open((frame) => socket.send(frame), false);
-    };
-    if (socket.readyState === WebSocket.OPEN) greet();
-    else socket.onopen = greet;
+    socket.onopen ??= () => socket.send(JSON.stringify(this.#owner.greeting()));
     socket.onmessage = ({ data }) => this.#receive(read(data));
     socket.onclose = ({ code, reason }) => {
       if (code < 4000 || code > 4099) return this.drop();
       const said = this.#closeReason;
       this.close(said?.code ?? (reason || "closed"), said?.message ?? "The server said goodbye.");
     };
+    for (const frame of greeted?.frames.splice(0) ?? []) {
+      if (this.#socket === socket) this.#receive(read(frame));
+    }
   }
 
   #receive(message: Message | null): void {

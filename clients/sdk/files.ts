@@ -1,4 +1,5 @@
 import { concatBytes } from "@noble/hashes/utils.js";
+import { fromBase64, toBase64 } from "./base64.ts";
 import type { Piece } from "./generated/host.server.ts";
 import type { Outbox } from "./outbox.ts";
 import { RefusedError } from "./refusal.ts";
@@ -6,11 +7,6 @@ import type { Progress } from "./types.ts";
 
 const PIECE_BYTES = 150_000;
 const ATTEMPTS = 5;
-
-const toBase64 = (bytes: Uint8Array) =>
-  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-export const fromBase64 = (text: string) =>
-  Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
 
 /** The server holds one file for each socket, so transfers take turns and restart after a drop. */
 export class Files {

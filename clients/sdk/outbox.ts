@@ -8,8 +8,6 @@ export interface Handling {
   id?: string;
   /** Wait for earlier ordered requests, since one that is told to retry must not be overtaken. */
   ordered?: boolean;
-  /** It may follow the greeting at once, which saves a round trip. */
-  early?: boolean;
   /** The server may be silent for long while it works on this. */
   slow?: boolean;
   /** The server would do it twice, so fail rather than resend. */
@@ -60,7 +58,6 @@ export class Outbox {
   #pings = new Map<string, number>();
   #frames = 0;
   #transmit: ((frame: string) => void) | null = null;
-  #welcomed = false;
   #closed: RefusedError | null = null;
   #onChange: () => void;
 
@@ -112,10 +109,8 @@ export class Outbox {
     return request.answer as Promise<Answer>;
   }
 
-  /** Until the socket is `welcomed`, only early requests go out. */
-  open(transmit: (frame: string) => void, welcomed = true): void {
+  open(transmit: (frame: string) => void): void {
     this.#transmit = transmit;
-    this.#welcomed = welcomed;
     this.#flush();
   }
 
@@ -133,7 +128,7 @@ export class Outbox {
 
   /** The server answers in order, so a ping's answer shows which requests got none. */
   ping(): void {
-    if (!this.#transmit || !this.#welcomed) return;
+    if (!this.#transmit) return;
     const id = newId();
     this.#pings.set(id, ++this.#frames);
     this.#transmit(JSON.stringify({ type: "ping", id }));
@@ -213,7 +208,7 @@ export class Outbox {
   #flush(): void {
     if (!this.#transmit) return;
     for (const request of this.#requests.values()) {
-      if (request.sent || request.pause || !(this.#welcomed || request.early)) continue;
+      if (request.sent || request.pause) continue;
       if (request.ordered && request.body !== this.ordered[0]) continue;
       request.sent = ++this.#frames;
       request.tried = true;

@@ -1,4 +1,5 @@
 // A seat that carries on when it replaces its own link.
+import type { HeadStart } from "./head-start.ts";
 import { Listeners } from "./listeners.ts";
 import { connectOver } from "./table.ts";
 import type { Credentials, LinkCommand, Table, TableListeners, TableState } from "./types.ts";
@@ -8,14 +9,14 @@ import { withMembers } from "./with-members.ts";
 export function connectOwnSeat(
   { address, token }: Credentials,
   onReplaced: (token: string) => void,
-  opened?: WebSocket,
+  started?: HeadStart,
 ): Table {
   const listeners = new Listeners<TableListeners>();
   let lastState: TableState | null = null;
-  let current = open(token, opened);
+  let current = open(token, started);
 
-  function open(token: string, socket?: WebSocket): Table {
-    const table = connectOver({ address, token }, socket);
+  function open(token: string, from?: HeadStart): Table {
+    const table = connectOver({ address, token }, from);
     table.on("change", () => table === current && listeners.emit("change"));
     table.on("event", (event, info) => listeners.emit("event", event, info));
     table.on("snapshot", () => listeners.emit("snapshot"));

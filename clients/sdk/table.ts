@@ -1,10 +1,11 @@
 import { Connection, type Owner } from "./connection.ts";
 import { Verifier } from "./fair/verifier.ts";
 import { Files } from "./files.ts";
+import type { HeadStart } from "./head-start.ts";
 import { Listeners } from "./listeners.ts";
 import { Portraits } from "./portraits.ts";
 import { applied, fromSnapshot } from "./state.ts";
-import { askForSchema } from "./system-schema.ts";
+import { SCHEMA_QUERY, unzipped } from "./system-schema.ts";
 import type {
   Cancellable,
   Character,
@@ -34,9 +35,9 @@ import { type Message, PROTOCOL } from "./wire.ts";
 
 export const connect = (credentials: Credentials): Table => new LiveTable(credentials);
 
-/** With a socket that the page opened before this script had arrived. */
-export const connectOver = (credentials: Credentials, opened?: WebSocket): Table =>
-  new LiveTable(credentials, opened);
+/** Carries on from the page's first requests. */
+export const connectOver = (credentials: Credentials, started?: HeadStart): Table =>
+  new LiveTable(credentials, started);
 
 class LiveTable implements Table {
   state: TableState | null = null;
@@ -51,15 +52,18 @@ class LiveTable implements Table {
   #arriving: { welcome: Welcome; pages: Entity[][] } | null = null;
   /** Commands that wait for a link, each with its event once that has come. */
   #issuing = new Map<string, TableEvent | null>();
+  /** It describes the first snapshot's campaign, and is used once. */
+  #firstSchema?: Pick<HeadStart, "schema"> & { campaign?: object };
 
-  constructor({ address, token }: Credentials, opened?: WebSocket) {
+  constructor({ address, token }: Credentials, started?: HeadStart) {
     const owner: Owner = {
       greeting: () => ({ type: "hello", protocol: PROTOCOL, token, resume: this.#cursor }),
       receive: (message) => this.#receive(message),
       changed: () => this.#listeners.emit("change"),
     };
-    this.#connection = new Connection(address, owner, opened);
+    this.#connection = new Connection(address, owner, started);
     this.#files = new Files(this.#outbox);
+    this.#firstSchema = started && { schema: started.schema };
   }
 
   get address() {
@@ -125,12 +129,19 @@ class LiveTable implements Table {
 
   async ask<Q extends Query>(query: Q): Promise<QueryResults[Q["type"]]> {
     if (query.type === "describe_system") {
-      return askForSchema(this.#outbox) as Promise<QueryResults[Q["type"]]>;
+      return this.#schema() as Promise<QueryResults[Q["type"]]>;
     }
     const slow = query.type === "preview_import";
     const result = await this.#outbox.request<QueryResults[Q["type"]]>(query, { slow });
     if (result.type === "history_page") this.#verifier.addPastAnchors(result.anchors ?? []);
     return result;
+  }
+
+  async #schema() {
+    const first = this.#firstSchema;
+    this.#firstSchema = undefined;
+    const current = first?.campaign === this.state?.campaign && (await first?.schema);
+    return current || unzipped(await this.#outbox.request(SCHEMA_QUERY));
   }
 
   async quote(command: NewCommand): Promise<Quote> {
@@ -228,6 +239,7 @@ class LiveTable implements Table {
     this.#cursor = welcome.cursor;
     const { present = new Set<string>(), paused, joining, openOverlays = {} } = this.state ?? {};
     this.state = { ...fromSnapshot(welcome, pages.flat(), present, paused), joining, openOverlays };
+    if (this.#firstSchema) this.#firstSchema.campaign ??= this.state.campaign;
     this.#verifier.snapshot(welcome.chains ?? {});
     this.#connection.welcomed();
     this.#listeners.emit("snapshot");

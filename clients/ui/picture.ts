@@ -1,5 +1,5 @@
 /** Shrinks a chosen picture, so that a phone's photo is quick to send. The server checks it again. */
-import { fromBase64 } from "../sdk/files.ts";
+import { fromBase64 } from "../sdk/base64.ts";
 
 /** Twice the server's, which then has the last word on sharpness. */
 const SIDE = 512;

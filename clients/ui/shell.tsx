@@ -118,8 +118,9 @@ export function Shell({ tab, wide, options, children }: ShellProps) {
     const screen = main.current;
     if (!screen || shown.current === tab) return;
     shown.current = tab;
-    screen.scrollTo(0, 0);
+    // Scrolling lays the screen out, which is better done once, after the dice have opened.
     setDocked(tab === "log");
+    queueMicrotask(() => screen.scrollTo(0, 0));
     // A button such as Go shopping has left with its screen.
     const { activeElement, body } = screen.ownerDocument;
     if (activeElement === body) screen.focus();

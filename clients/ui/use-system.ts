@@ -29,10 +29,7 @@ export function useSystem(table: Table) {
 
   const { state, status } = table;
   const system = loaded?.system.id === state?.system ? loaded?.system : undefined;
-  // Asked for before there is a state, so that it comes straight after the snapshot.
-  const [asked] = useState(() => (state ? [] : [systemOf(table).catch(() => undefined)]));
-  const load = async () =>
-    setLoaded({ system: (await asked.pop()) ?? (await systemOf(table)), edits });
+  const load = () => systemOf(table).then((system) => setLoaded({ system, edits }));
   const wanted = state && !(system && loaded?.edits === edits);
   const { error } = useAnswer(wanted ? load : null, [state?.system, status.state, edits]);
   return { system, error };

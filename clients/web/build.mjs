@@ -3,7 +3,10 @@ import { basename, join } from "node:path";
 
 // The page is one file, since each further request would cost a phone two round trips.
 export default async function build({ bundle, compile, copy, write, sourceDir }) {
-  const parts = await compile({ entryPoints: ["early.ts", "main.tsx"] });
+  const parts = [
+    ...(await compile({ entryPoints: ["early.ts"], format: "iife" })),
+    ...(await compile({ entryPoints: ["main.tsx"] })),
+  ];
   const texts = new Map(parts.map(({ path, text }) => [basename(path), text]));
   const page = await readFile(join(sourceDir, "index.html"), "utf8");
   await write(

@@ -1,8 +1,9 @@
 // A script of its own at the top of the page, for what can be done while the rest arrives.
+import { type HeadStart, headStart } from "../sdk/head-start.ts";
 
-if (location.hash.startsWith("#token=") || history.state?.link) {
-  window.earlySocket = new WebSocket(new URL("ws", location.href).href.replace("http", "ws"));
-}
+const token = location.hash.match(/^#token=([\w.-]+)$/)?.[1];
+const url = new URL("ws", location.href).href.replace("http", "ws");
+if (token) window.headStart = headStart(url, token);
 
 // A browser is slow to load each of these the first time.
 new Intl.Collator();
@@ -12,8 +13,6 @@ new Intl.DateTimeFormat(undefined, { month: "short", hour: "numeric" }).format()
 declare global {
   interface Window {
     /** Until a seat takes it. */
-    earlySocket?: WebSocket;
+    headStart?: HeadStart;
   }
 }
-
-export {};

@@ -29,9 +29,10 @@ interface SeatProps {
 
 function Seat({ link, theme, editing, onEditGame, onReplaced, children }: SeatProps) {
   const [live] = useState(() => {
-    const { earlySocket } = window;
-    window.earlySocket = undefined;
-    return connectOwnSeat({ address: ADDRESS, token: link.token }, onReplaced, earlySocket);
+    const started = window.headStart?.token === link.token ? window.headStart : undefined;
+    if (!started) window.headStart?.socket.close();
+    window.headStart = undefined;
+    return connectOwnSeat({ address: ADDRESS, token: link.token }, onReplaced, started);
   });
   const { table, lastSystem } = useLastSeen(live, link.id);
   useChanges(table);

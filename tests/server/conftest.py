@@ -1,11 +1,21 @@
+import asyncio
 from contextlib import AsyncExitStack
 
 import pytest
+import uvloop
 
 from tests.server.rig import in_process
 from tests.support.redis import RedisServer
 from tests.support.server import Server
 from vttbridge.server import limits
+
+
+def pytest_asyncio_loop_factories(item):
+    """The server runs on uvloop, and on asyncio's own transports on Windows."""
+    loops = {"asyncio": asyncio.new_event_loop}
+    if item.path.name == "test_connection.py":
+        loops["uvloop"] = uvloop.new_event_loop
+    return loops
 
 
 @pytest.fixture(scope="session")

@@ -2,13 +2,15 @@
 
 import asyncio
 import json
+import socket
+import struct
 from contextlib import asynccontextmanager
 
 import pytest
 from websockets import ClientProtocol, CloseCode, Frame, Opcode
 from websockets.uri import parse_uri
 
-from tests.server.rig import fetch, hello, until
+from tests.server.rig import fetch, hello, roll, roll_many, stall, stored_log, until
 from tests.support.redis import HOST
 from vttbridge.server import limits
 
@@ -104,3 +106,71 @@ async def test_a_connection_that_never_finishes_its_request_is_cut_off(local, mo
 
 async def test_a_request_for_the_socket_with_no_upgrade_is_told_so(local):
     assert (await fetch(local, "/ws")).status == 426
+
+
+async def test_a_client_that_sent_far_ahead_of_a_refusal_can_answer_the_close(local, monkeypatch):
+    monkeypatch.setattr(limits, "CLOSE_SECONDS", 100)
+    async with peer(local) as one:
+        one.send(Opcode.TEXT, json.dumps(hello("wrong")).encode())
+        for _ in range(200):
+            one.send(Opcode.TEXT, json.dumps(roll("1d20" + " " * 400)).encode())
+        close = await one.first(Opcode.CLOSE)
+        one.send(Opcode.CLOSE, close.data)
+        async with asyncio.timeout(5):
+            assert await one.reader.read() == b""
+    await until(lambda: not local.services.limits.sockets.total)
+
+
+async def test_what_came_before_the_end_is_played_and_nothing_after_a_broken_text(local):
+    table = await local.create_table()
+    before, after = roll(), roll()
+    async with local.seat(table["tokens"]["gm"]) as gm, peer(local) as one:
+        one.send(Opcode.TEXT, json.dumps(hello(table["tokens"]["player"])).encode())
+        await one.first(Opcode.TEXT)
+        texts = json.dumps(before).encode(), b"\xff" * 40, json.dumps(after).encode()
+        one.writer.write(b"".join(Frame(Opcode.TEXT, text).serialize(mask=True) for text in texts))
+        assert await one.close_code() == CloseCode.INVALID_DATA
+        one.writer.close()
+        await gm.answer(before["id"])
+        await until(lambda: local.services.limits.connections.total == 1)
+    assert (await stored_log(local, table["table"]))[-1]["command"] == before["id"]
+
+
+async def test_a_client_that_half_closes_and_reads_nothing_is_cut_off(start, stack, monkeypatch):
+    server = await start(rate_limit=False)
+    tokens = (await server.create_table())["tokens"]
+    monkeypatch.setattr(limits, "PING_SECONDS", 0.05)
+    wire, transport = await stall(server, tokens["player"], stack)
+    async with server.seat(tokens["gm"]) as gm:
+        await roll_many(gm, 5, "1000d6")
+    assert transport.get_write_buffer_size()
+    wire.socket.transport.write_eof()
+    await until(transport.is_closing)
+    monkeypatch.setattr(limits, "PONG_SECONDS", 0.05)
+    await until(lambda: not server.services.limits.sockets.total)
+    wire.socket.transport.abort()
+
+
+@pytest.mark.parametrize("ending", ["reset", "half-close"])
+async def test_any_end_at_any_moment_leaves_nothing_behind(local, caplog, ending):
+    text = Frame(Opcode.TEXT, await greeting(local)).serialize(mask=True)
+    client = ClientProtocol(parse_uri(f"ws://{HOST}/ws"))
+    upgrade, page = client.connect().serialize(), b"GET / HTTP/1.1\r\nHost: here\r\n\r\n"
+    ping, close = (Frame(code, b"").serialize(mask=True) for code in (Opcode.PING, Opcode.CLOSE))
+    stories = [page, page], [page + page], [upgrade, text, close + ping], [upgrade + text + close]
+    for story in (*stories, [upgrade + ping, text * 9], [b"\x16\x03\x01\r\n"], []):
+        for ticks in range(6):
+            with socket.create_connection((HOST, local.port)) as bare:
+                for data in story:
+                    bare.sendall(data)
+                    for _ in range(ticks):
+                        await asyncio.sleep(0)
+                if ending == "reset":
+                    bare.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                else:
+                    bare.shutdown(socket.SHUT_WR)
+                    await asyncio.sleep(0)
+    assert (await fetch(local, "/healthz")).status == 200
+    counts = local.services.limits
+    await until(lambda: not (counts.sockets.total or counts.connections.total))
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]

@@ -110,6 +110,8 @@ class Connection(asyncio.BufferedProtocol):
         """Begin the closing handshake. `lost` is done within `CLOSE_SECONDS`."""
         if self.is_open:
             self._protocol.send_close(code, reason)
+            if not self.transport.is_reading():
+                self._hold_back()
             self._send_data()
 
     def abort(self) -> None:
@@ -145,11 +147,14 @@ class Connection(asyncio.BufferedProtocol):
         while start < nbytes and not self.transport.is_closing():
             end = start + _PARSED_BYTES
             protocol.receive_data(bytes(_read_buffer[start : end if end < nbytes else nbytes]))
-            for event in protocol.events_received():
-                if isinstance(event, Frame):
-                    self._take_frame(event)
-                elif isinstance(event, Request):
-                    self._take_request(event)
+            try:
+                for event in protocol.events_received():
+                    if isinstance(event, Frame):
+                        self._take_frame(event)
+                    elif isinstance(event, Request):
+                        self._take_request(event)
+            except UnicodeDecodeError:
+                protocol.fail(CloseCode.INVALID_DATA, "not UTF-8")
             self._send_data()
             start = end
 
@@ -180,15 +185,20 @@ class Connection(asyncio.BufferedProtocol):
             self.received_close_code = int.from_bytes(frame.data[:2])
 
     def _take_message(self, frame: Frame) -> None:
-        try:
-            message = str(frame.data, "utf-8") if frame.opcode is _TEXT else bytes(frame.data)
-        except UnicodeDecodeError:
-            self._protocol.fail(CloseCode.INVALID_DATA, "not UTF-8")
-            return
+        message = str(frame.data, "utf-8") if frame.opcode is _TEXT else bytes(frame.data)
         self._messages.append(message)
         if len(self._messages) > _QUEUED_MESSAGES:
-            self.transport.pause_reading()
+            self._hold_back()
         self._wake_reader()
+
+    def _hold_back(self) -> None:
+        """Take no further messages, since too many are waiting."""
+        if self._protocol.close_expected():
+            # Read on without parsing. Data left unread would turn the close into a reset.
+            self._protocol.fail(CloseCode.ABNORMAL_CLOSURE)
+            self.transport.resume_reading()
+        else:
+            self.transport.pause_reading()
 
     def _wake_reader(self) -> None:
         if self._reader and not self._reader.done():

@@ -49,3 +49,6 @@ def read_watched(
 def _serve(pipe: Connection, read: Callable[[bytes], bytes]) -> None:
     pipe.send_bytes(b"ready")
     pipe.send_bytes(read(pipe.recv_bytes()))
+    # Stay until the answer is taken. Only Linux can tell the memory of a process that has ended.
+    with suppress(OSError):
+        pipe.poll(None)

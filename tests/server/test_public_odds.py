@@ -1,6 +1,8 @@
 """An overlay asks for a purchase's odds afterwards, of whichever process it is connected to."""
 
+from tests.server.rig import RIFLE, add_character, roll_many
 from tests.server.test_pause import cue, paused_becomes
+from vttbridge.server import limits
 
 
 async def test_the_odds_are_those_of_the_table_as_it_was_and_wait_for_a_pause(gm, overlay):
@@ -28,3 +30,18 @@ async def test_the_odds_are_those_of_the_table_as_it_was_and_wait_for_a_pause(gm
     await overlay.event((await gm.do("take_off_stream", seq=bought))["seq"])
     for seq in shown, bought, secret:
         assert await overlay.ask("public_odds", seq=seq) == nothing
+
+
+async def test_going_back_through_the_log_stops_at_the_limit_of_a_quote(start, monkeypatch):
+    server = await start()
+    table = await server.create_table()
+    async with server.seat(table["tokens"]["gm"]) as gm:
+        bought = await gm.do("buy", character=await add_character(gm), item=RIFLE)
+        await roll_many(gm, 40)
+        assert "success" in await gm.ask("public_odds", seq=bought["seq"])
+        log, read = server.services.runners[table["table"]].log, []
+        decode = log.decode
+        monkeypatch.setattr(log, "decode", lambda entry: read.append(entry) or decode(entry))
+        monkeypatch.setattr(limits, "QUOTE_SECONDS", -1)
+        assert await gm.ask("public_odds", seq=bought["seq"]) == {"type": "public_odds"}
+        assert len(read) < 40

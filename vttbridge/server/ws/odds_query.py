@@ -24,14 +24,14 @@ async def public_odds(runner: Runner, seat: Seat, seq: int, timer: CpuTimer) -> 
     if not (event and event.terms and event.audience is None):
         return PublicOdds()
     system, context = log.codec.system, new_context(log.dice)
-    if (before := await _state_before(log, entries[0], timer)) is None:
-        return PublicOdds()
-    if event.type == "show_ware":
-        steps = ware_odds(system, before, log.state, event, context)
-    else:
-        steps = purchase_odds(system, before, event, context)
     try:
-        return await timer.run(steps, timer.spent + limits.QUOTE_SECONDS)
+        if (before := await _state_before(log, entries[0], timer)) is None:
+            return PublicOdds()
+        if event.type == "show_ware":
+            steps = ware_odds(system, before, log.state, event, context)
+        else:
+            steps = purchase_odds(system, before, event, context)
+        return await timer.run(steps, limits.QUOTE_SECONDS)
     except OvertimeError:
         return PublicOdds()
 
@@ -45,7 +45,7 @@ async def _state_before(log: TableLog, entry: Entry, timer: CpuTimer) -> State |
     head, rulebook, ids = state.event_id, dict(state.all(Rulebook)), list[str]()
     async for page in pages_before(log, state.seq + 1, entry.seq):
         ids += [read.id for read in page]
-        await timer.run(_reverse(log, page, state))
+        await timer.run(_reverse(log, page, state), limits.QUOTE_SECONDS)
     whole = ids[:1] + ids[-1:] == [head, entry.id]
     return state if whole and state.all(Rulebook) == rulebook else None
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.server.rig import snapshot
+from tests.server.rig import present, snapshot
 from tests.support.backups import back_up, restore
 
 
@@ -64,6 +64,17 @@ async def test_open_sources_are_counted_across_processes_and_a_test_goes_to_one_
         await overlay.socket.close()
         await open_becomes(gm, {seat: {"sources": 1}, battle["seat"]: {"sources": 1}})
     await open_becomes(gm, {})
+
+
+async def test_only_gms_hear_of_each_further_source(server, gm, player, overlay, seat, tokens):
+    await present(player, [wire.welcome["seat"]["id"] for wire in (gm, player, overlay)])
+    heard = len(player.frames)
+    async with server.seat(tokens["spectator"]) as second:
+        await second.ask("report_overlay", link={"theme": "light"})
+        await open_becomes(gm, {seat: {"sources": 2, "link": {"theme": "light"}}})
+        await player.event((await gm.do("roll", formula="1d20"))["seq"])
+    assert not any('"presence"' in frame for frame in player.frames[heard:])
+    assert not any("sources" in frame for frame in player.frames + second.frames)
 
 
 async def test_settings_come_back_with_a_backup_and_go_with_their_seat(start):

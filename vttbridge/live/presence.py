@@ -44,10 +44,10 @@ class PresenceChannel:
         self._shared = _Signal(self._name, [])
         self._shared_at = 0.0
         self.paused = False
-        self.present = Presence([])
+        self._for_gms = self._for_others = Presence([])
 
-    def update(self) -> bool:
-        """Call when subscribers come or go, and at each sweep. True if it announced a change."""
+    def update(self, newcomer: Subscriber | None = None) -> None:
+        """Call when subscribers come or go, and at each sweep."""
         here, now = self._here(), time.monotonic()
         if here != self._shared or (here.seats and now - self._shared_at > HEARTBEAT_SECONDS):
             self._share()
@@ -55,11 +55,18 @@ class PresenceChannel:
         signals = [here, *(signal for _, signal in self._elsewhere.values())]
         seats = sorted({seat for signal in signals for seat in signal.seats})
         overlays = _together(part for signal in signals for part in signal.overlays.items())
-        present = Presence(seats, self.paused, overlays)
-        if changed := present != self.present:
-            self.present = present
-            self._subscribers.announce(self.present)
-        return changed
+        # A whole audience may share an overlay's link, and must not hear of each other's coming.
+        for_gms, for_others = Presence(seats, self.paused, overlays), Presence(seats, self.paused)
+        told = {newcomer} if newcomer else set()
+        if for_others != self._for_others:
+            told.update(self._subscribers)
+        elif for_gms != self._for_gms:
+            told.update(self._subscribers.gms)
+        self._for_gms, self._for_others = for_gms, for_others
+        gms = {client for client in told if client.seat.role == "gm"}
+        for present, clients in (for_gms, gms), (for_others, told - gms):
+            if clients:
+                self._subscribers.announce(present, clients)
 
     def report(self, client: Subscriber, link: dict[str, str]) -> None:
         self._links[client] = link
@@ -67,9 +74,12 @@ class PresenceChannel:
 
     def _here(self) -> _Signal:
         seats = self._subscribers.seats
-        shown = [clients for clients in seats.values() if next(iter(clients)).seat.overlay]
-        self._links = {c: self._links.get(c, {}) for clients in shown for c in clients}
-        parts = ((client.seat.id, OpenOverlay(1, link)) for client, link in self._links.items())
+        shown = {seat: each for seat, each in seats.items() if next(iter(each)).seat.overlay}
+        self._links = {
+            c: link for c, link in self._links.items() if link and c in shown.get(c.seat.id, ())
+        }
+        parts = [(seat, OpenOverlay(len(clients))) for seat, clients in shown.items()]
+        parts += [(client.seat.id, OpenOverlay(0, link)) for client, link in self._links.items()]
         return _Signal(self._name, sorted(seats), _together(parts))
 
     async def cue(self, action: CueAction, seat: str | None) -> None:

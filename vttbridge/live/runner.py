@@ -139,8 +139,7 @@ class Runner:
         frames = all_framed(await self._opening_messages(client.seat, resume, timer))
         client.send_backlog(frames)
         self.subscribers.add(client)
-        if not self.presence.update():
-            client.send(self.presence.present)
+        self.presence.update(newcomer=client)
         if client.seat.role == "gm":
             self.waiting_room.greet(client)
         return len(frames)

@@ -418,7 +418,7 @@ class OpenOverlay(Struct, frozen=True, omit_defaults=True):
 class Presence(Tagged, frozen=True):
     """The seats that are connected, and whether the table is `paused` for its spectators.
 
-    `overlays` has those that are open, by seat.
+    Only GMs get `overlays`, which has those that are open, by seat.
     """
 
     seats: list[str]

@@ -88,7 +88,8 @@ class QueryHandler:
             case m.CueOverlay():
                 await self.runner.cue(query.action, self.timer, query.seat)
             case m.ReportOverlay():
-                self.runner.presence.report(self.client, query.link)
+                with self.timer.counting():
+                    self.runner.presence.report(self.client, query.link)
         return m.Done()
 
     async def _look_back(self, query: m.CheckCart | m.RecapNight | m.LastSeen) -> object:

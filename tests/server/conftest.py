@@ -5,17 +5,17 @@ import pytest
 import uvloop
 
 from tests.server.rig import in_process
+from tests.support.proactor import ProactorLoop
 from tests.support.redis import RedisServer
 from tests.support.server import Server
 from vttbridge.server import limits
 
 
 def pytest_asyncio_loop_factories(item):
-    """The server runs on uvloop, and on asyncio's own transports on Windows."""
-    loops = {"asyncio": asyncio.new_event_loop}
+    """The server runs on uvloop, but for the proactor on Windows."""
     if item.path.name == "test_connection.py":
-        loops["uvloop"] = uvloop.new_event_loop
-    return loops
+        return {"uvloop": uvloop.new_event_loop, "proactor": ProactorLoop}
+    return {"asyncio": asyncio.new_event_loop}
 
 
 @pytest.fixture(scope="session")

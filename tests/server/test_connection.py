@@ -174,3 +174,17 @@ async def test_any_end_at_any_moment_leaves_nothing_behind(local, caplog, ending
     counts = local.services.limits
     await until(lambda: not (counts.sockets.total or counts.connections.total))
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
+async def test_two_clients_that_send_far_ahead_are_each_answered_in_order(local):
+    tokens = (await local.create_table())["tokens"]
+
+    async def send_ahead(token):
+        async with local.seat(token) as wire:
+            sent = [roll() for _ in range(30)]
+            for message in sent:
+                await wire.send(json.dumps(message) + " " * 9000)
+            return [(await wire.answer(message["id"]))["seq"] for message in sent]
+
+    first, second = await asyncio.gather(send_ahead(tokens["gm"]), send_ahead(tokens["player"]))
+    assert (sorted(first), sorted(second), len({*first, *second})) == (first, second, 60)

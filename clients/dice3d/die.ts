@@ -88,6 +88,7 @@ function uniformsOf({ piece }: Flight, look: FullLook) {
     opacity: { value: 1 },
     settled: { value: 0 },
     cracked: { value: 0 },
+    struck: { value: 0 },
     dim: { value: 0 },
     glow: { value: 0 },
     age: { value: 0 },
@@ -133,7 +134,7 @@ export class DieView extends Group {
     const { piece, from, to } = this.flight;
     const { lean, height } = solidOf(piece.kind);
     const { position, rotation } = poseAt(this.flight, now);
-    const { dim = 0, glow, turns, cracked } = markingOf(piece);
+    const { dim = 0, glow, turns, cracked, struck, badge } = markingOf(piece);
     const age = MathUtils.clamp(now - piece.markedAt, 0, MARKING_MS);
     const marked = MathUtils.smoothstep(age, 0, SETTLING_MS);
     const flare = Math.sin(Math.PI * Math.sqrt(age / MARKING_MS));
@@ -148,7 +149,7 @@ export class DieView extends Group {
       rotation,
     );
     this.#body.scale.setScalar(1 + (glow ? 0.12 * flare : 0) - 0.1 * dim * marked);
-    this.#sign.visible = piece.mark !== "plain" && marked > 0;
+    this.#sign.visible = !!badge && marked > 0;
     this.#sign.scale.setScalar(1.25 - 0.25 * marked);
     this.#sign.material.opacity = marked * present;
 
@@ -162,6 +163,7 @@ export class DieView extends Group {
     uniforms.glow.value = glow ? marked + 1.5 * flare : 0;
     uniforms.age.value = age / 1000;
     uniforms.cracked.value = cracked ? marked : 0;
+    uniforms.struck.value = struck ? marked : 0;
     if (!turns) return;
     uniforms.colour.value.set(this.#look.colour).lerp(new Color(turns[0]), marked);
     uniforms.ink.value.set(this.#look.ink).lerp(new Color(turns[1]), marked);

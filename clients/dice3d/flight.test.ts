@@ -139,3 +139,22 @@ test("dice start off the screen, and rest on it, clear of cards, the bar and eac
 test("a full floor takes no more dice", () => {
   assert.equal(thrown([{ sides: 6, face: 1 }], { ...OPEN, covered: [box(2, 0, 22, 12)] }), null);
 });
+
+const restOf = (flight: Flight) => poseAt(flight, Infinity).position;
+
+test("a d100 reads from left to right", () => {
+  for (const face of upTo(10)) {
+    const [tens, units] = (thrown([{ sides: 100, face }]) ?? []).map(restOf);
+    assert.ok(tens && units && tens.x <= units.x);
+  }
+});
+
+test("a die that is thrown near the edge leaves room there for its flare", () => {
+  const strip = { ...OPEN, covered: [box(0, 0, 22, 7)] };
+  const rolls = [{ formula: "", total: 0, dice: [{ sides: 20, face: 20 }] }];
+  for (const _ of upTo(8)) {
+    const handfuls = handfulsOf({ type: "roll", rolls, grade: "critical" }, 0, 1800, 1800);
+    const [at] = (flightsOf(handfuls, strip, random) ?? []).map(restOf);
+    assert.ok(at && Math.min(at.x, 22 - at.x, 12 - at.y) > 2.95);
+  }
+});

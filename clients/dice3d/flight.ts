@@ -1,6 +1,7 @@
 // Makes a simulated throw end on the server's faces, flat, upright and in the clear.
 import { MathUtils, Matrix4, Quaternion, Vector2, Vector3 } from "three";
 import { aimFor, type Floor, handFor, nearestFree, REACH } from "./floor.ts";
+import { flareOf } from "./marks.ts";
 import { type Pose, STEP_MS, simulate } from "./physics.ts";
 import type { Handful, Piece } from "./plan.ts";
 import { type Rest, solidOf } from "./solids.ts";
@@ -67,6 +68,21 @@ function landed(poses: Pose[], { kind, label }: Piece, spot: Vector2, askew: num
   });
 }
 
+interface Resting {
+  poses: Pose[];
+  spot: Vector2;
+}
+
+/** A d100's dice have one shape, so the tens can take whichever path ends further left. */
+function tensFirst(pieces: Piece[], resting: Resting[]): Resting[] {
+  return resting.map((own, at) => {
+    const kind = pieces[at]?.kind;
+    const side = kind === "tens" ? 1 : kind === "units" ? -1 : 0;
+    const other = resting[at + side] as Resting;
+    return side * (own.spot.x - other.spot.x) > 0 ? other : own;
+  });
+}
+
 /** How each die of these handfuls moves, or null if the floor has no room for them all. */
 export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random): Flight[] | null {
   const floor = { ...room, taken: [...room.taken] };
@@ -79,6 +95,7 @@ export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random
     if (!aim) return null;
     const hand = handFor(floor, aim, beside ? 5 : 11, random);
     const solids = pieces.map(({ kind }) => solidOf(kind));
+    const resting: Resting[] = [];
     for (const [at, poses] of simulate(solids, floor, hand, aim, random).entries()) {
       const piece = pieces[at] as Piece;
       const { x, y } = (poses.at(-1) as Pose).position;
@@ -86,9 +103,14 @@ export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random
       const stray = new Vector2(x, y)
         .sub(aim)
         .clampLength(0, REACH * (0.7 + 0.8 * pieces.length ** 0.5));
-      const spot = nearestFree(floor, stray.add(aim));
+      const bounds = floor.bounds.clone().expandByScalar(REACH - flareOf(piece));
+      const spot = nearestFree({ ...floor, bounds }, stray.add(aim)) ?? nearestFree(floor, stray);
       if (!spot) return null;
       floor.taken.push({ at: spot, reach: REACH });
+      resting.push({ poses, spot });
+    }
+    for (const [at, { poses, spot }] of tensFirst(pieces, resting).entries()) {
+      const piece = pieces[at] as Piece;
       flights.push({
         piece,
         poses: landed(poses, piece, spot, (2 * random() - 1) * ASKEW),

@@ -1,5 +1,6 @@
 // What is thrown, and when. It imports no three, so every page can afford it.
 import type { Die, Rolled, TableEvent } from "../sdk/index.ts";
+import type { Grade } from "../ui/dice/grades.ts";
 import { markOf } from "../ui/dice/marks.ts";
 
 /** How long a handful takes to come to rest. */
@@ -15,7 +16,6 @@ const MAX_DICE = 16;
 
 const KINDS = ["4", "6", "8", "10", "12", "20", "tens", "units", "F", "C"] as const;
 export type Kind = (typeof KINDS)[number];
-export type Grade = NonNullable<TableEvent["grade"]>;
 export type DieMark = ReturnType<typeof markOf> | "rerolled";
 
 /** One solid die, and what must be written on top of it. */

@@ -1,6 +1,6 @@
 // A character's look in the chat log. Every browser gets a message, so it stores no picture.
-import type { Character, DiceStyle, Table, TableEvent } from "../sdk/index.ts";
-import { lookOf } from "../sdk/looks.ts";
+import type { DiceStyle, Table, TableEvent } from "../sdk/index.ts";
+import { ownerOf } from "../sdk/looks.ts";
 
 const FINISHES: Record<DiceStyle, { material: string; texture: string }> = {
   gloss: { material: "plastic", texture: "none" },
@@ -10,15 +10,12 @@ const FINISHES: Record<DiceStyle, { material: string; texture: string }> = {
   wood: { material: "wood", texture: "wood" },
 };
 
-const characterOf = (event: TableEvent, { state }: Table): Character | undefined =>
-  state?.characters.get(event.character ?? "");
-
 /** A roll's options for Dice So Nice. Whoever has chosen nothing here keeps their dice there. */
 export function diceOptions(event: TableEvent, table: Table): object {
-  const character = characterOf(event, table);
+  const { character, look } = ownerOf(event, table.state?.characters);
   const chosen = character?.look?.colour || character?.look?.dice;
   if (!chosen || (character.visibility ?? "public") !== "public") return {};
-  const { colour, ink, dice } = lookOf(character, "", table.state?.characters);
+  const { colour, ink, dice } = look;
   const colours = { foreground: ink, background: colour, outline: colour, edge: colour };
   return { appearance: { colorset: "custom", ...colours, ...FINISHES[dice] } };
 }
@@ -26,10 +23,9 @@ export function diceOptions(event: TableEvent, table: Table): object {
 /** Colour a card that this browser has drawn, and add the portrait if this seat may see it. */
 export async function showLook(content: Element, event: TableEvent, table: Table): Promise<void> {
   const card = content.querySelector<HTMLElement>(".vttbridge-card");
-  const character = characterOf(event, table);
-  const { colour, ink } = lookOf(character, event.seat ?? "", table.state?.characters);
-  card?.style.setProperty("--vttbridge-colour", colour);
-  card?.style.setProperty("--vttbridge-ink", ink);
+  const { character, look } = ownerOf(event, table.state?.characters);
+  card?.style.setProperty("--vttbridge-colour", look.colour);
+  card?.style.setProperty("--vttbridge-ink", look.ink);
   const src = character && (await table.portrait(character));
   if (!src) return;
   const image = Object.assign(content.ownerDocument.createElement("img"), { src, alt: "" });

@@ -1,5 +1,6 @@
 // This browser's seat: how it gets one, and what runs while it has one.
 import { baseOf } from "../sdk/address.ts";
+import { followSchema } from "../sdk/follow-schema.ts";
 import { askToJoin, connect, pair, RefusedError, type Table } from "../sdk/index.ts";
 import { connectOwnSeat } from "../sdk/own-seat.ts";
 import { broadcast, me, onBroadcast, onHook, report, t, type User, worldId } from "./foundry.ts";
@@ -83,6 +84,8 @@ export class Session {
       this.seatedAs = `${tokenKey(address, tableOf(next))} ${next}`;
       this.keep(address, next).catch(report);
     });
+    // The panel may first be opened during an outage.
+    followSchema(table);
     let last = "";
     table.on("change", () => {
       if (table.status.state === last) return;

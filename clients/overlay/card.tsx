@@ -1,9 +1,10 @@
 import type { Change } from "../sdk/index.ts";
+import { type Grade, isPlain } from "../ui/dice/grades.ts";
 import { Portrait } from "../ui/portrait.tsx";
-import { MODIFIERS } from "../ui/words.ts";
+import { modifiersLabel } from "../ui/words.ts";
 import { hasLanded, Odds, Seal, tumbleOf, Warning } from "./card-parts.tsx";
 import { CartLines } from "./cart.tsx";
-import { type Grade, isPlain, titleBeforeDice } from "./events.ts";
+import { titleBeforeDice } from "./events.ts";
 import { More, Repeats, Roll } from "./rolls.tsx";
 import type { Card } from "./scheduler.ts";
 import { numeral, scoreName, signed } from "./words.ts";
@@ -55,11 +56,17 @@ function Heading({ card }: { card: Card }) {
   const { event, character, look, verdict } = card;
   const [plain, landed] = [isPlain(event), hasLanded(card)];
   const name = plain ? (event.roller ?? event.by ?? "Someone") : character?.name;
-  const title = landed ? event.title : titleBeforeDice(event, name);
+  const rolls = `${name} ${event.reveals ? "rolled in secret" : "rolls"}`;
+  const title = plain ? rolls : landed ? (event.title ?? "") : titleBeforeDice(event, name);
+  // A long name is cut short by itself, or it would leave no room for what was done.
+  const subject = name && title.startsWith(`${name} `) ? name : "";
   return (
     <header>
       {name && <Portrait character={{ ...character, name }} look={look} />}
-      <h1>{plain ? `${name} ${event.reveals ? "rolled in secret" : "rolls"}` : title}</h1>
+      <h1>
+        {subject && <span class="subject">{subject}</span>}
+        {title.slice(subject.length)}
+      </h1>
       {landed && <Seal verdict={verdict} />}
     </header>
   );
@@ -96,7 +103,7 @@ export function ResultCard({ card }: { card: Card }) {
       ))}
       {landed && <More count={rows.length - MAX_ROWS} what="rolls" />}
       {landed && modifiers.length > 0 && (
-        <ul class="modifiers" aria-label={MODIFIERS}>
+        <ul class="modifiers" aria-label={modifiersLabel(event)}>
           {modifiers.slice(0, MAX_MODIFIERS).map(({ name, value }, at) => (
             <li key={at}>
               {name} <b>{signed(value)}</b>

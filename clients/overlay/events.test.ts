@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { characterOf, gradeOf, titleBeforeDice } from "./events.ts";
+import { ownerOf } from "../sdk/looks.ts";
+import { gradeOf } from "../ui/dice/grades.ts";
+import { titleBeforeDice } from "./events.ts";
 
 test("only the one d20 that counts is a critical or a fumble, and only if the game says so", () => {
   const high = { 20: "critical", 1: "fumble" } as const;
@@ -31,7 +33,7 @@ test("a roll takes its seat's only character, and a title waits for the dice", (
   const party = new Map([owned("Kay", "ann"), owned("Ash", "bob"), owned("Rue", "bob")]);
   const event = { seq: 1, id: "", at: 0, type: "roll", seat: "ann", by: "Ann" };
   const others = [{}, { seat: "bob" }, { roller: "Goblin" }, { character: "Rue" }];
-  const found = others.map((more) => characterOf({ ...event, ...more }, party)?.id);
+  const found = others.map((more) => ownerOf({ ...event, ...more }, party).character?.id);
   assert.deepEqual(found, ["Kay", undefined, undefined, "Rue"]);
   const bought = { ...event, success: true, title: "Kay buys a rope" };
   assert.equal(titleBeforeDice(bought, "Kay"), "Kay tries to buy a rope");

@@ -1,5 +1,4 @@
-import type { RefObject } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { WealthBar } from "./bar.tsx";
 import { CallCard } from "./call-card.tsx";
 import { ResultCard } from "./card.tsx";
@@ -7,23 +6,9 @@ import { callOf, isWare } from "./events.ts";
 import type { Card, Scheduler } from "./scheduler.ts";
 import { Tray } from "./tray.tsx";
 import { useFitting } from "./use-fitting.ts";
+import { useSliding } from "./use-sliding.ts";
 import { useSounds } from "./use-sounds.ts";
 import { WareCard } from "./ware-card.tsx";
-
-/** Slide cards to where a new or growing one has pushed them. */
-function useSliding(stack: RefObject<HTMLElement>, enabled: boolean) {
-  const tops = useRef(new WeakMap<Element, number>());
-  useLayoutEffect(() => {
-    const cards = [...(stack.current?.children ?? [])] as HTMLElement[];
-    for (const [place, card] of cards.entries()) {
-      const moved = (tops.current.get(card) ?? card.offsetTop) - card.offsetTop;
-      tops.current.set(card, card.offsetTop);
-      if (!enabled || !moved || place === 0 || card.offsetLeft !== cards[0]?.offsetLeft) continue;
-      const transform = [`translateY(${moved}px)`, "translateY(0)"];
-      card.animate({ transform }, { duration: 250, easing: "ease-out", composite: "add" });
-    }
-  });
-}
 
 function cardFor(card: Card, scheduler: Scheduler) {
   const [call, party] = [callOf(card.event), scheduler.party ?? new Map()];

@@ -1,7 +1,7 @@
 // Made-up results, for the GM's test card and the builder's preview.
 import type { Character, Die, PublicOdds, Rolled, TableEvent } from "../sdk/index.ts";
 import { PALETTE } from "../sdk/looks.ts";
-import type { Naturals } from "./events.ts";
+import type { Naturals } from "../ui/dice/grades.ts";
 import type { Party, Result } from "./scheduler.ts";
 
 const dice = (sides: number, ...faces: number[]): Die[] => faces.map((face) => ({ sides, face }));

@@ -10,19 +10,11 @@ import type {
   TableState,
   Verdict,
 } from "../sdk/index.ts";
-import { type FullLook, lookOf } from "../sdk/looks.ts";
+import { type FullLook, ownerOf } from "../sdk/looks.ts";
+import { type Grade, gradeOf, type Naturals } from "../ui/dice/grades.ts";
 import { PARTY } from "../ui/scores.ts";
 import { isOffStream } from "../ui/words.ts";
-import {
-  callOf,
-  characterOf,
-  filterOf,
-  type Grade,
-  gradeOf,
-  isWare,
-  mayHaveOdds,
-  type Naturals,
-} from "./events.ts";
+import { callOf, filterOf, isWare, mayHaveOdds } from "./events.ts";
 import type { Options } from "./options.ts";
 
 export type Party = ReadonlyMap<string, Character>;
@@ -151,9 +143,9 @@ export class Scheduler {
     return this.cards.length + this.#moves.length + (this.#paused ? 0 : this.#waiting.length) > 0;
   }
 
-  /** The cards to draw, newest first. */
+  /** The cards to draw, newest first, but for a ware: results must not push it out of sight. */
   get drawn(): Card[] {
-    return newestOfEach(this.cards);
+    return newestOfEach(this.cards).sort((a, b) => +isWare(b.event) - +isWare(a.event));
   }
 
   partsOf(call: number): Card[] {
@@ -352,19 +344,13 @@ export class Scheduler {
     const flat = [TUMBLE_MS, rest.some((roll) => roll.dice.length) ? TUMBLE_MS / 2 : 0] as const;
     const [firstMs, restMs] = thrown ? timesOf(event) : flat;
     const tumble = moving ? firstMs * pace : 0;
-    const character = characterOf(event, party);
     const firstLands = now + tumble;
     const allLand = firstLands + (moving ? restMs * pace : 0);
     const card: Card = {
       ...result,
       key: this.#keys++,
       phase: "rolling",
-      character,
-      look: lookOf(
-        character,
-        (event.roller !== event.by && event.roller) || (event.seat ?? ""),
-        party,
-      ),
+      ...ownerOf(event, party),
       grade: gradeOf(event, this.naturals),
       lingers: isWare(event),
       thrown,

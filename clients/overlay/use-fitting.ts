@@ -3,6 +3,8 @@ import { useLayoutEffect, useState } from "preact/hooks";
 
 const SMALLEST = 0.05;
 const BAR_SHARE = 0.4;
+/** Of the cards' column, while results are in it too. */
+const WARE_SHARE = 0.55;
 
 /** Shrink the bar, and then each card, until it fits the screen. Their sizes are all in em. */
 export function useFitting(stack: RefObject<HTMLElement>): void {
@@ -22,13 +24,17 @@ export function useFitting(stack: RefObject<HTMLElement>): void {
 
   useLayoutEffect(() => {
     if (!stack.current) return;
-    const { fontSize, paddingTop } = getComputedStyle(stack.current);
+    const { fontSize, paddingTop, rowGap } = getComputedStyle(stack.current);
     const screen = `${innerWidth} ${innerHeight} ${fontSize}`;
     const bar = document.querySelector<HTMLElement>(".bar");
     if (bar) fit(bar, innerHeight * BAR_SHARE, `${screen} ${bar.childElementCount}`);
-    const height = stack.current.clientHeight - 2 * Number.parseFloat(paddingTop);
-    for (const card of stack.current.querySelectorAll<HTMLElement>(".card")) {
-      fit(card, height, `${screen} ${height}`);
+    let height = stack.current.clientHeight - 2 * Number.parseFloat(paddingTop);
+    const cards = stack.current.querySelectorAll<HTMLElement>(".card");
+    for (const card of cards) {
+      const shares = cards.length > 1 && card.matches(".ware");
+      const room = shares ? height * WARE_SHARE : height;
+      fit(card, room, `${screen} ${room}`);
+      if (shares) height -= card.offsetHeight + Number.parseFloat(rowGap);
     }
   });
 }

@@ -1,4 +1,4 @@
-import type { Character, DiceStyle } from "./types.ts";
+import type { Character, DiceStyle, TableEvent } from "./types.ts";
 
 export interface FullLook {
   colour: string;
@@ -96,4 +96,17 @@ export function lookOf(
   const key = character?.id ?? fallbackKey;
   const colour = character?.look?.colour ?? colours.get(key) ?? freeColour(key, taken);
   return { colour, ink: inkOn(colour), dice: character?.look?.dice ?? "gloss" };
+}
+
+/**
+ * Whose an event is, and the look that it takes: its own character's, or else that of the only
+ * character of a seat that acted under its own name.
+ */
+export function ownerOf(event: TableEvent, characters = NOBODY) {
+  const { character: id, seat, by, roller = by } = event;
+  const played = [...characters.values()].filter(({ owners }) => seat && owners?.includes(seat));
+  const only = played.length === 1 && roller === by ? played[0] : undefined;
+  const character = id ? characters.get(id) : only;
+  const key = (roller !== by && roller) || (seat ?? "");
+  return { character, look: lookOf(character, key, characters) };
 }

@@ -1,6 +1,8 @@
 import { Connection, type Owner } from "./connection.ts";
 import { Verifier } from "./fair/verifier.ts";
 import { Files } from "./files.ts";
+import { gameOf } from "./follow-schema.ts";
+import type { SystemSchema } from "./generated/common.server.ts";
 import type { HeadStart } from "./head-start.ts";
 import { Listeners } from "./listeners.ts";
 import { Portraits } from "./portraits.ts";
@@ -54,6 +56,8 @@ class LiveTable implements Table {
   #issuing = new Map<string, TableEvent | null>();
   /** It describes the first snapshot's campaign, and is used once. */
   #firstSchema?: Pick<HeadStart, "schema"> & { campaign?: object };
+  /** It answers during an outage, so that a panel can still open. */
+  #lastSchema?: { game: string | null; schema: SystemSchema };
 
   constructor({ address, token }: Credentials, started?: HeadStart) {
     const owner: Owner = {
@@ -138,10 +142,14 @@ class LiveTable implements Table {
   }
 
   async #schema() {
+    const last = this.#lastSchema;
+    if (this.status.state !== "online" && last?.game === gameOf(this.state)) return last.schema;
     const first = this.#firstSchema;
     this.#firstSchema = undefined;
     const current = first?.campaign === this.state?.campaign && (await first?.schema);
-    return current || unzipped(await this.#outbox.request(SCHEMA_QUERY));
+    const schema = current || (await unzipped(await this.#outbox.request(SCHEMA_QUERY)));
+    this.#lastSchema = { game: gameOf(this.state), schema };
+    return schema;
   }
 
   async quote(command: NewCommand): Promise<Quote> {

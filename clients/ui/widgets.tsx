@@ -173,6 +173,8 @@ function Buttons({ actions, of }: { actions: Action[]; of: string }) {
 }
 
 interface ActionsProps {
+  /** Further buttons, which come first and wrap together with these. */
+  children?: ComponentChildren;
   /** What the buttons act on. It ends each one's name, and may be empty. */
   of: string;
   /** Only the folded buttons act on `of`. */
@@ -182,7 +184,7 @@ interface ActionsProps {
 }
 
 /** The end of a wrapping row: a few buttons, and the rare ones on a line that unfolds below. */
-export function Actions({ of, foldOnly, shown = [], folded = [] }: ActionsProps) {
+export function Actions({ of, foldOnly, shown = [], folded = [], children }: ActionsProps) {
   const [open, setOpen] = useState(false);
   const toggle = useRef<HTMLButtonElement>(null);
   const folding = ({ act, ...rest }: Action): Action => ({
@@ -197,6 +199,7 @@ export function Actions({ of, foldOnly, shown = [], folded = [] }: ActionsProps)
   return (
     <>
       <div class="actions">
+        {children}
         <Buttons actions={shown} of={foldOnly ? "" : of} />
         {folded.length > 0 && (
           <button

@@ -15,3 +15,11 @@ test("a hidden event gives only its visible changes", () => {
     "Kay: Credit points 6 → 4",
   ]);
 });
+
+test("a purchase with no roll speaks of none", () => {
+  const modifiers = [{ name: "Wealth", value: 12 }];
+  const bought = { seq: 4, id: "x", type: "buy", at: 0, title: "Kay buys a rope", modifiers };
+  const rolls = [{ formula: "10+12", total: 22, dice: [] }];
+  assert.deepEqual(eventLines(bought), ["Kay buys a rope", "Check without dice: Wealth +12"]);
+  assert.ok(eventLines({ ...bought, rolls }).includes("Roll modifiers: Wealth +12"));
+});

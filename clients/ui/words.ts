@@ -150,9 +150,12 @@ export const isOffStream = ({ seq, undoes }: TableEvent, offStream: ReadonlySet<
 /** Alone, "Wealth +8" would read as a gain. */
 export const MODIFIERS = "Roll modifiers";
 
-export function modifiersText({ modifiers }: TableEvent): string {
-  const each = modifiers?.map(({ name, value }) => `${name} ${signed(value)}`);
-  return each?.length ? `${MODIFIERS}: ${each.join(", ")}` : "";
+export const modifiersLabel = ({ rolls }: TableEvent) =>
+  rolls?.length ? MODIFIERS : "Check without dice";
+
+export function modifiersText(event: TableEvent): string {
+  const each = (event.modifiers ?? []).map(({ name, value }) => `${name} ${signed(value)}`);
+  return each.length ? `${modifiersLabel(event)}: ${each.join(", ")}` : "";
 }
 
 /** An event as lines of plain text, its title first. Empty when there is nothing to see. */

@@ -1,9 +1,10 @@
 /** 3D dice over the page, for whoever asks for them. */
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { fitsTray, handfulsOf, timesOf } from "../dice3d/plan.ts";
 import { useTray } from "../dice3d/use-tray.ts";
 import type { Table } from "../sdk/index.ts";
-import { lookOf } from "../sdk/looks.ts";
+import { ownerOf } from "../sdk/looks.ts";
+import { followNaturals, gradeOf, type Naturals } from "../ui/dice/grades.ts";
 import { Labelled } from "../ui/forms/fields.tsx";
 import { newField } from "../ui/schema.ts";
 import { isOffStream } from "../ui/words.ts";
@@ -20,6 +21,13 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 export function useThrownDice(table: Table) {
   useStorage();
   const tray = useTray(loadSettings().thrownDice && !reducedMotion.matches);
+  const naturals = useRef<Naturals>({});
+  useEffect(() => {
+    if (!tray) return;
+    return followNaturals(table, (now) => {
+      naturals.current = now;
+    });
+  }, [table, tray]);
   useEffect(() => {
     if (!tray) return;
     let leaving: number[] = [];
@@ -39,10 +47,10 @@ export function useThrownDice(table: Table) {
       if (!fitsTray(event.rolls ?? []) || leaving.length >= MAX_THROWS || !tray.ready) return;
       const [first, rest] = timesOf(event);
       const [firstLands, allLand] = [now + first, now + first + rest];
-      const character = state.characters.get(event.character ?? "");
-      const look = lookOf(character, event.seat ?? "", state.characters);
+      const { look } = ownerOf(event, state.characters);
+      const graded = { ...event, grade: gradeOf(event, naturals.current) };
       leaving.push(allLand + LYING_MS);
-      tray.throw(event.seq, handfulsOf(event, now, firstLands, allLand), look, allLand + LYING_MS);
+      tray.throw(event.seq, handfulsOf(graded, now, firstLands, allLand), look, allLand + LYING_MS);
     });
   }, [table, tray]);
 }

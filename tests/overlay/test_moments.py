@@ -127,3 +127,45 @@ async def test_the_gm_shows_a_ware_and_is_told_whether_anyone_saw_it(page, brows
         await expect(overlay.locator(".ware li")).to_have_text(["Kay65%"])
         await row.get_by_role("button", name="Clear the overlay").click()
         await expect(overlay.locator(".card")).to_have_count(0)
+
+
+# At the start, middle and end of the slide, the gap between the two cards' edges that can be seen.
+GAPS = """() => [0, 125, 249].map((time) => {
+    for (const animation of slides) animation.currentTime = time;
+    const [newer, older] = [...document.querySelectorAll(".card")];
+    return newer.getBoundingClientRect().top - older.getBoundingClientRect().bottom;
+})"""
+HOLD_SLIDES = """() => {
+    const { animate } = Element.prototype;
+    window.slides = [];
+    Element.prototype.animate = function (...given) {
+        slides.push(animate.apply(this, given));
+        slides.at(-1).pause();
+    };
+}"""
+
+
+async def test_no_card_hides_another_and_no_name_hides_what_was_done(page, table, gm):
+    name = "Lady Annabelle Montgomery-Featherstonehaugh of the Outer Marches"
+    lady = (await gm.do("add_character", name=name, sheet={"wealth": 9}))["character"]
+    rifle, yacht = await stock(gm, ("Rifle", 10), ("Yacht", 40))
+    link = f"{table['links']['overlay']}&duration=60"
+    await page.set_viewport_size({"width": 1280, "height": 720})
+    await page.goto(link)
+    await expect(page.locator(".score strong")).to_have_text("9")
+    await expect(landed(page, await gm.do("roll", formula="1d6"))).to_be_visible()
+    await page.evaluate(HOLD_SLIDES)
+    bought = landed(page, await gm.do("buy", character=lady, ware=rifle))
+    await expect(bought).to_be_visible()
+    # The first slide made room for the new card, and is over.
+    await page.evaluate("slides.shift().cancel()")
+    assert min(await page.evaluate(GAPS)) > 0
+    await page.evaluate("slides.forEach((slide) => slide.cancel())")
+    assert await bought.locator("h1").evaluate("h1 => h1.scrollHeight - h1.clientHeight") < 4
+
+    await page.goto(f"{link}&scale=2&motion=0")
+    ware = landed(page, await gm.do("show_ware", ware=yacht))
+    await expect(ware).to_be_visible()
+    bought = landed(page, await gm.do("buy", character=lady, ware=rifle))
+    for card in bought, ware:
+        await expect(card).to_be_in_viewport(ratio=0.999)

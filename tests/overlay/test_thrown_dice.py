@@ -45,13 +45,18 @@ async def jump(page, milliseconds):
 
 
 async def tones_beside_the_cards(page):
-    """How many pixels are green, white, shadow or clear."""
     clip = {"x": 0, "y": 0, "width": (await page.locator(".stack").bounding_box())["x"]}
     clip["height"] = (await page.locator(".bar").bounding_box())["y"]
-    image = Image.open(io.BytesIO(await page.screenshot(omit_background=True, clip=clip)))
+    return tones_in(await page.screenshot(omit_background=True, clip=clip))
+
+
+def tones_in(screenshot):
+    """How many pixels are green, gold, white, shadow or clear."""
+    image = Image.open(io.BytesIO(screenshot))
     tones = Counter()
     for count, (red, green, blue, alpha) in image.convert("RGBA").getcolors(2**20):
         tones["green"] += count * (alpha == 255 and green > 1.5 * max(red, blue))
+        tones["gold"] += count * (red > green > 2 * blue and green > 120)
         tones["white"] += count * (min(red, green, blue, alpha) > 245)
         tones["shadow"] += count * (20 < alpha < 200 and max(red, green, blue) < 20)
         tones["clear"] += count * (alpha == 0)
@@ -127,7 +132,9 @@ async def test_dice_are_flat_where_they_cannot_be_thrown(fault, table, gm):
         await flat_dice_tumble_and_land(page, gm)
 
 
-async def test_the_page_throws_only_new_dice_that_its_seat_sees_once_asked(page, table, gm):
+async def test_the_page_throws_only_new_dice_that_its_seat_sees_once_asked(
+    page, table, gm, tmp_path
+):
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
     await page.set_viewport_size({"width": 360, "height": 640})
@@ -154,6 +161,20 @@ async def test_the_page_throws_only_new_dice_that_its_seat_sees_once_asked(page,
     await expect(page.get_by_text("Pickpocket").first).to_be_visible()
     await jump(page, 1900)
     await expect(page.locator(".thrown-dice")).to_be_visible()
+    await jump(page, 3000)
+
+    # As on the overlay, a natural 20 is a critical in this game.
+    while (rolled := await gm.do("roll", formula="1d20", visibility="gm"))["rolls"][0][
+        "total"
+    ] < 20:
+        pass
+    plain = tones_in(await page.screenshot())
+    await gm.do("reveal", seq=rolled["seq"])
+    await expect(page.get_by_text("Revealed").first).to_be_visible()
+    await jump(page, 2600)
+    assert (
+        tones_in(await page.screenshot(path=tmp_path / "gold.png"))["gold"] > plain["gold"] + 5000
+    )
     await Visitor(page).tab("People")
     await choice.uncheck()
     await expect(page.locator(".thrown-dice")).to_have_count(0)

@@ -14,6 +14,8 @@ class Proxy:
         self.address = f"http://{HOST}:{port}{PREFIX}"
         self.writers = set()
         self.up = True
+        self.serves_files = False
+        """While it is down, as a browser's cache may."""
         self.rewrite = bytes
 
     async def __aenter__(self):
@@ -35,7 +37,7 @@ class Proxy:
         with suppress(ConnectionError):
             # The server answers one request on each connection, so only this line has a path.
             before, found, after = (await reader.readline()).partition(PREFIX.encode())
-            if found and self.up:
+            if found and (self.up or (self.serves_files and not after.startswith(b"/ws"))):
                 answers, requests = await asyncio.open_connection(HOST, self.upstream)
                 requests.write(before + after)
                 await asyncio.gather(

@@ -316,6 +316,9 @@ async def test_what_waits_for_the_server_outlasts_the_panel_and_can_be_cancelled
     await sees(gm, "Verified")
     game.proxy.cut()
     await sees(gm, "Reconnecting")
+    await gm.close()
+    game.proxy.serves_files = True
+    await gm.open()
     await roll(gm, "1d1+2000")
     await button(gm, "Shop").click()
     await gm.popover.get_by_role("button", name="shop").last.click()

@@ -37,8 +37,10 @@ async def test_a_change_shows_in_obs_at_once_and_the_builder_says_what_is_open(v
     await host.press("Send a test card")
     await expect(builder).to_contain_text("reached nobody")
 
-    await host.press("Get the link for OBS")
+    get_link = builder.get_by_role("button", name="Get the link for OBS")
+    await get_link.evaluate("button => { button.click(); button.click(); }")
     link = await host.reveal("Overlay link", builder)
+    assert [event["type"] for event in (await gm.ask("history"))["events"]].count("reissue") == 1
     obs = (await visit(link)).page
     old = (await visit(f"{link}&theme=light&duration=long&motion=1")).page
     await expect(builder).to_contain_text("2 sources connected")

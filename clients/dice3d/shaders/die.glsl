@@ -6,6 +6,7 @@ uniform vec3 seed;
 uniform vec4 result;
 uniform float settled;
 uniform float cracked;
+uniform float struck;
 varying vec3 point;
 centroid varying vec3 facing;
 varying vec2 onSheet;
@@ -147,6 +148,9 @@ void main() {
   vec3 paint = (ink * 0.96 + 0.008) * mix(0.3 + 0.8 * lit, 1.05, isResult * settled);
   body += glowColour * glow * (0.45 * edge + 0.25 * max(glow - 1.0, 0.0));
   body = mix(body, vec3(0.02 + 0.16 * sqrt(brightness(body))), dim);
+  // The line passes behind the result, and stops short of its strokes, so that it can still be read.
+  float line = fade(0.055, 0.075, abs(dot(inView.xy, vec2(-0.55, 0.835)) - 0.08));
+  body = mix(body, vec3(0.9, 0.04, 0.06), struck * line * fade(0.0, 0.15, depth * isResult));
   paint = mix(paint, vec3(0.85), dim);
   vec3 seen = mix(encoded(body), encoded(paint), inked * shown);
   gl_FragColor = vec4(seen, 1.0) * alpha * opacity;

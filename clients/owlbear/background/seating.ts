@@ -1,6 +1,7 @@
 // How this browser gets a seat: a remembered token, a code or link, or asking the GM.
 import OBR from "@owlbear-rodeo/sdk";
 import { batch, computed, effect, signal } from "@preact/signals";
+import { followSchema } from "../../sdk/follow-schema.ts";
 import {
   askToJoin,
   pair,
@@ -133,6 +134,8 @@ export class Seating {
           this.begin({ at: "outside", why: table.status.message });
         }
       });
+    // The popover may first be opened during an outage.
+    followSchema(table);
     const stop = table.on("change", update);
     ended.addEventListener("abort", () => {
       stop();

@@ -29,10 +29,11 @@ export function Waits({ quote }: { quote: Quote }) {
   return waits[0] ? <p class="note">This will wait for {waits.join(" and ")} to agree.</p> : null;
 }
 
-export function Modifiers({ modifiers }: { modifiers?: Modifier[] | null }) {
+export function Modifiers(props: { modifiers?: Modifier[] | null; label?: string }) {
+  const { modifiers, label = MODIFIERS } = props;
   if (!modifiers?.length) return null;
   return (
-    <ul class="chips" aria-label={MODIFIERS}>
+    <ul class="chips" aria-label={label}>
       {modifiers.map(({ name, value }, index) => (
         <li key={index}>
           {name} <b>{signed(value)}</b>

@@ -5,7 +5,7 @@ import { useChoice } from "../form-state.ts";
 import { Icon } from "../icons.tsx";
 import { Portrait } from "../portrait.tsx";
 import { isOffStream, NOTE_MARKS, totalText } from "../words.ts";
-import { Card, ownerOf } from "./card.tsx";
+import { Card, portraitOf } from "./card.tsx";
 import { useHistory } from "./history.ts";
 import { Marks } from "./roll-row.tsx";
 
@@ -29,7 +29,7 @@ function Answer({ answer }: { answer: TableEvent }) {
     <li>
       <details open={check === "failed"}>
         <summary>
-          <Portrait {...ownerOf(answer, state)} />
+          <Portrait {...portraitOf(answer, state)} />
           <span class="what">
             <b>{answer.roller}</b> <span class="help">{roll?.formula ?? "Rolled blind"}</span>{" "}
             {secret && <span class="tag">Secret</span>} {roll && <Marks roll={roll} />}{" "}

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Change, TableEvent, TableState } from "../../sdk/index.ts";
-import { lookOf } from "../../sdk/looks.ts";
+import { ownerOf } from "../../sdk/looks.ts";
 import { usePanel } from "../context.ts";
 import { RollAgain } from "../dice/quick-rolls.tsx";
 import { Modifiers, Notes } from "../forms/odds.tsx";
@@ -8,7 +8,15 @@ import { Icon } from "../icons.tsx";
 import { lookStyle, Portrait } from "../portrait.tsx";
 import { moveText, scaleOf, scoreText } from "../scores.ts";
 import { nameFor, Problem, To } from "../widgets.tsx";
-import { changeWords, duration, isOffStream, isReveal, momentText, titleOf } from "../words.ts";
+import {
+  changeWords,
+  duration,
+  isOffStream,
+  isReveal,
+  modifiersLabel,
+  momentText,
+  titleOf,
+} from "../words.ts";
 import { RecordDialog } from "./record.tsx";
 import { RollRow } from "./roll-row.tsx";
 import { SharingActions } from "./sharing-actions.tsx";
@@ -17,10 +25,9 @@ import { SharingActions } from "./sharing-actions.tsx";
 const NOT_UNDOABLE =
   /^(hidden|create_table|undo|refund|invite|reissue|rename_seat|revoke|pair_code|redeem|admit)$/;
 
-/** Whose card it is: its character's, or else its seat's. */
-export function ownerOf(event: TableEvent, { characters }: TableState) {
-  const character = characters.get(event.character ?? "");
-  const look = lookOf(character, event.seat ?? "", characters);
+/** Whose card it is: a character's, or else a person's. */
+export function portraitOf(event: TableEvent, { characters }: TableState) {
+  const { character, look } = ownerOf(event, characters);
   return { character: character ?? { name: event.roller ?? event.by ?? "" }, look };
 }
 
@@ -61,7 +68,7 @@ export function Card({ event, children }: { event: TableEvent; children?: Compon
       fixed: { seq: event.seq },
     });
   if (state.seat.role === "spectator" && isOffStream(event, state.offStream)) return null;
-  const owner = ownerOf(event, state);
+  const owner = portraitOf(event, state);
   return (
     <article
       class={`card ${minor ? "minor" : result}${undone ? " undone" : ""}`}
@@ -85,7 +92,7 @@ export function Card({ event, children }: { event: TableEvent; children?: Compon
       ))}
       {event.formula && !event.rolls && <p class="help">{event.formula}</p>}
       {children}
-      <Modifiers modifiers={event.modifiers} />
+      <Modifiers modifiers={event.modifiers} label={modifiersLabel(event)} />
       {(event.outcome || Boolean(event.hours)) && (
         <p class="outcome">
           <span>{event.outcome}</span>
@@ -110,21 +117,22 @@ export function Card({ event, children }: { event: TableEvent; children?: Compon
           </span>
         )}
         {verdict?.state === "unverified" && <span title={verdict.reason}>Unverified</span>}
-        <RollAgain event={event} />
-        <button
-          type="button"
-          class="link"
-          aria-label={nameFor("Details", title)}
-          onClick={() => show(<RecordDialog seq={event.seq} />)}
-        >
-          Details
-        </button>
-        {gm && !undone && !NOT_UNDOABLE.test(event.type) && (
-          <button type="button" class="link" aria-label={nameFor("Undo", title)} onClick={undo}>
-            Undo
+        <SharingActions event={event}>
+          <RollAgain event={event} />
+          <button
+            type="button"
+            class="link"
+            aria-label={nameFor("Details", title)}
+            onClick={() => show(<RecordDialog seq={event.seq} />)}
+          >
+            Details
           </button>
-        )}
-        <SharingActions event={event} />
+          {gm && !undone && !NOT_UNDOABLE.test(event.type) && (
+            <button type="button" class="link" aria-label={nameFor("Undo", title)} onClick={undo}>
+              Undo
+            </button>
+          )}
+        </SharingActions>
       </div>
     </article>
   );

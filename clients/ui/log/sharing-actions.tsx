@@ -1,4 +1,5 @@
 // A card's rare actions, which change who sees its roll.
+import type { ComponentChildren } from "preact";
 import type { TableEvent } from "../../sdk/index.ts";
 import { type Panel, usePanel } from "../context.ts";
 import type { Form } from "../forms/form.ts";
@@ -34,11 +35,16 @@ function formsFor(event: TableEvent, { state, gm }: Panel): Form[] {
   return forms;
 }
 
-export function SharingActions({ event }: { event: TableEvent }) {
+export function SharingActions(props: { event: TableEvent; children: ComponentChildren }) {
+  const { event, children } = props;
   const panel = usePanel();
   const folded = formsFor(event, panel).map((form) => ({
     label: form.submit ?? "",
     act: () => panel.ask(form),
   }));
-  return folded.length > 0 ? <Actions of={titleOf(event)} folded={folded} /> : null;
+  return (
+    <Actions of={titleOf(event)} folded={folded}>
+      {children}
+    </Actions>
+  );
 }

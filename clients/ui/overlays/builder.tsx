@@ -43,26 +43,26 @@ interface OverlayProps {
 
 function Overlay({ seat, token, onLink }: OverlayProps) {
   const { table, state, showError } = usePanel();
-  const invited = useRef<Promise<string>>();
-  /** Only one is made, however many changes come before the server's answer. */
-  async function needSeat() {
-    if (seat) return seat.id;
-    invited.current ??= table
-      .issue({ type: "invite", name: "Overlay", seat_role: "overlay" })
+  const issuing = useRef<Promise<string>>();
+  /** Only one link is made, however many taps or changes come before the server's answer. */
+  function issue() {
+    issuing.current ??= table
+      .issue(
+        seat
+          ? { type: "reissue", seat: seat.id, keep: true }
+          : { type: "invite", name: "Overlay", seat_role: "overlay" },
+      )
       .then((link) => {
         onLink(link);
         return link.seat;
       })
       .finally(() => {
-        invited.current = undefined;
+        issuing.current = undefined;
       });
-    return invited.current;
+    return issuing.current;
   }
-  const getLink = () =>
-    (seat
-      ? table.issue({ type: "reissue", seat: seat.id, keep: true }).then(onLink)
-      : needSeat()
-    ).catch(showError);
+  const needSeat = async () => seat?.id ?? issue();
+  const getLink = () => issue().catch(showError);
   const settings = useSettings(seat?.id, needSeat);
   const link = state.openOverlays[seat?.id ?? ""]?.link ?? {};
 

@@ -8,7 +8,7 @@ import { Icon } from "../icons.tsx";
 
 const CANVAS_WIDTH = 1280;
 
-function Frame({ link }: { link: string }) {
+function Frame({ link, position }: { link: string; position?: string }) {
   const box = useRef<HTMLDivElement>(null);
   const frame = useRef<HTMLIFrameElement>(null);
   const scale = useWidth(box) / CANVAS_WIDTH;
@@ -26,6 +26,7 @@ function Frame({ link }: { link: string }) {
       />
       <button
         type="button"
+        data-position={position}
         aria-label={swap}
         title={swap}
         onClick={() => setBright(bright ? "" : "yes")}
@@ -40,7 +41,8 @@ export function Preview({ options, audible }: { options: Partial<Options>; audib
   const { address } = usePanel().table;
   // The server lets only its own pages frame the overlay.
   if (window.top === window && new URL(address).origin === location.origin) {
-    return <Frame link={previewLink(address, audible ? options : { ...options, sound: 0 })} />;
+    const link = previewLink(address, audible ? options : { ...options, sound: 0 });
+    return <Frame link={link} position={options.position} />;
   }
   return (
     <a href={previewLink(address, options)} target="_blank" rel="noreferrer">

@@ -47,6 +47,7 @@ class RedisStore:
         self._hints = Hints(nodes)
         self._notify = layout.NOTIFY_SHARD if nodes.clustered else layout.NOTIFY
         self._loop = asyncio.get_running_loop()
+        self._unsent: list[tuple[asyncio.Future[bool], str, Position, str, Entry]] = []
 
     @classmethod
     async def open(cls, url: str, *, accept_data_loss: bool = False) -> Self:
@@ -64,6 +65,7 @@ class RedisStore:
         """Do nothing: Redis cannot go back in time without changing its own epoch."""
 
     async def close(self) -> None:
+        self._send_commits()
         await self._nodes.close()
         self._hints.close()
 
@@ -139,7 +141,8 @@ class RedisStore:
                 return None
             return Head(Position(int(seq), event.decode()), secret, epoch)
 
-        # On the commits' own connection, so that it follows every commit already sent.
+        # On the commits' own connection, so that it follows every commit already made.
+        self._send_commits()
         head: Head | None = await self._nodes.route(self._nodes.commits, keys.slot, read_head)
         return head
 
@@ -148,9 +151,22 @@ class RedisStore:
         return await (await self._nodes.commits.get(owner)).confirm_epoch()
 
     def commit(self, table: str, after: Position, epoch: str, entry: Entry) -> asyncio.Future[bool]:
+        if not self._unsent:
+            self._loop.call_soon(self._send_commits)
+        self._unsent.append((done := self._loop.create_future(), table, after, epoch, entry))
+        return done
+
+    def _send_commits(self) -> None:
+        """A tick's commits are packed one after another, while that code is in the CPU's cache."""
+        commits, self._unsent = self._unsent, []
+        for commit in commits:
+            self._send_commit(*commit)
+
+    def _send_commit(
+        self, done: asyncio.Future[bool], table: str, after: Position, epoch: str, entry: Entry
+    ) -> None:
         log, meta, slot = keys_of(table)
         args = (b"2", log, meta, *after, *packed(entry), *self._hints.audience(table))
-        done = self._loop.create_future()
         connection = self._nodes.commits.connections.get(self._nodes.owners[slot])
         if connection and connection.epoch == epoch:
             connection.send(
@@ -159,7 +175,6 @@ class RedisStore:
             )
         else:
             self._commit_slowly(done, slot, epoch, args)
-        return done
 
     def _committed(
         self,

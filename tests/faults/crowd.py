@@ -13,6 +13,11 @@ from tests.support.redis import HOST, free_ports
 from tests.support.server import new_id
 
 
+def fingerprint(event):
+    """A long run sees millions of events, which are too many to keep whole."""
+    return hash(repr([event.get(field) for field in ("id", "command", "rolls", "changes", "fair")]))
+
+
 class Client:
     """Sends one command after another, each with the same id until its event arrives."""
 
@@ -22,7 +27,7 @@ class Client:
         self.wire = self.cursor = self.pending = None
         self.seq = 0
         self.seen = []
-        self.acknowledged = {}
+        self.acknowledged = set()
         self.tally = Counter()
 
     async def run(self):
@@ -72,11 +77,13 @@ class Client:
             self.seq = event["seq"]
         else:
             # Only the answer to a command of its own may be an event that it has passed.
-            assert event["command"] in (*self.acknowledged, self.pending and self.pending["id"])
+            awaited = self.pending and self.pending["id"]
+            assert event["command"] == awaited or event["command"] in self.acknowledged
             self.tally["repeats"] += 1
-        self.seen.append(event)
+        self.seen.append((event["seq"], fingerprint(event)))
         if self.pending and event.get("command") == self.pending["id"]:
-            self.acknowledged[event["command"]], self.pending = event, None
+            self.acknowledged.add(event["command"])
+            self.pending = None
 
     async def _send(self):
         if self.pending:
@@ -88,9 +95,11 @@ class Client:
             return roll("3d6")
         if kind == "award":
             return {"type": kind, "id": new_id(), "to": [self.character], "amount": 1}
-        item = {"name": new_id(), "price": {"dc": self.chance.randint(10, 22)}}
-        waived = {"character": self.character, "item": item, "ruling": {"waive": True}}
-        return {"type": kind, "id": new_id(), **waived}
+        dc = self.chance.randint(10, 22)
+        item = {"name": f"Crate {dc}", "price": {"dc": dc}}
+        # Goods that are counted out join a stack, so a long run reaches no limit on items.
+        order = {"character": self.character, "item": item, "quantity": 1}
+        return {"type": kind, "id": new_id(), **order, "ruling": {"waive": True}}
 
 
 def audit(log, clients):
@@ -98,12 +107,10 @@ def audit(log, clients):
     assert [event["seq"] for event in log] == list(range(1, len(log) + 1))
     times = Counter(event["command"] for event in log if "command" in event)
     assert [command for command, count in times.items() if count > 1] == [], "Applied twice"
+    stored = [fingerprint(event) for event in log]
     for client in clients:
-        assert client.acknowledged.keys() <= times.keys(), "Acknowledged, but lost"
-        for event in client.seen:
-            stored = log[event["seq"] - 1]
-            for field in ("id", "command", "rolls", "changes", "fair"):
-                assert event.get(field) == stored.get(field), "Seen, but changed"
+        assert client.acknowledged <= times.keys(), "Acknowledged, but lost"
+        assert all(seen == stored[seq - 1] for seq, seen in client.seen), "Seen, but changed"
     links = [event["fair"]["link"] for event in log if "fair" in event]
     assert len(links) == len(set(links)), "A dice link served twice"
     wealth = [c for event in log for c in event.get("changes", ()) if c["field"] == "wealth"]

@@ -1,7 +1,7 @@
 """Play goes on while servers and Redis are killed, sockets are cut and replies are lost.
 
-VTTBRIDGE_FAULT_ROUNDS and VTTBRIDGE_FAULT_SEED make a longer or a different run. The seed fixes
-the faults and each client's choices; the operating system still decides how they interleave.
+VTTBRIDGE_FAULT_ROUNDS, _COMMANDS and _SEED make a longer or a different run. The seed fixes the
+faults and each client's choices; the operating system still decides how they interleave.
 """
 
 import asyncio
@@ -19,6 +19,8 @@ from tests.support.server import Server
 
 ROUNDS = int(os.environ.get("VTTBRIDGE_FAULT_ROUNDS", "1"))
 SEED = int(os.environ.get("VTTBRIDGE_FAULT_SEED", "1"))
+COMMANDS = int(os.environ.get("VTTBRIDGE_FAULT_COMMANDS", "0"))
+"""The least to have acknowledged on each store. The kills are spread among them."""
 TABLES = 8
 
 
@@ -58,7 +60,7 @@ async def set_up(kind, directory, stack):
     return servers, nodes, url, relay
 
 
-@pytest.mark.timeout(120 + 60 * ROUNDS)
+@pytest.mark.timeout(120 + 60 * ROUNDS + COMMANDS // 100)
 @pytest.mark.parametrize("kind", ["sqlite", "redis", "cluster"])
 async def test_nothing_seen_is_lost_changed_or_doubled(kind, tmp_path):
     chance = random.Random(SEED)
@@ -72,9 +74,14 @@ async def test_nothing_seen_is_lost_changed_or_doubled(kind, tmp_path):
             goals = [(player, len(player.acknowledged) + 3) for player in players]
             await until(lambda: all(len(p.acknowledged) >= goal for p, goal in goals))
 
+        def acknowledged():
+            return sum(len(player.acknowledged) for player in players)
+
         async with asyncio.TaskGroup() as group:
             running = [group.create_task(client.run()) for client in clients]
-            for _ in range(ROUNDS):
+            for number in range(1, ROUNDS + 1):
+                while acknowledged() < COMMANDS * number / ROUNDS:
+                    await everyone_plays_on()
                 victims = [chance.choice(servers), chance.choice(nodes or servers)]
                 for victim in chance.sample(victims, 2):
                     await everyone_plays_on()
@@ -89,16 +96,16 @@ async def test_nothing_seen_is_lost_changed_or_doubled(kind, tmp_path):
             for player in players:
                 player.playing = False
             await until(lambda: not any(player.pending for player in players))
-            logs = {table: await stored_log(servers[0], table, url) for table in tables}
-            await until(lambda: all(c.seq >= len(logs[t]) for t in tables for c in tables[t]))
+            for table, seated in tables.items():
+                log = await stored_log(servers[0], table, url)
+                await until(lambda log=log, seated=seated: all(c.seq >= len(log) for c in seated))
+                audit(log, seated)
             for task in running:
                 task.cancel()
 
-        for table, log in logs.items():
-            audit(log, tables[table])
         assert all("Traceback" not in server.output for server in servers)
         tally = sum((client.tally for client in clients), Counter())
-        tally["acknowledged"] = sum(len(player.acknowledged) for player in players)
+        tally["acknowledged"] = acknowledged()
         tally["lost Redis replies"] = relay.lost if relay else 0
         print(kind, dict(tally))
         assert tally["repeats"], "No fault made a client repeat a stored command"

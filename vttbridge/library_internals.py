@@ -10,6 +10,7 @@ from asyncio.proactor_events import BaseProactorEventLoop
 from typing import Any
 
 from websockets import ServerProtocol
+from websockets.frames import apply_mask as apply_mask  # type: ignore[attr-defined]
 
 # ERROR_NETNAME_DELETED, ERROR_SEM_TIMEOUT and WSAENOTCONN, which Python leaves as plain OSErrors.
 _CLIENT_GONE = (64, 121, 10057)

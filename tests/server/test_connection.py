@@ -7,12 +7,15 @@ import struct
 from contextlib import asynccontextmanager
 
 import pytest
-from websockets import ClientProtocol, CloseCode, Frame, Opcode
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from websockets import ClientProtocol, CloseCode, Frame, Opcode, ServerProtocol, State
 from websockets.uri import parse_uri
 
 from tests.server.rig import fetch, hello, roll, roll_many, stall, stored_log, until
 from tests.support.redis import HOST
 from vttbridge.server import limits
+from vttbridge.server.client_frames import least_size, lone_text
 
 
 class Peer:
@@ -188,3 +191,42 @@ async def test_two_clients_that_send_far_ahead_are_each_answered_in_order(local)
 
     first, second = await asyncio.gather(send_ahead(tokens["gm"]), send_ahead(tokens["player"]))
     assert (sorted(first), sorted(second), len({*first, *second})) == (first, second, 60)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=1000)
+@given(
+    st.sampled_from(Opcode),
+    st.sampled_from([0, 1, 124, 125, 126, 127, 300]).map(lambda length: b"a" * length),
+    st.booleans(),
+    st.dictionaries(st.integers(0, 3), st.integers(0, 255), max_size=1),
+    st.sampled_from([-1, 0, 0, 0, 1]),
+)
+def test_a_lone_text_is_what_websockets_makes_of_those_bytes(opcode, data, masked, changes, extra):
+    sent = bytearray(Frame(Opcode.TEXT, data).serialize(mask=masked) + b"\x81\x81")
+    sent[0] = 0x80 | opcode
+    for place, byte in changes.items():
+        sent[place] = byte
+    read = bytes(sent[: len(sent) - 2 + extra])
+    parser = ServerProtocol(state=State.OPEN)
+    parser.receive_data(read)
+    frames = parser.events_received()
+    if (text := lone_text(read)) is not None:
+        assert frames == [Frame(Opcode.TEXT, text)]
+        assert least_size(frames[0]) <= len(read)
+    else:
+        assert changes or extra or not masked or opcode is not Opcode.TEXT
+
+
+@pytest.mark.parametrize("unfinished", ["frame", "message"])
+async def test_what_looks_like_a_text_inside_another_is_not_taken_for_one(local, unfinished):
+    inner = Frame(Opcode.TEXT, await greeting(local)).serialize(mask=True)
+    async with peer(local) as one:
+        if unfinished == "frame":
+            # Its mask is zeros, so the inner frame arrives as it is.
+            one.writer.write(b"\x82\xfe" + len(inner).to_bytes(2) + bytes(4))
+        else:
+            one.send(Opcode.TEXT, b" " * 40, fin=False)
+        await fetch(local, "/healthz")
+        one.writer.write(inner)
+        expected = CloseCode.UNSUPPORTED_DATA if unfinished == "frame" else CloseCode.PROTOCOL_ERROR
+        assert await one.close_code() == expected

@@ -1,6 +1,6 @@
 """One TCP connection: an HTTP request and, if that is upgraded, WebSocket messages.
 
-websockets' Sans-I/O layer parses and checks all that arrives. This drives it.
+This drives websockets' Sans-I/O layer, which parses and checks all but the plainest frames.
 """
 
 import asyncio
@@ -12,6 +12,7 @@ from websockets import CloseCode, Frame, Opcode, Request, Response, ServerProtoc
 
 from vttbridge.library_internals import limit_messages
 from vttbridge.server import limits
+from vttbridge.server.client_frames import least_size, lone_text
 
 _TEXT, _OPEN = Opcode.TEXT, State.OPEN
 _SMALL_FRAME = 1024
@@ -25,6 +26,10 @@ _read_buffer = memoryview(bytearray(16 * 1024))
 
 class ConnectionLostError(Exception):
     pass
+
+
+def _message_in(frame: Frame) -> str | bytes:
+    return str(frame.data, "utf-8") if frame.opcode is _TEXT else bytes(frame.data)
 
 
 class Connection(asyncio.BufferedProtocol):
@@ -42,6 +47,7 @@ class Connection(asyncio.BufferedProtocol):
         "_reader",
         "_timer",
         "_unanswered_pings",
+        "_unparsed",
         "address",
         "is_open",
         "lost",
@@ -61,6 +67,8 @@ class Connection(asyncio.BufferedProtocol):
         self._loop = asyncio.get_running_loop()
         self._protocol = ServerProtocol(max_size=limits.FRAME_BYTES)
         self._messages: list[str | bytes] = []
+        self._unparsed = 0
+        """The bytes of an unfinished frame that the parser holds."""
         self._fragments: Frame | None = None
         self._reader: asyncio.Future[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -142,21 +150,31 @@ class Connection(asyncio.BufferedProtocol):
         return _read_buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        protocol, start = self._protocol, 0
-        # In pieces, so that the rest of a flood is not even parsed once its socket is cut off.
-        while start < nbytes and not self.transport.is_closing():
-            end = start + _PARSED_BYTES
-            protocol.receive_data(bytes(_read_buffer[start : end if end < nbytes else nbytes]))
-            try:
-                for event in protocol.events_received():
-                    if isinstance(event, Frame):
-                        self._take_frame(event)
-                    elif isinstance(event, Request):
-                        self._take_request(event)
-            except UnicodeDecodeError:
-                protocol.fail(CloseCode.INVALID_DATA, "not UTF-8")
-            self._send_data()
-            start = end
+        read = _read_buffer[:nbytes].tobytes()
+        between_messages = self.is_open and not (self._unparsed or self._fragments)
+        try:
+            if between_messages and (text := lone_text(read)) and len(text) >= _SHORTEST_MESSAGE:
+                self._take_message(text.decode())
+                return
+            self._parse(read)
+        except UnicodeDecodeError:
+            self._protocol.fail(CloseCode.INVALID_DATA, "not UTF-8")
+        self._send_data()
+
+    def _parse(self, read: bytes) -> None:
+        """In pieces, so that the rest of a flood is not even parsed once its socket is cut off."""
+        self._unparsed += len(read)
+        for start in range(0, len(read), _PARSED_BYTES):
+            if self.transport.is_closing():
+                return
+            self._protocol.receive_data(read[start : start + _PARSED_BYTES])
+            for event in self._protocol.events_received():
+                if isinstance(event, Frame):
+                    self._unparsed -= least_size(event)
+                    self._take_frame(event)
+                elif isinstance(event, Request):
+                    self._unparsed = 0
+                    self._take_request(event)
 
     def _take_request(self, request: Request) -> None:
         forwarded_for = request.headers.get_all("X-Forwarded-For")
@@ -171,21 +189,20 @@ class Connection(asyncio.BufferedProtocol):
             self._cut_off_flood()
         elif opcode is _TEXT or opcode is Opcode.BINARY:
             if frame.fin:
-                self._take_message(frame)
+                self._take_message(_message_in(frame))
             else:
                 self._fragments = Frame(opcode, bytearray(frame.data))
         elif opcode is Opcode.CONT and (whole := self._fragments):
             cast("bytearray", whole.data).extend(frame.data)
             if frame.fin:
                 self._fragments = None
-                self._take_message(whole)
+                self._take_message(_message_in(whole))
         elif opcode is Opcode.PONG:
             self._unanswered_pings = 0
         elif opcode is Opcode.CLOSE:
             self.received_close_code = int.from_bytes(frame.data[:2])
 
-    def _take_message(self, frame: Frame) -> None:
-        message = str(frame.data, "utf-8") if frame.opcode is _TEXT else bytes(frame.data)
+    def _take_message(self, message: str | bytes) -> None:
         self._messages.append(message)
         if len(self._messages) > _QUEUED_MESSAGES:
             self._hold_back()

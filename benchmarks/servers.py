@@ -14,12 +14,13 @@ import psutil
 import redis
 
 from benchmarks.install import HERE, PYTHON, product_python
-from benchmarks.works import PYTHON_SOCKETIO, SOCKETIO, WS, Server
+from benchmarks.works import LEAN_SOCKETIO, PYTHON_SOCKETIO, SOCKETIO, WS, Server
 
 HOST = "127.0.0.1"
 MEMORY_CAP = 2**30
 PEERS: dict[Server, tuple[str, list[str | Path]]] = {
     SOCKETIO: ("socketio", ["node", HERE / "peers" / "socketio.mjs"]),
+    LEAN_SOCKETIO: ("socketio", ["node", HERE / "peers" / "socketio.mjs"]),
     PYTHON_SOCKETIO: ("socketio", [PYTHON, HERE / "peers" / "python_socketio.py"]),
     WS: ("json", ["node", HERE / "peers" / "ws.mjs"]),
 }
@@ -152,7 +153,7 @@ def running(server: Server, folder: Path, *, durable: bool = True) -> Iterator[R
             address = {"port": port, "framing": "json", "hostCode": _host_code(log)}
         else:
             framing, script = PEERS[server]
-            program = stack.enter_context(_launched([*script, port, url], HERE, log))
+            program = stack.enter_context(_launched([*script, port, url, *server.flags], HERE, log))
             program.wait_until(lambda: _answers(port))
             address = {"port": port, "framing": framing}
         yield Running(program, store, address, redis_port)

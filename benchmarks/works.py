@@ -68,6 +68,7 @@ TWO_WORKERS = Server("vttbridge, 2 workers", ROOT, ("--workers", "2"))
 FORGETFUL = replace(PRODUCT, flags=("--idle-seconds", "0.1"))
 LIMITED = Server("vttbridge on SQLite, with its limits", ROOT, redis=False, limited=True)
 SOCKETIO = Server("Node Socket.IO")
+LEAN_SOCKETIO = Server("Node Socket.IO with no adapter", flags=("alone",))
 PYTHON_SOCKETIO = Server("python-socketio")
 WS = Server("bare ws", redis=False)
 
@@ -135,7 +136,9 @@ def _flood(flood: str, name: str) -> list[Comparison]:
 
 WORKS = {
     "rolls": [
-        *_against(ROLLS, "cpu_us", {SOCKETIO: 0.75, PYTHON_SOCKETIO: 0.2, WS: None}),
+        *_against(
+            ROLLS, "cpu_us", {SOCKETIO: 0.75, LEAN_SOCKETIO: None, PYTHON_SOCKETIO: 0.2, WS: None}
+        ),
         *_against(ROLLS, "cpu_with_redis_us", {SOCKETIO: None}),
     ],
     "purchases": [

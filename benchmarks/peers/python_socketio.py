@@ -50,6 +50,7 @@ def roll_event(seq: int, command: dict[str, str]) -> dict[str, Any]:
         "by": "Player",
         "rolls": [{"formula": command["formula"], "total": sum(faces) + 3, "dice": dice}],
         "fair": {"chain": "0" * 17, "n": seq, "link": "0" * 64},
+        "formula": command["formula"],
     }
 
 

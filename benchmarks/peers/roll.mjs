@@ -17,6 +17,7 @@ export function rollEvent(seq, command) {
     by: "Player",
     rolls: [{ formula: command.formula, total: dice.reduce((sum, d) => sum + d.face, 3), dice }],
     fair: { chain: CHAIN, n: seq, link: LINK },
+    formula: command.formula,
   };
 }
 

@@ -1,4 +1,4 @@
-// Socket.IO with a room for each table. Arguments: a port and a Redis URL.
+// Socket.IO with a room for each table. Arguments: a port, a Redis URL and perhaps "alone".
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createAdapter } from "@socket.io/redis-adapter";
@@ -6,7 +6,7 @@ import { Redis } from "ioredis";
 import { Server } from "socket.io";
 import { eventsMessage, rollEvent } from "./roll.mjs";
 
-const [port, redisUrl] = process.argv.slice(2);
+const [port, redisUrl, alone] = process.argv.slice(2);
 const redis = new Redis(redisUrl, { enableAutoPipelining: true });
 redis.defineCommand("commit", {
   numberOfKeys: 2,
@@ -17,7 +17,7 @@ const http = createServer();
 const io = new Server(http, {
   transports: ["websocket"],
   // The sharded adapter waits for Redis before it tells its own sockets, which is slower here.
-  adapter: createAdapter(redis, redis.duplicate()),
+  ...(alone ? {} : { adapter: createAdapter(redis, redis.duplicate()) }),
 });
 // Socket.IO's advice for saving memory.
 io.engine.on("connection", (raw) => {

@@ -8,7 +8,7 @@ import traceback
 
 import pytest
 
-from tests.store.logs import started, until, watching
+from tests.store.logs import at, log, started, until, watching
 from tests.support.redis import HOST, RedisServer, free_ports
 from vttbridge.store import StoreError, StoreUnavailableError
 from vttbridge.store.redis.layout import FORMAT
@@ -151,9 +151,13 @@ async def test_with_config_hidden_info_still_shows_some_risks(connect, tmp_path,
         assert f"{name} is {value}" in await refusal(connect(server.url))
 
 
-async def test_an_older_format_is_marked_so_that_its_release_refuses_what_follows(connect, server):
+async def test_an_older_format_is_marked_by_the_first_commit(connect, server):
+    epoch = await started(await connect(server.url), "t")
     server.call("SET", "vttbridge:format", 1)
-    await connect(server.url)
+    store = await connect(server.url)
+    assert await store.head("t")
+    assert server.call("GET", "vttbridge:format") == b"1"
+    assert await store.commit("t", at(1), epoch, log(2)[1])
     assert server.call("GET", "vttbridge:format") == b"2"
 
 

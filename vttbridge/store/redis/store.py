@@ -42,8 +42,10 @@ FREEING_SECONDS = 5
 class RedisStore:
     """A `Store`. A command that may have run is never sent again: its caller decides."""
 
-    def __init__(self, nodes: Nodes) -> None:
+    def __init__(self, nodes: Nodes, found_format: int) -> None:
         self._nodes = nodes
+        self._old_format = found_format < layout.FORMAT
+        """It is marked as today's before the first commit, so that reading locks nobody out."""
         self._hints = Hints(nodes)
         self._notify = layout.NOTIFY_SHARD if nodes.clustered else layout.NOTIFY
         self._loop = asyncio.get_running_loop()
@@ -55,11 +57,11 @@ class RedisStore:
         nodes = Nodes(endpoint, None if accept_data_loss else Audit(endpoint))
         try:
             await nodes.discover()
-            await _claim_format(nodes)
+            found_format = await _claim_format(nodes)
         except BaseException:
             await nodes.close()
             raise
-        return cls(nodes)
+        return cls(nodes, found_format)
 
     async def begin_serving(self) -> None:
         """Do nothing: Redis cannot go back in time without changing its own epoch."""
@@ -96,7 +98,7 @@ class RedisStore:
         log, meta, slot = keys_of(table)
         call = partial(self._nodes.call, slot)
         await self._nodes.commits.get(self._nodes.owners[slot])  # audits a restarted node
-        await _claim_format(self._nodes)  # which may have come back empty
+        await self._mark_format()  # which may have come back empty
         mark = b":stage:" + secrets.token_hex(8).encode()
         stage = log + mark, meta + mark
         try:
@@ -168,7 +170,7 @@ class RedisStore:
         log, meta, slot = keys_of(table)
         args = (b"2", log, meta, *after, *packed(entry), *self._hints.audience(table))
         connection = self._nodes.commits.connections.get(self._nodes.owners[slot])
-        if connection and connection.epoch == epoch:
+        if connection and connection.epoch == epoch and not self._old_format:
             connection.send(
                 (b"EVALSHA", commit_script(self._notify, epoch)[1], *args),
                 partial(self._committed, done, connection, slot, epoch, args),
@@ -207,14 +209,24 @@ class RedisStore:
             reply = await ask(connection, asking, ("EXISTS", *args[1:3]))
             return reply if isinstance(reply, ReplyError) else 0
 
+        async def run() -> Any:
+            if self._old_format:
+                await self._mark_format()
+            return await self._nodes.route(self._nodes.commits, slot, attempt)
+
         def finish(task: asyncio.Task[Any]) -> None:
             if task.cancelled():
                 settle(done, StoreUnavailableError("The store is closed."))
             else:
                 settle(done, task.exception() or task.result() == 1)
 
-        nodes = self._nodes
-        nodes.tasks.start(nodes.route(nodes.commits, slot, attempt)).add_done_callback(finish)
+        self._nodes.tasks.start(run()).add_done_callback(finish)
+
+    async def _mark_format(self) -> None:
+        if (found := await _claim_format(self._nodes)) < layout.FORMAT:
+            swap: Command = "EVAL", layout.SWAP_SETTING, 1, layout.FORMAT_KEY, layout.FORMAT, found
+            await self._nodes.call(key_slot(layout.FORMAT_KEY), *swap)
+        self._old_format = False
 
     async def find(self, table: str, command: str) -> Entry | None:
         found = await self._run(layout.FIND, table, command)
@@ -262,7 +274,7 @@ class RedisStore:
         return await self._nodes.call(slot, "EVAL", script, 2, log, meta, *args)
 
 
-async def _claim_format(nodes: Nodes) -> None:
+async def _claim_format(nodes: Nodes) -> int:
     key = layout.FORMAT_KEY
     call = partial(nodes.call, key_slot(key))
     while (found := await call("GET", key)) is None:
@@ -271,10 +283,7 @@ async def _claim_format(nodes: Nodes) -> None:
     if not found.isdigit():
         raise StoreError(f"{where} holds damaged data: {key.decode()} is not a number.")
     check_format(int(found), layout.FORMAT, where)
-    if int(found) < layout.FORMAT:
-        # A Redis that takes no writes just now can still be backed up.
-        with suppress(StoreUnavailableError):
-            await call("EVAL", layout.SWAP_SETTING, 1, key, layout.FORMAT, found)
+    return int(found)
 
 
 def _replaceable(replace: bool | Position) -> str:

@@ -14,6 +14,8 @@ from playwright.async_api import Browser, Locator, Page
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 OTHERS = {"Rook": ("Bo", 14), "Doctor Imre": ("Cy", 6)}
 SAVED_ROLLS = {"Pistol": "1d20+4, 2d6", "Stealth": "1d20+7"}
+# A natural 1 or 20 flashes as it lands.
+FLASH_MS = 700
 # The overlay is transparent, and this stands in for the stream behind it.
 BACKDROP = "document.body.style.background = '#26324d'"
 
@@ -109,10 +111,8 @@ async def play(server: Any, browser: Browser) -> None:
             await socket.do("save_roll", name=name, formula=formula, character=kay)
         await roll_and_shop(ann)
         token = (await socket.ask("invite", name="Overlay", seat_role="overlay"))["token"]
-        overlay = await browser.new_page(viewport={"width": 800, "height": 400})
-        await overlay.goto(
-            f"{server.url}/overlay#token={token}&duration=60&position=bottom&scale=1.35&cards=1"
-        )
+        overlay = await browser.new_page(viewport={"width": 880, "height": 495})
+        await overlay.goto(f"{server.url}/overlay#token={token}&duration=60&scale=1.1&cards=1")
         await overlay.get_by_text("Rook").wait_for()
         await gm.press("Go shopping")
         await socket.do("buy", character=ids["Rook"], ware=ids["Survey scanner"])
@@ -120,6 +120,7 @@ async def play(server: Any, browser: Browser) -> None:
         await socket.do("buy", character=kay, ware=ids["Rifle"])
     await overlay.locator(".card", has_text="Rifle").locator(".outcome").wait_for()
     await overlay.evaluate(BACKDROP)
+    await overlay.wait_for_timeout(FLASH_MS)
     await save("overlay", overlay)
     await save("table", gm.page)
 

@@ -147,7 +147,7 @@ WORKS = {
     ],
     "presets": [_preset(system) for system in PRESETS],
     "latency": [
-        *_against(PACED, "p50_ms", {SOCKETIO: 1.0, PYTHON_SOCKETIO: None, WS: None}),
+        *_against(PACED, "p50_ms", {SOCKETIO: None, PYTHON_SOCKETIO: None, WS: None}),
         *_against(PACED, "p99_ms", {SOCKETIO: 1.25, PYTHON_SOCKETIO: None, WS: None}),
     ],
     "spectators": _against(

@@ -59,6 +59,8 @@ export async function buyingInPreset(table, number, system) {
   }
   let sequence;
   table.tidyUp = async () => {
+    // A turn that ran out of time has left its last event unread.
+    sequence?.next(table.lastEvent);
     for (const pending of choices) await order({ type: "leave_choice", pending });
     choices.clear();
     for (const { character } of Object.keys(sheet).length ? buyers : []) {

@@ -256,7 +256,9 @@ async def test_a_full_redis_deletes_a_table_and_keeps_its_revocations(tmp_path):
             _, successor = await game.do(Reissue, ann)
             for number in range(100):
                 head = await store.head(game.table)
-                bulk = Entry(head.position.seq + 1, "bulk", f"{number}", b"{%80000b}" % b"")
+                bulk = Entry(
+                    head.position.seq + 1, "bulk", f"{number}", secrets.token_bytes(80_000)
+                )
                 assert await store.commit(game.table, head.position, head.epoch, bulk)
             server.call("CONFIG", "SET", "maxmemory", 6 * 2**20)
             with pytest.raises(StoreUnavailableError, match="OOM"):

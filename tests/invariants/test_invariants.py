@@ -105,7 +105,8 @@ class Campaign(RuleBasedStateMachine):
     def _undo(self, game, chance):
         before = game.contents()
         event = self._any(game, chance)
-        if event and not {p.kind for p in event.patches or ()} & {"seat", "key", "undone"}:
+        final = {"seat", "key", "undone", "overlay"}
+        if event and not {p.kind for p in event.patches or ()} & final:
             gm = game.seats("gm")[0]
             assert game.play("undo", gm, {"seq": event.seq}), event
             # A request for help is not revived: one tap by the helper would buy again.

@@ -77,7 +77,7 @@ async def test_the_host_repairs_a_damaged_table(visit, tmp_path):
         table = await server.create_table(name="Verge")
         restart(server)
         with closing(sqlite3.connect(tmp_path / "data" / "vttbridge.sqlite3")) as db, db:
-            db.execute("UPDATE entries SET data = replace(data, 'Verge', 'Merge')")
+            db.execute("UPDATE entries SET data = substr(data, 1, 99) || substr(data, 101)")
         player = await visit(table["links"]["player"])
         await expect(player.page.get_by_text("stored log is damaged")).to_be_visible()
         host = await visit(server.host_link, width=360)

@@ -78,7 +78,7 @@ async def test_the_gm_connects_discord_and_a_player_is_told_what_waits(visit, di
     await player.page.evaluate("window.looking = true")
     await gm.do("call_roll", name="Seen")
     await expect(player.inbox).to_contain_text("Seen")
-    assert await player.page.evaluate("shown") == ["Something waits for you.", "Weather"]
+    assert await player.page.evaluate("shown") == ["Something waits for you.", "GM: Weather"]
     await until(lambda: ALICE in discord.pinged)
 
     discord.outage = 503, None

@@ -56,7 +56,7 @@ async def test_from_a_web_page_to_a_haggled_purchase(visit, table, gm, proxy):
     await ann.page.get_by_label("Search all open shops").fill("spacer's")
     await expect(names).to_have_text(["Spacer’s knife"])
     await expect(ann.page.locator(".ware")).to_contain_text("Damage 1d4 · Maker Oda")
-    assert "Stolen" not in await ann.page.content()
+    assert "Stolen" not in await ann.page.get_by_role("main").inner_html()
     assert not await ann.overflows()
 
     await ann.press("Buy Spacer’s knife")

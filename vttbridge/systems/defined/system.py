@@ -224,15 +224,8 @@ def system_from(definition: Definition, system_id: str = CUSTOM) -> DefinedSyste
 
 _SHOPPING = (
     *("buy", "buy_list", "offer", "give_item.paid", "edit_item.paid"),
-    *(
-        "add_shop",
-        "edit_shop",
-        "remove_shop",
-        "stock_shop",
-        "import_shop",
-        "edit_ware",
-        "remove_ware",
-    ),
+    *("add_shop", "edit_shop", "remove_shop", "stock_shop", "import_shop"),
+    *("edit_ware", "remove_ware", "show_ware"),
 )
 
 

@@ -45,8 +45,8 @@ async function hoardTable(server, tokens) {
 }
 
 /** The quiet table's tokens, with all that a flood needs to know of the other two. */
-export async function seedFloods({ server }) {
-  const [quiet, busy, hoard] = await createTables(server, { tables: 3, players: 1 });
+export async function seedFloods({ server, load }) {
+  const [quiet, busy, hoard] = await createTables(server, { ...load, tables: 3, players: 1 });
   return { ...quiet, busy: await busyTable(server, busy), hoard: await hoardTable(server, hoard) };
 }
 

@@ -39,8 +39,8 @@ def _costs(stacks: Path) -> str:
     with_callees: Counter[str] = Counter()
     for line in stacks.read_text().splitlines():
         stack, _, samples = line.rpartition(" ")
-        # Everything above the event loop's callback is on every stack, and says nothing.
-        below_loop = re.sub(r"^.*(_run_once|Handle\._run) [^;]*;", "", stack)
+        # Everything above the event loop is on every stack, and says nothing.
+        below_loop = re.sub(r"^.*;Runner\.run \(asyncio[^;]*", "the event loop", stack)
         functions = re.sub(r":\d+\)", ")", below_loop).split(";")
         own[functions[-1]] += int(samples)
         with_callees.update(dict.fromkeys(functions, int(samples)))

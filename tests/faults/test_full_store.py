@@ -10,7 +10,7 @@ from secrets import token_urlsafe
 
 import pytest
 
-from tests.server.rig import fetch, health_becomes, resend, roll_many
+from tests.server.rig import fetch, health_becomes, resend, roll, roll_many
 from tests.support.redis import wait_until
 from tests.support.server import Server, new_id
 
@@ -84,7 +84,11 @@ async def two_tables(server):
 
 async def play_until_refused(server, table):
     async with server.seat(table["tokens"]["gm"]) as gm:
-        return await add_bulk(gm, 1000)
+        await add_bulk(gm, 1000)
+        # The room that was too little for the last of those may still hold a new table.
+        while "seq" in (answer := await resend(gm, roll())):
+            pass
+        return answer["code"]
 
 
 async def make_room(server, large, small):

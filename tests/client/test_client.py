@@ -237,7 +237,7 @@ async def test_a_queued_command_waits_until_it_has_caught_up(gm, far, proxy, mon
     sent_at, send = [], ClientConnection.send
 
     async def watched(socket, frame, **more):
-        if b"1d8" in frame:
+        if b'"1d8"' in frame:
             sent_at.append(far.seq)
         await send(socket, frame, **more)
 

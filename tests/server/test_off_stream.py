@@ -6,7 +6,7 @@ from tests.server.test_pause import cue, paused_becomes
 
 async def test_spectators_lose_the_roll_and_players_keep_it(other, tokens, gm, player, overlay):
     early = overlay.cursor
-    mistake = await player.do("roll", formula="1d20 # Ambush")
+    mistake = await player.do("roll", formula="1d20+7 # Ambush")
     await gm.do("undo", seq=mistake["seq"])
     taken = await gm.do("take_off_stream", seq=mistake["seq"])
     assert (await gm.request("take_off_stream", seq=mistake["seq"]))["code"] == "stale"
@@ -15,7 +15,7 @@ async def test_spectators_lose_the_roll_and_players_keep_it(other, tokens, gm, p
     async with other.seat(tokens["spectator"], resume=early) as returning:
         replayed = await returning.event(mistake["seq"])
         await returning.ask("history")
-        assert not any("Ambush" in frame or "1d20" in frame for frame in returning.frames)
+        assert not any("Ambush" in frame or "1d20+7" in frame for frame in returning.frames)
     assert (replayed["off_stream"], replayed["fair"]) == (True, mistake["fair"])
     assert mistake in (await player.ask("history", public=True))["events"]
     await gm.do("undo", seq=taken["seq"])

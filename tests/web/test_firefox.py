@@ -32,6 +32,8 @@ async def test_from_the_host_link_to_a_verified_roll(tmp_path):
 
             await ann.press("Go shopping, Kay")
             await ann.fill("Search the shop", "lamp", "searchbox")
+            # The row moves up when the search is answered, and a tap aimed before that would miss.
+            await ann.shows("main", "Found 1 item")
             await ann.press("Buy Hand lamp")
             await ann.press("Buy")
             await gm.shows(LATEST, "Kay buys Hand lamp")

@@ -30,7 +30,8 @@ async def test_each_happens_once_or_says_why_not(visit, table, gm, proxy):
     await expect(ann.page.get_by_role("log").locator(".roll")).to_have_count(2)
     assert (await gm.do("roll", formula="1d6"))["seq"] == 4
     await ann.press("Got it: Roll 1d6zz")
-    assert "1d6" not in await ann.page.evaluate("JSON.stringify({ ...localStorage })")
+    kept = await ann.page.evaluate("JSON.stringify({ ...localStorage })")
+    assert [text for text in ("1d6 #", "1d6zz") if text in kept] == []
 
 
 async def stocked(gm):

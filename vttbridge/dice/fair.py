@@ -7,7 +7,6 @@ A link opens all before it, so secret rolls use seeds instead, each announced by
 
 import hmac
 import struct
-from collections.abc import Iterator
 from hashlib import sha256
 from itertools import count
 
@@ -19,6 +18,7 @@ SEEDS_AHEAD = 8
 
 _LINK_BYTES = 32
 _WORD_VALUES = 2**32
+_words_in = struct.Struct(">8I").unpack
 
 
 class Chain:
@@ -27,7 +27,7 @@ class Chain:
     __slots__ = ("_hashes",)
 
     def __init__(self, secret: bytes, chain_id: str) -> None:
-        hashes = [hmac.digest(secret, chain_id.encode(), "sha256")]
+        hashes = [_hmac(secret, chain_id)]
         for _ in range(CHAIN_LENGTH):
             hashes.append(sha256(hashes[-1]).digest())
         self._hashes = b"".join(reversed(hashes))
@@ -45,7 +45,7 @@ class Chain:
 
 
 def secret_seed(secret: bytes, name: str) -> bytes:
-    return hmac.digest(secret, f"seed {name}".encode(), "sha256")
+    return _hmac(secret, f"seed {name}")
 
 
 def follows(link: bytes, previous: bytes) -> bool:
@@ -55,21 +55,23 @@ def follows(link: bytes, previous: bytes) -> bool:
 
 def fair_draw(link: bytes, nonce: str) -> Draw:
     """The one source for all the draws of a link or a seed, for dice of up to 2**32 sides."""
-    words = _words(link, nonce)
+    words: list[int] = []
+    blocks = count()
 
     def draw(sides: int) -> int:
         if not 1 <= sides <= _WORD_VALUES:
             raise ValueError(f"A fair die has from 1 to {_WORD_VALUES} sides, not {sides}.")
         # Words past the last whole multiple of `sides` would favour the low faces.
         limit = _WORD_VALUES - _WORD_VALUES % sides
-        word = next(words)
-        while word >= limit:
-            word = next(words)
-        return word % sides + 1
+        while True:
+            if not words:
+                words.extend(_words_in(_hmac(link, f"{nonce}:{next(blocks)}")))
+            if (word := words.pop(0)) < limit:
+                return word % sides + 1
 
     return draw
 
 
-def _words(link: bytes, nonce: str) -> Iterator[int]:
-    for block in count():
-        yield from struct.unpack(">8I", hmac.digest(link, f"{nonce}:{block}".encode(), "sha256"))
+def _hmac(key: bytes, message: str) -> bytes:
+    # Not `hmac.digest`, for which OpenSSL 3 looks up its algorithms on every call.
+    return hmac.new(key, message.encode(), "sha256").digest()

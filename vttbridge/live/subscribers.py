@@ -44,6 +44,8 @@ class Subscribers:
         """Those who need a fresh snapshot. The runner sends it before the next command."""
         self.seats: dict[str, set[Subscriber]] = {}
         self._players: set[Subscriber] = set()
+        self.gms: set[Subscriber] = set()
+        """They are among the players too."""
         self.spectators: set[Subscriber] = set()
         self.held_at: Position | None = None
         """While spectators' events are held back, the position of the last one that they got."""
@@ -53,10 +55,6 @@ class Subscribers:
     def __iter__(self) -> Iterator[Subscriber]:
         return iter([*self._players, *self.spectators])
 
-    @property
-    def gms(self) -> list[Subscriber]:
-        return [client for client in self._players if client.seat.role == "gm"]
-
     def _group_of(self, client: Subscriber) -> set[Subscriber]:
         return self.spectators if client.seat.role == "spectator" else self._players
 
@@ -64,10 +62,13 @@ class Subscribers:
         """The client is up to date already, so it must not get the batch that is still unsent."""
         self.flush()
         self._group_of(client).add(client)
+        if client.seat.role == "gm":
+            self.gms.add(client)
         self.seats.setdefault(client.seat.id, set()).add(client)
 
     def discard(self, client: Subscriber) -> None:
         self.owed.discard(client)
+        self.gms.discard(client)
         if client in self._group_of(client):
             self._group_of(client).remove(client)
             self.seats[client.seat.id].remove(client)
@@ -100,7 +101,7 @@ class Subscribers:
         outside = self._players
         insiders: list[set[Subscriber]] = []
         for audience in restricted_audiences(event):
-            inside = {p for p in self._players if p.seat.id in audience or p.seat.role == "gm"}
+            inside = self.gms.union(*[self.seats.get(seat, ()) for seat in audience])
             parts = [part for clients in insiders for part in (clients & inside, clients - inside)]
             outside, insiders = outside - inside, list(filter(None, (outside & inside, *parts)))
         self._send(public, outside)

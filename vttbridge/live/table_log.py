@@ -161,12 +161,15 @@ class TableLog:
 
     async def _retire_unsafe_chains(self) -> None:
         for _ in range(_ATTEMPTS):
-            if not (self._guard.exposed_link or self._guard.exposed_seed or self._outdated_dice()):
+            if not self._unsafe_dice():
                 return
             renewal = renew_dice(self.state, new_context(self.dice), self._epoch_name)
             if not await self._commit(renewal):
                 await self._catch_up()
         raise RefusedError(*_TOO_BUSY)
+
+    def _unsafe_dice(self) -> bool:
+        return bool(self._guard.exposed_link or self._guard.exposed_seed or self._outdated_dice())
 
     def _outdated_dice(self) -> bool:
         """Whether the store may have lost events that spent these dice, or they have no seeds."""
@@ -291,7 +294,8 @@ class TableLog:
         name = f"{seat.id}:{command.id}"
         refusals: list[Refusal] = []
         for attempt in range(_ATTEMPTS):
-            await self._get_ready(attempt, rolling=seat is not HOST)
+            if attempt or self.stale or self.give_way or self._unsafe_dice():
+                await self._get_ready(attempt, rolling=seat is not HOST)
             # A used id is answered before deciding, which would draw dice that cannot be kept.
             if self._used_ids.may_hold(name) and (first := await self.store.find(self.table, name)):
                 await self._catch_up()
@@ -326,8 +330,7 @@ class TableLog:
         if self.stale:
             await self._catch_up()
         # After a lost race, the same id draws the same dice again, so its link is still safe.
-        exposed = (self._guard.exposed_link or self._guard.exposed_seed) and not attempt
-        if rolling and (exposed or self._outdated_dice()):
+        if rolling and (self._outdated_dice() if attempt else self._unsafe_dice()):
             await self._retire_unsafe_chains()
 
     def _repeat(self, stored: Entry, digest: str) -> Repeat | Refusal:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from vttbridge.model.answers import not_found
@@ -45,12 +46,11 @@ def secrecy(item: Item[Any, Any]) -> int:
     return item.secret * (2 if item.holder == PARTY else 1)
 
 
-class Draft:
+class Draft(Struct, eq=False):
     """Reads see earlier writes. The state itself is never touched."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.writes: dict[tuple[str, str], Any] = {}
+    state: State
+    writes: dict[tuple[str, str], Any] = {}
 
     def get(self, kind: type[E], entity_id: str) -> E | None:
         name, writes = kind.kind, self.writes

@@ -1,5 +1,6 @@
 """The message types of a table, with its system's own structs filled in."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any, Generic, cast
 
@@ -11,7 +12,7 @@ from vttbridge.model.events import EntityT, Event, Restore
 from vttbridge.model.state import Chains, State
 from vttbridge.model.system import AnySystem, System
 from vttbridge.protocol import messages as m
-from vttbridge.protocol.decoding import InputValidator
+from vttbridge.protocol.decoding import reader_of
 from vttbridge.protocol.stored import StoredEvents
 from vttbridge.systems import system_of
 from vttbridge.table.commands.queue import QUOTABLE
@@ -125,9 +126,9 @@ class SystemCodec:
         return union([*carriers, _of(m.Reply, results), *NOTICES])
 
     @cached_property
-    def read(self) -> InputValidator:
+    def read(self) -> Callable[[str | bytes], Any]:
         """Decodes a client's frame."""
-        return InputValidator(self.requests)
+        return reader_of(self.requests)
 
     @cached_property
     def events(self) -> StoredEvents:

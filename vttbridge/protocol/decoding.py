@@ -1,6 +1,7 @@
 """From a frame to a checked message, or to the refusal that names what is wrong with it."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -14,17 +15,15 @@ class _Envelope(msgspec.Struct):
     id: Any = None
 
 
-class InputValidator:
-    """Decodes one union of incoming messages."""
+def reader_of(kind: Any) -> Callable[[str | bytes], Any]:
+    """For one union of incoming messages."""
+    check = msgspec.json.Decoder(ConcreteTypes(strict=True)(kind)).decode
+    decode = msgspec.json.Decoder(kind).decode
 
-    def __init__(self, kind: Any) -> None:
-        self._check = msgspec.json.Decoder(ConcreteTypes(strict=True)(kind)).decode
-        self._decode = msgspec.json.Decoder(kind).decode
-
-    def __call__(self, frame: str | bytes) -> Any:
+    def read(frame: str | bytes) -> Any:
         try:
-            self._check(frame)
-            return self._decode(frame)
+            check(frame)
+            return decode(frame)
         except msgspec.ValidationError as error:
             unknown = re.fullmatch(r"Invalid value .* - at `\$\.type`", str(error))
             code = "unknown_type" if unknown else "bad_message"
@@ -33,6 +32,8 @@ class InputValidator:
             return Refused(None, "bad_json", error_text(error))
         except RecursionError:
             return Refused(None, "bad_json", "The message is nested too deeply.")
+
+    return read
 
 
 def error_text(error: Exception) -> str:

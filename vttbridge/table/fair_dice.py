@@ -21,8 +21,8 @@ def announce(context: Context, count: int) -> list[Anchor]:
 
 
 def announce_seeds(context: Context, count: int) -> list[str]:
-    seeds = (context.dice.seed(seed_name(context.event_id, n)) for n in range(count))
-    return [sha256(seed).hexdigest() for seed in seeds]
+    seed = context.dice.seed
+    return [sha256(seed(seed_name(context.event_id, n))).hexdigest() for n in range(count)]
 
 
 def start_afresh(event: Event[Any], context: Context, epoch: str) -> None:

@@ -19,7 +19,7 @@ from vttbridge.model.answers import Refusal, RefusedError
 from vttbridge.model.concrete import union
 from vttbridge.protocol import VERSION
 from vttbridge.protocol.codec import FIRST_MESSAGES
-from vttbridge.protocol.decoding import InputValidator
+from vttbridge.protocol.decoding import reader_of
 from vttbridge.protocol.host import HostHello
 from vttbridge.protocol.messages import (
     AskToJoin,
@@ -47,7 +47,7 @@ from vttbridge.table.commands.seats import HOST
 
 log = logging.getLogger(__name__)
 
-_read = InputValidator(union([*FIRST_MESSAGES, HostHello]))
+_read = reader_of(union([*FIRST_MESSAGES, HostHello]))
 _BYTES_PER_HELLO = 5000
 _BAD_TOKEN = Refusal("bad_token", "This link is not valid. Ask for a new one.")
 _NOT_ADMITTED = Refusal("not_admitted", "Nobody let you in.")

@@ -10,7 +10,7 @@ from vttbridge.admin.table_list import page_of_tables
 from vttbridge.model.answers import RefusedError
 from vttbridge.model.concrete import union
 from vttbridge.protocol import VERSION, host
-from vttbridge.protocol.decoding import InputValidator
+from vttbridge.protocol.decoding import reader_of
 from vttbridge.protocol.game_check import check_game
 from vttbridge.protocol.messages import CheckGame, Close, Done, Upload
 from vttbridge.server.services import Services
@@ -32,7 +32,7 @@ _LOGGED = (
     host.GmLink,
     host.ReplaceLinks,
 )
-_read = InputValidator(union(host.OPERATIONS))
+_read = reader_of(union(host.OPERATIONS))
 _BACKUPS_PER_PAGE = 200
 
 

@@ -102,7 +102,7 @@ function Chances({ quote, game }: { quote: Quote; game: Row }) {
           <Change key={n} {...{ spread, game }} />
         ))}
       </dl>
-      <Modifiers modifiers={quote.modifiers} />
+      <Modifiers modifiers={quote.modifiers} rolled={!quote.diceless} />
       <Notes notes={quote.notes} />
     </>
   );

@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import type { Character, Wording } from "../sdk/index.ts";
 import { type FullLook, lookOf } from "../sdk/looks.ts";
 import { Portrait } from "../ui/portrait.tsx";
-import { PARTY } from "../ui/scores.ts";
+import { isGain, PARTY } from "../ui/scores.ts";
 import { own } from "../ui/words.ts";
 import type { Party } from "./scheduler.ts";
 import { numeral, scoreName, signed } from "./words.ts";
@@ -17,7 +17,7 @@ function Score({ field, value, words }: { field: string; value: number; words?: 
   const { by, moves } = last.current;
   // A new key makes a new element, which plays its animation from the start.
   return (
-    <span class="score" key={moves} data-up={by ? by > 0 : undefined}>
+    <span class="score" key={moves} data-gain={by ? isGain(by, words?.burden) : undefined}>
       <strong data-field={field} data-long={Boolean(words?.text?.[4])}>
         {words?.text || numeral(value)}
       </strong>

@@ -1,6 +1,7 @@
 import type { Change } from "../sdk/index.ts";
 import { type Grade, isPlain } from "../ui/dice/grades.ts";
 import { Portrait } from "../ui/portrait.tsx";
+import { isGain } from "../ui/scores.ts";
 import { modifiersLabel } from "../ui/words.ts";
 import { hasLanded, Odds, Seal, tumbleOf, Warning } from "./card-parts.tsx";
 import { CartLines } from "./cart.tsx";
@@ -40,9 +41,9 @@ function Banner({ grade }: { grade: Grade }) {
 }
 
 function Moved({ change }: { change: Change }) {
-  const { name, field, before, after, label, before_text, after_text } = change;
+  const { name, field, before, after, label, before_text, after_text, burden } = change;
   return (
-    <li class="change" data-up={after > before} data-worded={Boolean(after_text)}>
+    <li class="change" data-gain={isGain(after - before, burden)} data-worded={Boolean(after_text)}>
       <span class="whose">
         {name} <span class="field">{label || scoreName(field)}</span>
       </span>
@@ -103,7 +104,7 @@ export function ResultCard({ card }: { card: Card }) {
       ))}
       {landed && <More count={rows.length - MAX_ROWS} what="rolls" />}
       {landed && modifiers.length > 0 && (
-        <ul class="modifiers" aria-label={modifiersLabel(event)}>
+        <ul class="modifiers" aria-label={modifiersLabel(rolls.length > 0)}>
           {modifiers.slice(0, MAX_MODIFIERS).map(({ name, value }, at) => (
             <li key={at}>
               {name} <b>{signed(value)}</b>

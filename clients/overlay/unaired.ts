@@ -12,10 +12,11 @@ interface Step {
 /** History has no patches, so a character's former condition is unknown and left out. */
 function partyBefore({ changes, created, access, character }: TableEvent, after: Party): Party {
   const party = new Map(after);
-  for (const { character: id, field, before, item, label, before_text: text } of changes ?? []) {
+  for (const change of changes ?? []) {
+    const { character: id, field, before, item, label, before_text: text, burden } = change;
     const moved = !item && party.get(id);
     if (!moved) continue;
-    const words = { ...moved.words, ...(label && { [field]: { label, text } }) };
+    const words = { ...moved.words, ...(label && { [field]: { label, text, burden } }) };
     party.set(id, { ...moved, condition: "", scores: { ...moved.scores, [field]: before }, words });
   }
   party.delete(created ?? "");

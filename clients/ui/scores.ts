@@ -38,6 +38,9 @@ export function scoreNow({ state }: Game, score: Score): number {
 export const scoreText = ({ coins, labels }: Scale, score: number) =>
   coins ? moneyText(coins, score) : (labels?.[score] ?? numeral(score));
 
+/** Whether a score's move is for the better. */
+export const isGain = (by: number, burden = false) => (burden ? by < 0 : by > 0);
+
 export const moveText = (scale: Scale, by: number) =>
   scale.coins ? `${by < 0 ? "" : "+"}${scoreText(scale, by)}` : signed(by);
 

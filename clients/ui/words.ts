@@ -148,14 +148,13 @@ export const isOffStream = ({ seq, undoes }: TableEvent, offStream: ReadonlySet<
   offStream.has(seq) || offStream.has(undoes ?? 0);
 
 /** Alone, "Wealth +8" would read as a gain. */
-export const MODIFIERS = "Roll modifiers";
-
-export const modifiersLabel = ({ rolls }: TableEvent) =>
-  rolls?.length ? MODIFIERS : "Check without dice";
+export const modifiersLabel = (rolled: boolean) =>
+  rolled ? "Roll modifiers" : "Check without dice";
 
 export function modifiersText(event: TableEvent): string {
   const each = (event.modifiers ?? []).map(({ name, value }) => `${name} ${signed(value)}`);
-  return each.length ? `${modifiersLabel(event)}: ${each.join(", ")}` : "";
+  const label = modifiersLabel(Boolean(event.rolls?.length));
+  return each.length ? `${label}: ${each.join(", ")}` : "";
 }
 
 /** An event as lines of plain text, its title first. Empty when there is nothing to see. */

@@ -109,6 +109,13 @@ async def test_a_crew_shares_its_scores(server, visit):
     await gm.press("Edit the party")
     await gm.finish({"Heat": 3})
     await expect(crew.locator(".score b")).to_have_text(["2", "3", "2", "Yes"])
+    # Heat has risen as coin did, but more of it is worse.
+    for score, gain in ("Crew coin", True), ("Heat", False):
+        tag = gm.page.locator(".change", has_text=score).locator(".tag").first
+        await expect(tag).to_have_class("tag gain" if gain else "tag loss")
+        for part in ".change", ".score":
+            shown = overlay.page.locator(part, has_text=score).last
+            await expect(shown).to_have_attribute("data-gain", str(gain).lower())
 
     await ann.tab("Shop")
     await ann.press("Buy A convincing set of papers")

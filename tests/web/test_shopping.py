@@ -35,7 +35,9 @@ async def test_odds_follow_the_options_and_a_changed_price_is_shown_first(visit,
     await expect(shelf).to_contain_text("85% chanceCosts 1 Wealth")
     await ann.press("Buy Rifle")
     await expect(ann.dialog).to_contain_text("85%")
+    await expect(ann.dialog.get_by_role("list", name="Roll modifiers")).to_have_text("Wealth +9")
     await ann.fill({"Take 10 or 20": "10"})
+    await expect(ann.dialog.get_by_role("list", name="Check without dice")).to_be_visible()
     await expect(ann.dialog.locator(".price")).to_have_text("Costs 1 Wealth")
 
     await gm.do("edit_ware", ware=ids["Rifle"], price={"dc": 15})

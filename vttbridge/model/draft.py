@@ -174,6 +174,7 @@ def _moved_scores(
             if now.text and now.text == then.text:
                 continue
             change.label, change.before_text, change.after_text = now.label, then.text, now.text
+            change.burden = now.burden
         yield change
 
 

@@ -53,10 +53,14 @@ class Rulebook(Entity, frozen=True):
 
 
 class Wording(Struct, frozen=True, omit_defaults=True):
-    """A score's name and, unless it is a plain number, the score in words: "2 gp 5 sp" or "d8"."""
+    """A score's name and, unless it is a plain number, the score in words: "2 gp 5 sp" or "d8".
+
+    More of a `burden` is worse.
+    """
 
     label: str
     text: str = ""
+    burden: bool = False
 
 
 class Party(Entity, frozen=True):

@@ -64,6 +64,7 @@ class Change(Part):
     label: str = ""
     before_text: str = ""
     after_text: str = ""
+    burden: bool = False
 
 
 class LedgerLine(Part):

@@ -120,6 +120,11 @@ function fieldParts(group: Group, at: Place): (Setting | false)[] {
       setting("flag", "public", "Everyone can see it", {
         help: "Otherwise only the character's players and the GM can.",
       }),
+    (group === "party" || Boolean(row.public)) &&
+      setting("flag", "burden", "More is worse", {
+        help: "As with heat or debt. Cards then show a rise in red.",
+        rare: true,
+      }),
     group === "inputs" &&
       setting("flag", "ask_gm", "A player who changes it waits for the GM", { rare: true }),
     setting("text", "help", "Hint on forms", { rare: true, max: 300 }),

@@ -119,7 +119,7 @@ export function CartLines({ entries, quote }: { entries: Entry[]; quote?: Quote 
       {quote && quote.notes.length + quote.modifiers.length > 0 && (
         <details>
           <summary>Notes on the rules</summary>
-          <Modifiers modifiers={quote.modifiers} />
+          <Modifiers modifiers={quote.modifiers} rolled={!quote.diceless} />
           <Notes notes={quote.notes} />
         </details>
       )}

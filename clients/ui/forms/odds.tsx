@@ -4,7 +4,7 @@ import { useAnswer } from "../hooks.ts";
 import type { AnyCommand } from "../schema.ts";
 import { costText, isCertain, movesText, scaleOf } from "../scores.ts";
 import { Facts } from "../widgets.tsx";
-import { duration, MODIFIERS, NOTE_MARKS, percent, signed, span } from "../words.ts";
+import { duration, modifiersLabel, NOTE_MARKS, percent, signed, span } from "../words.ts";
 
 const MOST_CHIPS = 7;
 
@@ -29,11 +29,11 @@ export function Waits({ quote }: { quote: Quote }) {
   return waits[0] ? <p class="note">This will wait for {waits.join(" and ")} to agree.</p> : null;
 }
 
-export function Modifiers(props: { modifiers?: Modifier[] | null; label?: string }) {
-  const { modifiers, label = MODIFIERS } = props;
+export function Modifiers(props: { modifiers?: Modifier[] | null; rolled: boolean }) {
+  const { modifiers, rolled } = props;
   if (!modifiers?.length) return null;
   return (
-    <ul class="chips" aria-label={label}>
+    <ul class="chips" aria-label={modifiersLabel(rolled)}>
       {modifiers.map(({ name, value }, index) => (
         <li key={index}>
           {name} <b>{signed(value)}</b>
@@ -120,10 +120,10 @@ export function Odds({ quote, busy }: { quote: Quote; busy?: boolean }) {
       {quote.modifiers.length > MOST_CHIPS ? (
         <details>
           <summary>Modifiers ({quote.modifiers.length})</summary>
-          <Modifiers modifiers={quote.modifiers} />
+          <Modifiers modifiers={quote.modifiers} rolled={!quote.diceless} />
         </details>
       ) : (
-        <Modifiers modifiers={quote.modifiers} />
+        <Modifiers modifiers={quote.modifiers} rolled={!quote.diceless} />
       )}
       <Notes notes={quote.notes} />
       <Waits quote={quote} />

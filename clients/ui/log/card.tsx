@@ -6,17 +6,9 @@ import { RollAgain } from "../dice/quick-rolls.tsx";
 import { Modifiers, Notes } from "../forms/odds.tsx";
 import { Icon } from "../icons.tsx";
 import { lookStyle, Portrait } from "../portrait.tsx";
-import { moveText, scaleOf, scoreText } from "../scores.ts";
+import { isGain, moveText, scaleOf, scoreText } from "../scores.ts";
 import { nameFor, Problem, To } from "../widgets.tsx";
-import {
-  changeWords,
-  duration,
-  isOffStream,
-  isReveal,
-  modifiersLabel,
-  momentText,
-  titleOf,
-} from "../words.ts";
+import { changeWords, duration, isOffStream, isReveal, momentText, titleOf } from "../words.ts";
 import { RecordDialog } from "./record.tsx";
 import { RollRow } from "./roll-row.tsx";
 import { SharingActions } from "./sharing-actions.tsx";
@@ -45,7 +37,11 @@ function Moved({ change }: { change: Change }) {
       <b>
         {before} <To /> {after}
       </b>
-      {counted && <span class={`tag ${by < 0 ? "loss" : "gain"}`}>{moveText(scale, by)}</span>}
+      {counted && (
+        <span class={`tag ${isGain(by, change.burden) ? "gain" : "loss"}`}>
+          {moveText(scale, by)}
+        </span>
+      )}
     </p>
   );
 }
@@ -92,7 +88,7 @@ export function Card({ event, children }: { event: TableEvent; children?: Compon
       ))}
       {event.formula && !event.rolls && <p class="help">{event.formula}</p>}
       {children}
-      <Modifiers modifiers={event.modifiers} label={modifiersLabel(event)} />
+      <Modifiers modifiers={event.modifiers} rolled={Boolean(event.rolls?.length)} />
       {(event.outcome || Boolean(event.hours)) && (
         <p class="outcome">
           <span>{event.outcome}</span>

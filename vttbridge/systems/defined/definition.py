@@ -48,6 +48,7 @@ class Field(Part, frozen=True, kw_only=True):
     default: Setting | None = None
     starts_as: Key | None = None
     public: bool = False
+    burden: bool = False
     ask_gm: bool = False
 
 

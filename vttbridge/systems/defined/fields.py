@@ -34,7 +34,7 @@ class FieldType:
         self.min, self.max = field.min, usual if field.max is None else field.max
         self._labels = {option.id: option.label for option in field.options}
         self._by_number = {number: option for option, number in reversed(self.options.items())}
-        self._plain = Wording(self.label)
+        self._plain = Wording(self.label, burden=field.burden)
         self._numbers = sorted(self._by_number)
         self._type: type = int
         self._allowed: Container[object] = range(self.min, self.max + 1)
@@ -87,7 +87,7 @@ class FieldType:
         if self.kind == "number":
             return self._plain
         value = score if self.kind == "money" else self.of_number(score)
-        return Wording(self.label, self.text(value))
+        return Wording(self.label, self.text(value), self.field.burden)
 
     def allowed(self) -> str:
         if self.kind == "choice":

@@ -158,3 +158,35 @@ test("a die that is thrown near the edge leaves room there for its flare", () =>
     assert.ok(at && Math.min(at.x, 22 - at.x, 12 - at.y) > 2.95);
   }
 });
+
+const screenWith = (cards: Box2): Floor => ({
+  bounds: box(0, 0, 1920, 1080),
+  covered: [cards, box(0, 0, 1920, 110)],
+  taken: [],
+});
+
+test("dice in flight do not pass through each other, or through those that have landed", () => {
+  const sixes = (count: number, exploded = false) =>
+    upTo(count).map(() => ({ sides: 6, face: 6, exploded }));
+  for (const cards of [
+    box(1320, 0, 1920, 1080),
+    box(660, 0, 1260, 1080),
+    box(360, 0, 1560, 1080),
+  ]) {
+    for (const dice of [sixes(8), sixes(12), sixes(16), [...sixes(4, true), ...sixes(10)]]) {
+      const screen = screenWith(cards);
+      const floor = scaled(screen, 1 / sizeFor(screen, dice.length, 100));
+      for (const _ of upTo(3)) {
+        const flights = thrown(dice, floor) ?? assert.fail("no room");
+        for (let now = 0; now <= 1800; now += 10) {
+          const seen = flights
+            .filter(({ from }) => from < now)
+            .map((flight) => poseAt(flight, now).position)
+            .filter(({ x, y }) => floor.bounds.containsPoint(new Vector2(x, y)));
+          const gaps = seen.flatMap((one, at) => seen.slice(0, at).map((to) => to.distanceTo(one)));
+          assert.ok(Math.min(...gaps) > 2 * solidOf("20").height, `${Math.min(...gaps)} at ${now}`);
+        }
+      }
+    }
+  }
+});

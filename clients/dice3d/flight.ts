@@ -2,9 +2,10 @@
 import { MathUtils, Matrix4, Quaternion, Vector2, Vector3 } from "three";
 import { aimFor, type Floor, handFor, nearestFree, REACH } from "./floor.ts";
 import { flareOf } from "./marks.ts";
-import { type Pose, STEP_MS, simulate } from "./physics.ts";
+import { CENTRE_HEIGHT, type Pose, STEP_MS, simulate } from "./physics.ts";
 import type { Handful, Piece } from "./plan.ts";
 import { type Rest, solidOf } from "./solids.ts";
+import { keepApart, type Resting, uncross } from "./spacing.ts";
 
 export interface Flight {
   piece: Piece;
@@ -68,11 +69,6 @@ function landed(poses: Pose[], { kind, label }: Piece, spot: Vector2, askew: num
   });
 }
 
-interface Resting {
-  poses: Pose[];
-  spot: Vector2;
-}
-
 /** A d100's dice have one shape, so the tens can take whichever path ends further left. */
 function tensFirst(pieces: Piece[], resting: Resting[]): Resting[] {
   return resting.map((own, at) => {
@@ -95,6 +91,7 @@ export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random
     if (!aim) return null;
     const hand = handFor(floor, aim, beside ? 5 : 11, random);
     const solids = pieces.map(({ kind }) => solidOf(kind));
+    const lying = floor.taken.map(({ at }) => new Vector3(at.x, at.y, CENTRE_HEIGHT));
     const resting: Resting[] = [];
     for (const [at, poses] of simulate(solids, floor, hand, aim, random).entries()) {
       const piece = pieces[at] as Piece;
@@ -109,15 +106,23 @@ export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random
       floor.taken.push({ at: spot, reach: REACH });
       resting.push({ poses, spot });
     }
-    for (const [at, { poses, spot }] of tensFirst(pieces, resting).entries()) {
+    // A spot has room only for the flare that it was chosen for.
+    const flares = pieces.map(flareOf);
+    for (const flare of new Set(flares)) uncross(resting.filter((_, at) => flares[at] === flare));
+    const thrown = tensFirst(pieces, resting).map(({ poses, spot }, at) => {
       const piece = pieces[at] as Piece;
-      flights.push({
+      return {
         piece,
         poses: landed(poses, piece, spot, (2 * random() - 1) * ASKEW),
         from,
         to: Math.min(to, from + poses.length * STEP_MS * SLOWEST),
-      });
-    }
+      };
+    });
+    keepApart(
+      thrown.map(({ poses }) => poses.map(({ position }) => position)),
+      lying,
+    );
+    flights.push(...thrown);
   }
   return flights;
 }

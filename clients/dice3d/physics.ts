@@ -10,6 +10,8 @@ export interface Pose {
 }
 
 export const STEP_MS = 1000 / 120;
+/** About how high the centre of a die at rest is. */
+export const CENTRE_HEIGHT = 0.6;
 const MAX_STEPS = 330;
 const GRAVITY = 42;
 
@@ -55,7 +57,8 @@ function worldOf({ bounds, covered, taken }: Floor, hands: Vector2[]): World {
     const { x, y } = box.getSize(new Vector2());
     fix(meeting(BALLS, new Box(new Vec3(x / 2, y / 2, 20))), box.getCenter(new Vector2()));
   }
-  for (const { at, reach } of taken) fix(meeting(BALLS, new Sphere(0.9 * reach)), at, 0.6);
+  for (const { at, reach } of taken)
+    fix(meeting(BALLS, new Sphere(0.9 * reach)), at, CENTRE_HEIGHT);
   return world;
 }
 

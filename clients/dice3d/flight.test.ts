@@ -190,3 +190,18 @@ test("dice in flight do not pass through each other, or through those that have 
     }
   }
 });
+
+test("dice use the length of a narrow strip, as beside large cards in the middle", () => {
+  const strips = screenWith(box(360, 0, 1560, 1080));
+  const square = { ...strips, bounds: box(0, 0, 360, 360), covered: [] };
+  for (const count of [2, 4, 8, 16]) {
+    const size = sizeFor(strips, count, 200);
+    assert.ok(size > 1.3 * sizeFor(square, count, 200), `${count} dice`);
+    const dice = upTo(count).map(() => ({ sides: 20, face: 1 }));
+    for (const _ of upTo(6)) {
+      const flights = thrown(dice, scaled(strips, 1 / size));
+      const sides = new Set(flights?.map((one) => restOf(one).x * size < 960));
+      assert.equal(sides.size, 1, "they all land, and on one side of the cards");
+    }
+  }
+});

@@ -79,6 +79,41 @@ function tensFirst(pieces: Piece[], resting: Resting[]): Resting[] {
   });
 }
 
+/** For each piece in turn, the free spot nearest to the one that it wants. */
+function placed(pieces: Piece[], room: Floor, wanted: Vector2[]): Vector2[] | null {
+  const floor = { ...room, taken: [...room.taken] };
+  for (const [at, piece] of pieces.entries()) {
+    const bounds = floor.bounds.clone().expandByScalar(REACH - flareOf(piece));
+    const near = wanted[at] as Vector2;
+    const spot = nearestFree({ ...floor, bounds }, near) ?? nearestFree(floor, near);
+    if (!spot) return null;
+    floor.taken.push({ at: spot, reach: REACH });
+  }
+  return floor.taken.slice(room.taken.length).map(({ at }) => at);
+}
+
+/** Where a handful lies: about where it fell, if all of it then fits on that side of the cards. */
+function spotsFor(pieces: Piece[], paths: Pose[][], floor: Floor, aim: Vector2): Vector2[] | null {
+  // One that was knocked far away would seem to belong to another throw.
+  const furthest = REACH * (0.7 + 0.8 * pieces.length ** 0.5);
+  const fallen = paths.map((poses) => {
+    const { x, y } = (poses.at(-1) as Pose).position;
+    return new Vector2(x, y).sub(aim).clampLength(0, furthest).add(aim);
+  });
+  const beyondCards = (spot: Vector2) =>
+    floor.covered.some((box) => box.containsPoint(spot.clone().lerp(aim, 0.5)));
+  const scattered = placed(pieces, floor, fallen);
+  if (scattered && !scattered.some(beyondCards)) return scattered;
+  // Dice that are packed from a corner leave no gaps.
+  const { min, max } = floor.bounds;
+  const corner = new Vector2(2 * aim.x < min.x + max.x ? min.x : max.x, max.y);
+  return placed(
+    pieces,
+    floor,
+    pieces.map(() => corner),
+  );
+}
+
 /** How each die of these handfuls moves, or null if the floor has no room for them all. */
 export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random): Flight[] | null {
   const floor = { ...room, taken: [...room.taken] };
@@ -92,20 +127,11 @@ export function flightsOf(handfuls: Handful[], room: Floor, random = Math.random
     const hand = handFor(floor, aim, beside ? 5 : 11, random);
     const solids = pieces.map(({ kind }) => solidOf(kind));
     const lying = floor.taken.map(({ at }) => new Vector3(at.x, at.y, CENTRE_HEIGHT));
-    const resting: Resting[] = [];
-    for (const [at, poses] of simulate(solids, floor, hand, aim, random).entries()) {
-      const piece = pieces[at] as Piece;
-      const { x, y } = (poses.at(-1) as Pose).position;
-      // One that was knocked far away would seem to belong to another throw.
-      const stray = new Vector2(x, y)
-        .sub(aim)
-        .clampLength(0, REACH * (0.7 + 0.8 * pieces.length ** 0.5));
-      const bounds = floor.bounds.clone().expandByScalar(REACH - flareOf(piece));
-      const spot = nearestFree({ ...floor, bounds }, stray.add(aim)) ?? nearestFree(floor, stray);
-      if (!spot) return null;
-      floor.taken.push({ at: spot, reach: REACH });
-      resting.push({ poses, spot });
-    }
+    const paths = simulate(solids, floor, hand, aim, random);
+    const spots = spotsFor(pieces, paths, floor, aim);
+    if (!spots) return null;
+    floor.taken.push(...spots.map((at) => ({ at, reach: REACH })));
+    const resting = paths.map((poses, at) => ({ poses, spot: spots[at] as Vector2 }));
     // A spot has room only for the flare that it was chosen for.
     const flares = pieces.map(flareOf);
     for (const flare of new Set(flares)) uncross(resting.filter((_, at) => flares[at] === flare));

@@ -11,6 +11,8 @@ export interface Floor {
 
 /** No die, with its badge, reaches further than this from its centre. A d20's radius is about 1. */
 export const REACH = 1.3;
+/** Dice pack badly in a strip, so only this share of its length is counted on. */
+const STRIP_SHARE = 0.85;
 
 /** The distance from a point to the nearest thing that a die must keep off. */
 export function clearance({ bounds: { min, max }, covered, taken }: Floor, point: Vector2): number {
@@ -80,13 +82,28 @@ export function handFor(floor: Floor, aim: Vector2, far: number, random: () => n
   return lanes.reduce((a, b) => (b.cost < a.cost ? b : a)).hand;
 }
 
+/** How far the floor is free from `point`, both ways along `step`. */
+function span(floor: Floor, point: Vector2, step: Vector2): number {
+  let steps = 0;
+  for (const way of [1, -1]) {
+    const at = point.clone();
+    while (clearance(floor, at.addScaledVector(step, way)) > 0) steps++;
+  }
+  return steps * step.length();
+}
+
 /** The largest radius, up to `full`, at which this many dice have room to scatter. */
 export function sizeFor(floor: Floor, count: number, full: number): number {
   const { x, y } = floor.bounds.getSize(new Vector2());
-  const roomiest = best(floor, Math.max(x, y, 1) / 40, (point) => clearance(floor, point));
-  const room = roomiest ? clearance(floor, roomiest) : 0;
-  return Math.max(
-    0,
-    Math.min(full / count ** 0.16, room / (REACH * (0.4 + 1.15 * Math.sqrt(count)))),
+  const step = Math.max(x, y, 1) / 80;
+  const roomiest = best(floor, step, (point) => clearance(floor, point));
+  const width = roomiest ? 2 * clearance(floor, roomiest) : 0;
+  if (!roomiest || width <= 0) return 0;
+  // The room beside the cards may be a strip, much longer than it is wide.
+  const spans = [new Vector2(step, 0), new Vector2(0, step)].map((way) =>
+    span(floor, roomiest, way),
   );
+  const side = Math.sqrt(width * Math.max(width, STRIP_SHARE * Math.max(...spans)));
+  const scattered = side / (2 * REACH * (0.4 + 1.15 * Math.sqrt(count)));
+  return Math.min(full / count ** 0.16, scattered, width / (2.5 * REACH));
 }

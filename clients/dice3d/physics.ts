@@ -1,7 +1,7 @@
 // Throws a handful unseen, and records how each die moved.
 import { Body, Box, ConvexPolyhedron, Plane, type Shape, Sphere, Vec3, World } from "cannon-es";
 import { Quaternion, Vector2, Vector3 } from "three";
-import { type Floor, REACH } from "./floor.ts";
+import { clearance, type Floor, REACH } from "./floor.ts";
 import type { Solid } from "./solids.ts";
 
 export interface Pose {
@@ -14,6 +14,8 @@ export const STEP_MS = 1000 / 120;
 export const CENTRE_HEIGHT = 0.6;
 const MAX_STEPS = 330;
 const GRAVITY = 42;
+/** Between dice as they leave the hand. */
+const SPACING = 2.2 * REACH;
 
 // Corners meet only the floor. Dice meet all else as balls, which is cheap and leaves none cocked.
 const [CORNERS, BALLS] = [1, 2];
@@ -72,12 +74,15 @@ export function simulate(
 ): Pose[][] {
   const about = (size: number) => (2 * random() - 1) * size;
   const ahead = aim.clone().sub(hand).normalize();
-  const abreast = Math.ceil(Math.sqrt(solids.length));
+  // In a narrow strip they come one behind another.
+  const lanes = Math.max(1, Math.floor(clearance({ ...floor, taken: [] }, aim) / (0.5 * SPACING)));
+  const abreast = Math.min(lanes, Math.ceil(Math.sqrt(solids.length)));
+  const rows = Math.ceil(solids.length / abreast);
   const places = solids.map((_, at) => {
     const across = (at % abreast) - (abreast - 1) / 2 + about(0.08);
     const back = Math.floor(at / abreast) + about(0.08);
     const { x, y } = ahead;
-    return new Vector2(-back * x - across * y, -back * y + across * x).multiplyScalar(2.2 * REACH);
+    return new Vector2(-back * x - across * y, -back * y + across * x).multiplyScalar(SPACING);
   });
   const starts = places.map((place) => place.clone().add(hand));
   const inSight = floor.bounds.clone().expandByScalar(1.5 * REACH);
@@ -90,7 +95,7 @@ export function simulate(
     const goal = aim
       .clone()
       .addScaledVector(place, 0.8)
-      .addScaledVector(ahead, abreast - 1);
+      .addScaledVector(ahead, rows - 1);
     const { x, y } = goal
       .clone()
       .sub(start)

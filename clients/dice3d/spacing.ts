@@ -51,7 +51,8 @@ export function keepApart(paths: Vector3[][], lying: Vector3[]): void {
         if (overlap < 0.1) continue;
         clear = false;
         away.subVectors(path[nearest] as Vector3, otherAt(nearest));
-        nudge(path, nearest, away.setZ(0).setLength(overlap / 2));
+        // The higher of the two may also hop over the other.
+        nudge(path, nearest, away.setZ(Math.max(0, away.z)).setLength(overlap / 2));
       }
     }
   }

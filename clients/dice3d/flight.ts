@@ -84,10 +84,12 @@ function placed(pieces: Piece[], room: Floor, wanted: Vector2[]): Vector2[] | nu
   const floor = { ...room, taken: [...room.taken] };
   for (const [at, piece] of pieces.entries()) {
     const bounds = floor.bounds.clone().expandByScalar(REACH - flareOf(piece));
-    const near = wanted[at] as Vector2;
-    const spot = nearestFree({ ...floor, bounds }, near) ?? nearestFree(floor, near);
+    const spot = nearestFree(floor, wanted[at] as Vector2);
     if (!spot) return null;
-    floor.taken.push({ at: spot, reach: REACH });
+    // Room for its flare is worth only a short way.
+    const inward = nearestFree({ ...floor, bounds }, spot) ?? spot;
+    const near = inward.distanceTo(spot) < 2 * flareOf(piece);
+    floor.taken.push({ at: near ? inward : spot, reach: REACH });
   }
   return floor.taken.slice(room.taken.length).map(({ at }) => at);
 }

@@ -117,19 +117,33 @@ async def test_the_overlay_throws_dice_rests_and_falls_back(page, table, gm):
     await expect(tray).to_be_hidden()
 
 
-@pytest.mark.parametrize("fault", ["no WebGL", "a failed load"])
-async def test_dice_are_flat_where_they_cannot_be_thrown(fault, table, gm):
-    async with chromium(*["--disable-3d-apis"] * (fault == "no WebGL")) as browser:
-        page = await browser.new_page()
-        if fault == "a failed load":
-            await page.route("**/dice3d/*", lambda route: route.abort())
-        await gm.do("add_character", name="Kay", sheet={"wealth": 15})
-        await page.clock.install()
-        async with page.expect_console_message(lambda line: "Dice are flat" in line.text):
-            await page.goto(table["links"]["overlay"])
-        await expect(page.locator(".score strong")).to_have_text("15")
-        await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 5"))
-        await flat_dice_tumble_and_land(page, gm)
+async def open_with_flat_dice(page, table, gm):
+    await gm.do("add_character", name="Kay", sheet={"wealth": 15})
+    await page.clock.install()
+    async with page.expect_console_message(lambda line: "Dice are flat" in line.text):
+        await page.goto(table["links"]["overlay"])
+    await expect(page.locator(".score strong")).to_have_text("15")
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 5"))
+    await flat_dice_tumble_and_land(page, gm)
+
+
+async def test_dice_are_flat_with_no_webgl(table, gm):
+    async with chromium("--disable-3d-apis") as browser:
+        await open_with_flat_dice(await browser.new_page(), table, gm)
+
+
+async def test_dice_that_failed_to_load_are_flat_until_the_network_is_back(page, table, gm):
+    await page.route("**/dice3d/*", lambda route: route.abort())
+    await open_with_flat_dice(page, table, gm)
+    await page.unroute("**/dice3d/*")
+    await page.clock.resume()
+    await page.clock.fast_forward(30_000)
+    await stop_the_clock(page)
+    await gm.do("roll", formula="1d12")
+    await expect(page.locator(".card").first).to_have_attribute("data-phase", "rolling")
+    await jump(page, 1900)
+    await expect(page.locator(".thrown-dice")).to_be_visible()
+    assert (await tones_beside_the_cards(page))["shadow"] > 300
 
 
 async def test_the_page_throws_only_new_dice_that_its_seat_sees_once_asked(

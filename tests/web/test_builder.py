@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import serious_axe_findings
+from tests.support.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -94,6 +95,19 @@ async def test_a_change_shows_in_obs_at_once_and_the_builder_says_what_is_open(v
     await expect(host.page.get_by_role("log").get_by_role("article").first).to_contain_text(
         "Salvage"
     )
+
+
+async def test_a_preview_opened_with_no_network_appears_once_it_is_back(visit, server, table):
+    async with Proxy(server.port) as network:
+        host = await visit(table["links"]["gm"].replace(server.url, network.url))
+        await host.tab("People")
+        network.down = True
+        network.cut()
+        await expect(host.page.get_by_text("Cannot reach the server")).to_be_visible()
+        async with host.page.expect_event("requestfailed", lambda sent: "/overlay" in sent.url):
+            await host.tab("Connect")
+        network.down = False
+        await expect(host.page.frame_locator("iframe").locator(".card").first).to_be_visible()
 
 
 async def test_the_audience_browses_the_shop_as_it_was_at_a_pause(visit, server, gm):

@@ -37,12 +37,22 @@ function Frame({ link, position }: { link: string; position?: string }) {
   );
 }
 
+/** How many times the server has come back. */
+function useReturns(online: boolean): number {
+  const last = useRef({ online, returns: 0 });
+  const returns = last.current.returns + Number(online && !last.current.online);
+  last.current = { online, returns };
+  return returns;
+}
+
 export function Preview({ options, audible }: { options: Partial<Options>; audible: boolean }) {
-  const { address } = usePanel().table;
+  const { address, status } = usePanel().table;
+  // A frame that failed to load stays empty, so each return gets a new one.
+  const returns = useReturns(status.state === "online");
   // The server lets only its own pages frame the overlay.
   if (window.top === window && new URL(address).origin === location.origin) {
     const link = previewLink(address, audible ? options : { ...options, sound: 0 });
-    return <Frame link={link} position={options.position} />;
+    return <Frame key={returns} link={link} position={options.position} />;
   }
   return (
     <a href={previewLink(address, options)} target="_blank" rel="noreferrer">

@@ -85,12 +85,18 @@ function Mounted({ theme, subject, draftName }: EditorProps) {
   if (editor) return <div key="editor" class="page" ref={box} tabIndex={-1} />;
   return (
     <div class="vb" data-theme={theme}>
-      <div class="screen">
+      <div class="screen" role="alert">
         <Empty title={failed ? "The editor could not be loaded" : "Opening the editor…"}>
           {failed && (
             <>
               <p>Check your connection.</p>
-              <Actions of="" shown={[{ label: "Try again", act: () => setTries(tries + 1) }]} />
+              <Actions
+                of=""
+                shown={[
+                  { label: "Try again", act: () => setTries(tries + 1) },
+                  { label: "Back", act: page.close },
+                ]}
+              />
             </>
           )}
         </Empty>

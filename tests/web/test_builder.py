@@ -97,6 +97,23 @@ async def test_a_change_shows_in_obs_at_once_and_the_builder_says_what_is_open(v
     )
 
 
+async def test_a_slider_that_was_put_back_follows_another_gms_change(visit, table, gm):
+    host = await visit(table["links"]["gm"])
+    await host.tab("Connect")
+    sound, mouse = host.page.get_by_label("Sound"), host.page.mouse
+    box = await sound.bounding_box()
+    await mouse.move(box["x"] + 2, box["y"] + box["height"] / 2)
+    await mouse.down()
+    await mouse.move(box["x"] + box["width"], box["y"])
+    await expect(sound).to_have_value("100")
+    await mouse.move(box["x"], box["y"])
+    await mouse.up()
+    await expect(sound).to_have_value("0")
+    seat = next(e["id"] for e in gm.welcome["entities"] if e.get("overlay"))
+    await gm.do("set_overlay", seat=seat, options={"sound": 50})
+    await expect(sound).to_have_value("50")
+
+
 async def test_a_preview_opened_with_no_network_appears_once_it_is_back(visit, server, table):
     async with Proxy(server.port) as network:
         host = await visit(table["links"]["gm"].replace(server.url, network.url))

@@ -1,6 +1,11 @@
 /** An overlay's stored settings, with this GM's changes on top until the server has them. */
 import { useState } from "preact/hooks";
-import type { OptionName, Options, OptionValue } from "../../overlay/options.ts";
+import {
+  DEFAULTS,
+  type OptionName,
+  type Options,
+  type OptionValue,
+} from "../../overlay/options.ts";
 import { usePanel } from "../context.ts";
 
 /** Null puts an option back to its default. */
@@ -17,9 +22,16 @@ export interface Settings {
 export function useSettings(seat: string | undefined, needSeat: () => Promise<string>): Settings {
   const { table, state, showError } = usePanel();
   const [unsaved, setUnsaved] = useState<Changes>({});
-  const tryOut = (changes: Changes) => setUnsaved((old) => ({ ...old, ...changes }));
+  const stored = state.overlays.get(seat ?? "")?.options;
+  function tryOut(changes: Changes) {
+    // A slider that is put back where it was is never saved, so nothing else would drop its value.
+    const now: Changes = { ...DEFAULTS, ...stored };
+    const differs = ([name, value]: [string, unknown]) =>
+      !(name in changes) || now[name as OptionName] !== value;
+    setUnsaved((old) => Object.fromEntries(Object.entries({ ...old, ...changes }).filter(differs)));
+  }
   async function save(options: Changes) {
-    tryOut(options);
+    setUnsaved((old) => ({ ...old, ...options }));
     const label = "Change the overlay";
     await needSeat()
       .then((seat) => table.send({ type: "set_overlay", seat, options }, { label }))
@@ -27,6 +39,6 @@ export function useSettings(seat: string | undefined, needSeat: () => Promise<st
     const isNewer = ([name, value]: [string, unknown]) => options[name as OptionName] !== value;
     setUnsaved((old) => Object.fromEntries(Object.entries(old).filter(isNewer)));
   }
-  const all = Object.entries({ ...state.overlays.get(seat ?? "")?.options, ...unsaved });
+  const all = Object.entries({ ...stored, ...unsaved });
   return { options: Object.fromEntries(all.filter(([, value]) => value !== null)), tryOut, save };
 }

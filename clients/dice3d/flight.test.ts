@@ -205,3 +205,22 @@ test("dice use the length of a narrow strip, as beside large cards in the middle
     }
   }
 });
+
+test("a die does not cross the cards to find room for its flare", () => {
+  const screen = {
+    bounds: box(0, 0, 1920, 1080),
+    taken: [],
+    covered: [box(285, 248, 1635, 1080), box(690, 0, 1230, 248)],
+  };
+  const size = sizeFor(screen, 2, 228);
+  for (const face of upTo(6)) {
+    const flights = thrown(
+      [
+        { sides: 6, face },
+        { sides: 6, face },
+      ],
+      scaled(screen, 1 / size),
+    );
+    assert.equal(new Set(flights?.map((one) => restOf(one).x * size < 960)).size, 1);
+  }
+});

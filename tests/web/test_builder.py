@@ -114,13 +114,16 @@ async def test_a_slider_that_was_put_back_follows_another_gms_change(visit, tabl
     await expect(sound).to_have_value("50")
 
 
-async def test_a_preview_opened_with_no_network_appears_once_it_is_back(visit, server, table):
+async def test_with_no_network_nobody_is_here_and_a_preview_appears_once_it_is_back(visit, server, table):
     async with Proxy(server.port) as network:
         host = await visit(table["links"]["gm"].replace(server.url, network.url))
         await host.tab("People")
+        own = host.page.get_by_role("listitem").filter(has_text="You").locator(".help")
+        await expect(own).to_have_text("GM · here now")
         network.down = True
         network.cut()
         await expect(host.page.get_by_text("Cannot reach the server")).to_be_visible()
+        await expect(own).to_have_text("GM")
         async with host.page.expect_event("requestfailed", lambda sent: "/overlay" in sent.url):
             await host.tab("Connect")
         network.down = False

@@ -70,7 +70,10 @@ function SeatRow({ seat }: { seat: Seat }) {
   const panel = usePanel();
   const { table, state, gm, ask } = panel;
   const { id, name } = seat;
-  const [fixed, mine, here] = [{ seat: id }, id === state.seat.id, state.present.has(id)];
+  const [fixed, mine] = [{ seat: id }, id === state.seat.id];
+  // While the server is out of reach, there is no telling who is here.
+  const online = table.status.state === "online";
+  const here = online && state.present.has(id);
   const onLink = (link: Link) => showLink(panel, name, link);
   const another: Action = {
     label: "Get a link",
@@ -110,7 +113,7 @@ function SeatRow({ seat }: { seat: Seat }) {
   const playing = [...state.characters.values()].filter(({ owners }) => owners?.includes(id));
   const about = [
     roleOf(seat),
-    here ? "here now" : "away",
+    ...(online ? [here ? "here now" : "away"] : []),
     ...playing.map((character) => character.name),
   ];
   return (

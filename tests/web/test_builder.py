@@ -114,7 +114,9 @@ async def test_a_slider_that_was_put_back_follows_another_gms_change(visit, tabl
     await expect(sound).to_have_value("50")
 
 
-async def test_with_no_network_nobody_is_here_and_a_preview_appears_once_it_is_back(visit, server, table):
+async def test_with_no_network_nobody_is_here_and_a_preview_appears_once_it_is_back(
+    visit, server, table
+):
     async with Proxy(server.port) as network:
         host = await visit(table["links"]["gm"].replace(server.url, network.url))
         await host.tab("People")

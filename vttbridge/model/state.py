@@ -114,9 +114,9 @@ class State:
         if event.anchors:
             chains.anchors += event.anchors
         if event.seed_hashes:
-            chains.seeds = chains.seeds[1:]
-            for place, text in enumerate(event.seed_hashes):
-                chains.seeds += (SeedHash(seed_name(event.id, place), text),)
+            hashes = enumerate(event.seed_hashes)
+            announced = (SeedHash(seed_name(event.id, place), text) for place, text in hashes)
+            chains.seeds = (*chains.seeds[1:], *announced)
 
     def _put(self, kind: str, entity_id: str, entity: Any) -> None:
         entities = self.kinds[kind]

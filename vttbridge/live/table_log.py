@@ -294,8 +294,7 @@ class TableLog:
         name = f"{seat.id}:{command.id}"
         refusals: list[Refusal] = []
         for attempt in range(_ATTEMPTS):
-            if attempt or self.stale or self.give_way or self._unsafe_dice():
-                await self._get_ready(attempt, rolling=seat is not HOST)
+            await self._get_ready(attempt, rolling=seat is not HOST)
             # A used id is answered before deciding, which would draw dice that cannot be kept.
             if self._used_ids.may_hold(name) and (first := await self.store.find(self.table, name)):
                 await self._catch_up()
